@@ -1,0 +1,45 @@
+/* The calling thread's error message, which ph_error() returns. Each public function starts by
+ * clearing it; everything below adds a line for each problem and carries on where it can. */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include "base/arena.h"
+
+#include <pinhole/pinhole.h>
+
+enum { ERROR_BYTES = 8192 };
+
+void error_clear(void);
+/* Adds a line and returns `status`. */
+ph_status error_add(ph_status status, const char *format, ...) PRINTF_LIKE(2);
+/* The status of the first line, or PH_OK if there is none. */
+ph_status error_status(void);
+int error_count(void);
+const char *error_text(void);
+
+ph_status error_out_of_memory(void);
+/* Calls `work` under arena_try(), and returns error_status(). */
+ph_status error_try(struct arena *arena, void (*work)(void *), void *argument);
+
+#define INVALID(...) error_add(PH_ERROR_INVALID, __VA_ARGS__)
+
+/* Returns from the function unless `call` gives PH_OK. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const ph_status tried = (call);                                                            \
+        if (tried != PH_OK)                                                                        \
+            return tried;                                                                          \
+    } while (0)
+
+/* An error put aside, to be given again later or on another thread. */
+struct saved_error {
+    ph_status status;
+    int count;
+    char text[ERROR_BYTES];
+};
+
+/* Moves the present error, if any, into `saved`. */
+void error_save(struct saved_error *saved);
+ph_status error_restore(const struct saved_error *saved);
+
+#endif

@@ -1,0 +1,27 @@
+/* Reading the text files that people write: JSON and OpenCL C. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+enum { MAX_TEXT_FILE_BYTES = 16 * 1024 * 1024 };
+
+/* A file as it was when it was read, to notice a change by. */
+struct file_stamp {
+    const char *path;
+    uint64_t stamp;
+};
+
+typedef LIST(struct file_stamp) file_stamps;
+
+void file_note(struct arena *arena, file_stamps *stamps, const char *path);
+
+/* The file's text without a byte-order mark, or NULL and an error. `stamps` may be NULL. */
+char *file_read_text(struct arena *arena, const char *path, file_stamps *stamps);
+
+/* `path` if it is absolute, else where it leads from the folder of the file `beside`. */
+const char *file_beside(struct arena *arena, const char *beside, const char *path);
+
+#endif

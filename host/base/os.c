@@ -1,0 +1,229 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for dladdr */
+#include "base/os.h"
+
+#include "base/text.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+bool os_is_folder(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool os_is_file(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+bool os_is_absolute(const char *path)
+{
+    return path[0] == '/';
+}
+
+bool os_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+uint64_t os_file_stamp(const char *path)
+{
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return 0;
+    const int64_t facts[] = {info.st_mtim.tv_sec, info.st_mtim.tv_nsec, info.st_size,
+                             (int64_t)info.st_ino};
+    return hash_bytes(HASH_SEED, facts, sizeof(facts)) | 1;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct listing {
+    struct arena *arena;
+    DIR *folder;
+    string_list names;
+};
+
+static void read_names(void *argument)
+{
+    struct listing *listing = argument;
+    for (const struct dirent *entry; (entry = readdir(listing->folder));)
+        if (entry->d_name[0] != '.')
+            APPEND(listing->arena, listing->names,
+                   arena_format(listing->arena, "%s", entry->d_name));
+}
+
+string_list os_list_folder(struct arena *arena, const char *path)
+{
+    struct listing listing = {.arena = arena, .folder = opendir(path)};
+    if (!listing.folder)
+        return listing.names;
+    const bool complete = arena_try(arena, read_names, &listing);
+    closedir(listing.folder);
+    if (!complete)
+        arena_give_up(arena);
+    if (listing.names.count)
+        qsort(listing.names.items, listing.names.count, sizeof(char *), compare_names);
+    return listing.names;
+}
+
+static bool fits(int length)
+{
+    if (length >= OS_PATH_BYTES)
+        errno = ENAMETOOLONG;
+    return length < OS_PATH_BYTES;
+}
+
+bool os_make_folder(const char *path)
+{
+    char part[OS_PATH_BYTES];
+    if (!fits(snprintf(part, sizeof(part), "%s/", path)))
+        return false;
+    for (char *slash = part; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(part, 0777) != 0 && errno != EEXIST)
+            return false;
+        *slash = '/';
+    }
+    return true;
+}
+
+const char *os_real_path(struct arena *arena, const char *path)
+{
+    char real[OS_PATH_BYTES];
+    return arena_format(arena, "%s", realpath(path, real) ? real : path);
+}
+
+const char *os_folder_of(struct arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return !slash ? "." : slash == path ? "/" : arena_string(arena, path, slash - path);
+}
+
+bool os_temporary_name(const char *path, char temporary[OS_PATH_BYTES])
+{
+    static atomic_uint serial;
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    return fits(snprintf(temporary, OS_PATH_BYTES, "%.*s.%ld-%u-%s", (int)(name - path), path,
+                         (long)getpid(), serial++, name));
+}
+
+bool os_replace(const char *temporary, const char *path)
+{
+    return rename(temporary, path) == 0;
+}
+
+bool os_write_file(const char *path, const void *data, size_t size)
+{
+    char temporary[OS_PATH_BYTES];
+    FILE *file = os_temporary_name(path, temporary) ? fopen(temporary, "wbx") : NULL;
+    if (!file)
+        return false;
+    const bool written = fwrite(data, 1, size, file) == size;
+    if (fclose(file) == 0 && written && os_replace(temporary, path))
+        return true;
+    const int reason = errno;
+    remove(temporary);
+    errno = reason;
+    return false;
+}
+
+static const char *user_folder(struct arena *arena, const char *variable, const char *under_home)
+{
+    const char *folder = getenv(variable);
+    const char *home = getenv("HOME");
+    if (folder && *folder)
+        return arena_format(arena, "%s/pinhole", folder);
+    return home && *home ? arena_format(arena, "%s/%s/pinhole", home, under_home) : NULL;
+}
+
+const char *os_user_cache_folder(struct arena *arena)
+{
+    return user_folder(arena, "XDG_CACHE_HOME", ".cache");
+}
+
+const char *os_user_data_folder(struct arena *arena)
+{
+    return user_folder(arena, "XDG_DATA_HOME", ".local/share");
+}
+
+const char *os_folder_of_code(struct arena *arena, const void *address)
+{
+    Dl_info info;
+    return dladdr(address, &info) ? os_folder_of(arena, os_real_path(arena, info.dli_fname)) : ".";
+}
+
+void *os_library_open(const char *path)
+{
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+/* The loader returns a loaded library for a name that it has seen, and else for a file that it
+ * has seen. Linkers make a new file each time, so a name spelled anew for each version is enough:
+ * the stamp's bits become "./" and "/" in the path, and $ORIGIN stays what it was. */
+void *os_library_open_latest(struct arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    struct text name = {.arena = arena};
+    text_add(&name, "%s/", os_folder_of(arena, path));
+    for (uint64_t stamp = os_file_stamp(path); stamp; stamp /= 2)
+        text_add(&name, "%s", stamp % 2 ? "./" : "/");
+    text_add(&name, "%s", slash ? slash + 1 : path);
+    return os_library_open(name.data);
+}
+
+void (*os_library_function(void *library, const char *name))(void)
+{
+    void (*function)(void) = NULL;
+    const void *symbol = dlsym(library, name);
+    memcpy(&function, &symbol, sizeof(function));
+    return function;
+}
+
+const char *os_library_error(void)
+{
+    const char *message = dlerror();
+    const char *after_name = message ? strstr(message, OS_LIBRARY_SUFFIX ": ") : NULL;
+    if (after_name && message[0] == '/')
+        return after_name + strlen(OS_LIBRARY_SUFFIX ": ");
+    return message ? message : "unknown error";
+}
+
+void os_library_close(void *library)
+{
+    dlclose(library);
+}
+
+double os_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void os_sleep(double seconds)
+{
+    const time_t whole = (time_t)seconds;
+    if (seconds > 0)
+        nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
+
+bool os_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream));
+}

@@ -1,0 +1,54 @@
+/* Everything that the host asks of the operating system beyond C11 and POSIX threads. */
+#ifndef BASE_OS_H
+#define BASE_OS_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+#define OS_LIBRARY_SUFFIX ".so"
+#define OS_PATH_SEPARATOR ":"
+
+enum { OS_PATH_BYTES = 4096 };
+
+/* Functions that return false or NULL leave the reason in errno. */
+
+bool os_is_folder(const char *path);
+bool os_is_file(const char *path);
+bool os_is_absolute(const char *path);
+bool os_same_file(const char *a, const char *b);
+/* A number that changes when the file does; 0 if there is no file. */
+uint64_t os_file_stamp(const char *path);
+/* The names in a folder, sorted, without hidden ones. */
+string_list os_list_folder(struct arena *arena, const char *path);
+/* Makes the folder and any above it. */
+bool os_make_folder(const char *path);
+/* The absolute path with no links, or `path` itself if it leads nowhere. */
+const char *os_real_path(struct arena *arena, const char *path);
+const char *os_folder_of(struct arena *arena, const char *path);
+
+/* A hidden, unused name beside `path`, with the same ending, to write before os_replace(). */
+bool os_temporary_name(const char *path, char temporary[OS_PATH_BYTES]);
+bool os_replace(const char *temporary, const char *path);
+/* Writes the file whole or not at all. */
+bool os_write_file(const char *path, const void *data, size_t size);
+
+/* NULL where the user has none. */
+const char *os_user_cache_folder(struct arena *arena);
+const char *os_user_data_folder(struct arena *arena);
+/* The folder of the library or program that holds `address`. */
+const char *os_folder_of_code(struct arena *arena, const void *address);
+
+void *os_library_open(const char *path);
+/* Loads the file as it is now, even if an earlier version of it is loaded. */
+void *os_library_open_latest(struct arena *arena, const char *path);
+void (*os_library_function(void *library, const char *name))(void);
+const char *os_library_error(void);
+void os_library_close(void *library);
+
+double os_seconds(void);
+void os_sleep(double seconds);
+bool os_is_terminal(FILE *stream);
+
+#endif

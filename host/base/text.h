@@ -1,0 +1,58 @@
+/* Building and comparing text. Nothing here depends on the locale. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <string.h>
+
+/* Start from {arena}. */
+struct text {
+    struct arena *arena;
+    char *data;
+    size_t length, capacity;
+};
+
+void text_append(struct text *text, const char *piece, size_t length);
+void text_add(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+/* Adds `piece` as a string literal, as C and DOT write one. */
+void text_add_quoted(struct text *text, const char *piece);
+const char *text_string(const struct text *text);
+
+static inline bool same(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+bool ends_with(const char *text, const char *suffix);
+bool is_word_character(char c);
+/* Letters, digits and underscores, not starting with a digit. */
+bool is_identifier(const char *text);
+char *upper_case(struct arena *arena, const char *text);
+/* "tracked_blob" gives "TrackedBlob". */
+char *camel_case(struct arena *arena, const char *text);
+/* The index of `name` in `names`, or -1. */
+int index_of(const char *name, const char *const *names, int count);
+
+/* Turns C-style comments into spaces, so that every line and column stays where it was. */
+void blank_comments(char *text);
+
+/* Finds the name that a misspelt one most likely meant. Start from {misspelt}. */
+struct guess {
+    const char *wanted;
+    const char *best;
+    int distance;
+    int count;
+    char choices[160];
+    char hint[200];
+};
+
+void guess_consider(struct guess *guess, const char *name);
+/* The end of a message: '; did you mean "x"?', or else the choices if they are few. */
+const char *guess_hint(struct guess *guess);
+
+#define HASH_SEED UINT64_C(0xcbf29ce484222325)
+uint64_t hash_bytes(uint64_t hash, const void *data, size_t size);
+
+#endif

@@ -1,0 +1,185 @@
+/* Adding resources, passes and stages to the plan. */
+#include "compile/compiler.h"
+
+enum { MAX_PASSES = 200000, MAX_GROUP = 1024, QUAD = 4 };
+
+struct resource *add_resource(struct compiler *compiler, const char *name, ph_shape shape,
+                              enum storage storage)
+{
+    struct resource *resource =
+        NEW(compiler->arena, struct resource, compiler->plan->resources.count, name, shape,
+            {.format = shape.format}, registry_record(compiler->network->registry, shape.record),
+            storage, .slot = -1);
+    APPEND(compiler->arena, compiler->plan->resources, resource);
+    return resource;
+}
+
+struct resource *add_setting(struct compiler *compiler, const char *name, ph_type type,
+                             const double *numbers)
+{
+    struct resource *setting =
+        add_resource(compiler, name, (ph_shape){.type = type}, STORAGE_SETTING);
+    setting->numbers = arena_copy(compiler->arena, numbers, sizeof(double) * type_numbers(type));
+    return setting;
+}
+
+struct resource *add_state(struct planned_node *node, const char *name, ph_shape shape)
+{
+    if (!node->history)
+        node_fail(node, "it has state, so its manifest needs \"stateful\": true");
+    struct resource *state = add_resource(node->compiler, name, shape, STORAGE_STATE);
+    state->streams = node->streams;
+    APPEND(node->compiler->arena, node->history->states, state);
+    return state;
+}
+
+struct pass *new_pass(struct compiler *compiler, enum pass_kind kind, const char *name,
+                      const char *where)
+{
+    compiler->pass_count++;
+    return NEW(compiler->arena, struct pass, kind, .name = name, .where = where);
+}
+
+void add_argument(struct compiler *compiler, struct call *call, struct resource *resource,
+                  const struct pin *pin, bool writes)
+{
+    APPEND(compiler->arena, call->arguments,
+           NEW(compiler->arena, struct argument, .resource = resource, .pin = pin,
+               .writes = writes));
+}
+
+static void add_to_stage(struct compiler *compiler, struct stage *stage, struct pass *pass)
+{
+    pass->stage = stage;
+    APPEND(compiler->arena, stage->passes, pass);
+}
+
+static void add_stage(struct compiler *compiler, struct stage *stage)
+{
+    stage->index = compiler->plan->stages.count;
+    APPEND(compiler->arena, compiler->plan->stages, stage);
+}
+
+struct pass *add_node_pass(struct planned_node *node, enum pass_kind kind, const char *name)
+{
+    struct compiler *compiler = node->compiler;
+    if (compiler->pass_count >= MAX_PASSES)
+        node_fail(node, "the plan has reached the limit of %d passes", MAX_PASSES);
+    struct pass *pass = new_pass(compiler, kind, name, node->node->where);
+    pass->call = (struct call){.node = node, .label = node->node->name};
+    if (!node->stage)
+        node->stage = NEW(compiler->arena, struct stage, .index = 0);
+    add_to_stage(compiler, node->stage, pass);
+    return pass;
+}
+
+/* A stage joins the plan only now, so that the conversions that it asked for come before it. */
+void close_stage(struct planned_node *node)
+{
+    if (node->stage)
+        add_stage(node->compiler, node->stage);
+    node->stage = NULL;
+}
+
+static void set_grid(struct pass *pass, const int32_t grid[3], const int32_t group[3])
+{
+    static const int32_t row[3] = {256, 1, 1};
+    static const int32_t tile[3] = {32, 8, 1};
+    if (!group[0])
+        group = grid[1] ? tile : row;
+    for (int i = 0; i < 3; i++) {
+        pass->group[i] = group[i] ? group[i] : 1;
+        pass->grid[i] = ((grid[i] ? grid[i] : 1) + pass->group[i] - 1) / pass->group[i];
+        pass->grid[i] *= pass->group[i];
+    }
+}
+
+void add_launch(struct planned_node *node, const struct function *kernel,
+                const ph_kernel_pass *launch)
+{
+    int64_t group = 1;
+    for (int i = 0; i < 3; i++) {
+        group *= launch->group[i] ? launch->group[i] : 1;
+        if (launch->grid[i] < 0 || group < 1 || group > MAX_GROUP)
+            node_fail(node, "kernel %s needs a grid of 1 or more, and a group of 1 to %d",
+                      kernel->name, MAX_GROUP);
+    }
+    for (int iteration = 0; iteration == 0 || iteration < launch->repeat; iteration++) {
+        struct pass *pass = add_node_pass(node, PASS_KERNEL, kernel->name);
+        pass->call.function = kernel;
+        bind_call(node, &pass->call, launch->bind, iteration);
+        set_grid(pass, launch->grid, launch->group);
+    }
+}
+
+struct pass *add_pointwise(struct compiler *compiler, struct call *call, const ph_shape *size,
+                           const char *where)
+{
+    const struct source *source = compiler->network->registry->kernels.pointwise;
+    struct pass *pass = new_pass(compiler, PASS_KERNEL, "pointwise", where);
+    pass->is_pointwise = true;
+    pass->call.function = source_find(source, "pointwise");
+    set_grid(pass, (int32_t[3]){ph_pieces(size->width, QUAD), size->height}, (int32_t[3]){0});
+
+    const ph_shape grid = ph_image(PH_FORMAT_RGBA32F, size->width, size->height);
+    add_argument(compiler, &pass->call, add_resource(compiler, "grid", grid, STORAGE_FUSED), NULL,
+                 true);
+    struct argument *sink = pass->call.arguments.items[0];
+    sink->parameter = pass->call.function->parameters.items[0];
+    APPEND(compiler->arena, sink->chain, call);
+
+    struct stage *stage = NEW(compiler->arena, struct stage, .index = 0);
+    add_to_stage(compiler, stage, pass);
+    add_stage(compiler, stage);
+    return pass;
+}
+
+struct pass *add_host_pointwise(struct compiler *compiler, const char *function, const char *label,
+                                struct resource *const *inputs, struct resource *result)
+{
+    const struct source *source = compiler->network->registry->kernels.convert;
+    struct call *call =
+        NEW(compiler->arena, struct call, source_find(source, function), .label = label);
+    EACH (parameter, call->function->parameters) {
+        struct resource *input = *inputs++;
+        APPEND(compiler->arena, call->arguments,
+               NEW(compiler->arena, struct argument, parameter, input,
+                   .access = is_value(input) ? ACCESS_WHOLE : ACCESS_PIXEL));
+    }
+    APPEND(compiler->arena, call->arguments,
+           NEW(compiler->arena, struct argument, NULL, result, NULL, ACCESS_PIXEL, .writes = true));
+    return add_pointwise(compiler, call, &result->shape, compiler->network->path);
+}
+
+struct pass *add_copy(struct compiler *compiler, const char *label, struct resource *from,
+                      struct resource *to)
+{
+    const bool to_grey =
+        format_channels(from->shape.format) > 2 && format_channels(to->shape.format) == 1;
+    return add_host_pointwise(compiler, to_grey ? "ph_to_grey" : "ph_copy", label, &from, to);
+}
+
+struct resource *converted(struct compiler *compiler, struct resource *image, ph_format format)
+{
+    const struct layout *layout = &image->layout;
+    if (layout->format == format && !layout->is_texture && !layout->is_ragged)
+        return image;
+    struct arena *arena = compiler->arena;
+    const char *key = arena_format(arena, "%d %d", image->index, format);
+    struct resource *result = map_get(&compiler->conversions, key);
+    if (result)
+        return result;
+
+    const char *name = arena_format(arena, "%s as %s", image->name, format_name(format));
+    result = add_resource(compiler, name, ph_image(format, image->shape.width, image->shape.height),
+                          STORAGE_TEMPORARY);
+    add_copy(compiler, name, image, result);
+    map_put(arena, &compiler->conversions, key, result);
+    APPEND(arena, compiler->plan->conversions,
+           arena_format(arena, "%s: %s to %s", image->name,
+                        layout->is_texture         ? "an OpenCL image"
+                        : layout->format == format ? "unaligned rows"
+                                                   : format_name(layout->format),
+                        format_name(format)));
+    return result;
+}

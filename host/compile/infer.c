@@ -1,0 +1,309 @@
+/* Works out each pin's shape from the ports' shapes and the values that planning may see. */
+#include "compile/compiler.h"
+
+#include "base/error.h"
+
+#include <math.h>
+
+/* A feedback loop settles in a round or two; each delay in a row takes one more. */
+enum { SPARE_ROUNDS = 4 };
+
+static ph_shape unlinked_shape(const struct compiler *compiler, const struct pin *pin)
+{
+    const ph_record *record = registry_record(compiler->network->registry, pin->record);
+    if (pin->type == PH_TYPE_LIST)
+        return (ph_shape){pin->type, PH_FORMAT_NONE, record ? record->size : 1, 1, pin->record};
+    const ph_format usual = pin->type == PH_TYPE_IMAGE ? PH_FORMAT_RGBA8 : PH_FORMAT_F32;
+    const ph_format nearest = format_nearest(usual, pin->formats, pin->format_count);
+    return (ph_shape){pin->type, nearest ? nearest : pin->formats[0], 1, 1, NULL};
+}
+
+/* The terminals that nothing supplies: ports, settings, and unlinked pins. */
+static void infer_origins(struct compiler *compiler)
+{
+    EACH (terminal, compiler->network->terminals) {
+        struct wire *wire = wire_of(compiler, terminal);
+        if (terminal->is_output || terminal->link)
+            continue;
+        if (!type_is_data(terminal->pin->type)) {
+            wire->shape.type = terminal->pin->type;
+            wire->is_constant = true;
+            wire->value = terminal->value;
+            wire->value.text = arena_format(compiler->arena, "%s", terminal->value.text);
+        } else if (terminal->port >= 0 && compiler->request->ports[terminal->port].shape.type) {
+            wire->shape = compiler->request->ports[terminal->port].shape;
+            wire->shape.format = format_inside(wire->shape.format);
+            wire->shape.record = terminal->pin->record;
+            wire->is_linked = true;
+        } else {
+            wire->shape = unlinked_shape(compiler, terminal->pin);
+        }
+    }
+}
+
+static const char *format_choices(struct arena *arena, const struct pin *pin)
+{
+    struct text text = {.arena = arena};
+    for (int i = 0; i < pin->format_count; i++)
+        text_add(&text, "%s%s", i ? " or " : "", format_name(pin->formats[i]));
+    return text_string(&text);
+}
+
+static void check_record(struct planned_node *node, const struct terminal *input,
+                         const char *supplied)
+{
+    const struct registry *registry = node->compiler->network->registry;
+    const struct pin *pin = input->pin;
+    if (!pin->fields.count && !same(supplied, pin->record))
+        node_fail(node, "input \"%s\" takes a list of %s, but \"%s\" is a list of %s", pin->name,
+                  pin->record, input->link->name, supplied);
+    EACH (name, pin->fields) {
+        const ph_field *wanted = record_field(registry_record(registry, pin->record), name);
+        const ph_field *found = record_field(registry_record(registry, supplied), name);
+        if (!found || found->type != wanted->type)
+            node_fail(node, "input \"%s\" needs %s \"%s\" in each record, but \"%s\" is a list of %s",
+                      pin->name, type_phrase(wanted->type), name, input->link->name, supplied);
+    }
+}
+
+static void infer_data_input(struct planned_node *node, struct terminal *input)
+{
+    struct compiler *compiler = node->compiler;
+    const struct pin *pin = input->pin;
+    const struct terminal *origin = terminal_origin(input);
+    const struct wire *supplier = wire_of(compiler, origin);
+    struct wire *wire = wire_of(compiler, input);
+    wire->is_linked = origin->is_output || supplier->is_linked;
+    wire->shape = wire->is_linked ? supplier->shape : unlinked_shape(compiler, pin);
+    /* A loop starts from the image that changes least whatever it is combined with. */
+    if (!wire->shape.type)
+        wire->shape = ph_image(PH_FORMAT_R8, 1, 1);
+
+    if (pin->type == PH_TYPE_LIST) {
+        check_record(node, input, wire->shape.record);
+        return;
+    }
+    const ph_format format = format_nearest(wire->shape.format, pin->formats, pin->format_count);
+    if (!format && !compiler->is_provisional)
+        node_fail(node, "input \"%s\" takes %s, but \"%s\" is %s; convert it first", pin->name,
+                  format_choices(compiler->arena, pin), input->link->name,
+                  format_name(wire->shape.format));
+    wire->shape.format = format ? format : pin->formats[0];
+}
+
+static void infer_value_input(struct planned_node *node, struct terminal *input)
+{
+    const struct pin *pin = input->pin;
+    const struct terminal *origin = terminal_origin(input);
+    const struct wire *supplier = wire_of(node->compiler, origin);
+    struct wire *wire = wire_of(node->compiler, input);
+    wire->shape.type = pin->type;
+    wire->is_linked = input->link != NULL;
+    wire->is_constant = supplier->is_constant;
+    wire->value = value_convert(&supplier->value, origin->pin->type, pin->type);
+    for (int i = 0; i < type_numbers(pin->type); i++)
+        wire->value.numbers[i] = fmin(fmax(wire->value.numbers[i], pin->min), pin->max);
+    if (pin->role != ROLE_VALUE && !wire->is_constant && pin != node->type->apply)
+        node_fail(node,
+                  "input \"%s\" is needed for planning, but \"%s\" is computed on the device; "
+                  "set it, or link it to an input of the graph",
+                  pin->name, origin->name);
+}
+
+static bool same_size(const ph_shape *a, const ph_shape *b)
+{
+    return a->width == b->width && a->height == b->height;
+}
+
+static bool is_one_pixel(const ph_shape *shape)
+{
+    return shape->width == 1 && shape->height == 1;
+}
+
+static void check_size(struct planned_node *node, const struct terminal *input,
+                       const struct terminal *model)
+{
+    const struct wire *wire = wire_of(node->compiler, input);
+    const struct wire *other = wire_of(node->compiler, model);
+    if (wire->is_linked && !same_size(&wire->shape, &other->shape) &&
+        !node->compiler->is_provisional)
+        node_fail(node, "input \"%s\" is %dx%d, but \"%s\" is %s%dx%d; resize one of them",
+                  input->pin->name, wire->shape.width, wire->shape.height, model->pin->name,
+                  other->is_linked || model->is_output ? "" : "not linked, so it is ",
+                  other->shape.width, other->shape.height);
+}
+
+/* The image whose size a pointwise node works at. One of a single pixel suits any size. */
+static const struct terminal *pointwise_model(struct planned_node *node)
+{
+    const struct terminal *model = NULL;
+    EACH (parameter, node->type->entry->parameters) {
+        const struct terminal *input = node_terminal(node, parameter->binds, false);
+        if (!input || parameter->kind != PARAMETER_PLAIN || input->pin->type != PH_TYPE_IMAGE ||
+            input->is_output || is_one_pixel(&wire_of(node->compiler, input)->shape))
+            continue;
+        if (model)
+            check_size(node, input, model);
+        else
+            model = input;
+    }
+    return model;
+}
+
+static ph_shape shape_like(struct planned_node *node, const struct pin *pin)
+{
+    ph_shape shape = {0};
+    EACH (name, pin->like) {
+        const struct wire *model = node_wire(node, name);
+        if (!model->is_linked)
+            continue;
+        const ph_format format = shape.type && pin->type == PH_TYPE_IMAGE
+                                     ? format_widest(shape.format, model->shape.format)
+                                     : model->shape.format;
+        if (!shape.type || is_one_pixel(&shape))
+            shape = model->shape;
+        shape.format = format;
+    }
+    if (shape.type)
+        return shape;
+    return pin->like.count ? node_wire(node, pin->like.items[0])->shape
+                           : unlinked_shape(node->compiler, pin);
+}
+
+static ph_format output_format(struct planned_node *node, const char *rule, ph_format like)
+{
+    if (!rule || format_named(rule))
+        return rule ? format_named(rule) : like;
+    if (same(rule, "grey"))
+        return format_grey(like);
+    if (same(rule, "color"))
+        return format_color(like);
+    if (same(rule, "float"))
+        return format_float(like);
+    const struct terminal *choice = node_terminal(node, rule, false);
+    const int option = (int)wire_of(node->compiler, choice)->value.numbers[0];
+    const ph_format chosen = format_named(choice->pin->options.items[option]);
+    return chosen ? chosen : like;
+}
+
+static ph_shape output_shape(struct planned_node *node, const struct pin *pin,
+                             const struct terminal *size_model)
+{
+    if (!type_is_data(pin->type))
+        return (ph_shape){.type = pin->type};
+    ph_shape shape = shape_like(node, pin);
+    shape.format = output_format(node, pin->format, shape.format);
+    shape.record = pin->record ? pin->record : shape.record;
+    if (size_model) {
+        shape.width = wire_of(node->compiler, size_model)->shape.width;
+        shape.height = wire_of(node->compiler, size_model)->shape.height;
+    }
+    const double *size = pin->size ? node_wire(node, pin->size)->value.numbers : NULL;
+    if (size && size[0] != 0)
+        shape.width = (int)fmin(fmax(round(size[0]), -1), INT32_MAX);
+    if (size && size[1] != 0)
+        shape.height = (int)fmin(fmax(round(size[1]), -1), INT32_MAX);
+    if (pin->capacity_pin)
+        shape.height = (int)node_wire(node, pin->capacity_pin)->value.numbers[0];
+    else if (pin->capacity)
+        shape.height = pin->capacity;
+    return shape;
+}
+
+static void infer_inputs(struct planned_node *node)
+{
+    EACH (input, node->node->inputs) {
+        if (type_is_data(input->pin->type))
+            infer_data_input(node, input);
+        else
+            infer_value_input(node, input);
+    }
+    EACH (input, node->node->inputs)
+        EACH (name, input->pin->like)
+            check_size(node, input, node_terminal(node, name, false));
+}
+
+static void infer_bypass(struct planned_node *node)
+{
+    struct terminal *input = node_terminal(node, "input", false);
+    struct terminal *output = node_terminal(node, "output", true);
+    const struct wire *apply = node_wire(node, "apply");
+    struct wire *wire = wire_of(node->compiler, output);
+    node->own_output = wire->shape;
+    node->is_bypassed = apply->is_constant && apply->value.numbers[0] == 0;
+    if (node->is_bypassed)
+        wire->shape = wire_of(node->compiler, terminal_origin(input))->shape;
+    if (!apply->is_constant && !same_size(&wire->shape, &wire_of(node->compiler, input)->shape))
+        node_fail(node, "it changes the image's size, so \"apply\" cannot come from the device");
+}
+
+static void infer_node(struct planned_node *node)
+{
+    node->macro_names = node->macro_texts = (string_list){0};
+    infer_inputs(node);
+    const struct terminal *model = node->type->kind == KIND_POINTWISE ? pointwise_model(node) : NULL;
+    EACH (output, node->node->outputs)
+        *wire_of(node->compiler, output) =
+            (struct wire){.shape = output_shape(node, output->pin, model)};
+    if (node->type->module.infer)
+        node->type->module.infer(&node->handle);
+    EACH (output, node->node->outputs) {
+        struct wire *wire = wire_of(node->compiler, output);
+        if (type_is_data(output->pin->type))
+            wire->shape = node_check_shape(node, output->pin->name, wire->shape);
+    }
+    if (node->type->apply)
+        infer_bypass(node);
+}
+
+static bool has_failed_supplier(const struct planned_node *node)
+{
+    EACH (input, node->node->inputs) {
+        const struct terminal *origin = terminal_origin(input);
+        if (origin->is_output && !input->pin->delayed &&
+            node->compiler->nodes[origin->node->index].has_failed)
+            return true;
+    }
+    return false;
+}
+
+/* Returns a node whose delayed input saw another shape than its supplier then came to have. */
+static const struct planned_node *infer_round(struct compiler *compiler)
+{
+    error_clear();
+    for (int i = 0; i < compiler->network->nodes.count; i++) {
+        struct planned_node *node = &compiler->nodes[i];
+        node->has_failed = has_failed_supplier(node);
+        if (!node->has_failed)
+            node_try(node, infer_node);
+    }
+    EACH (terminal, compiler->network->terminals) {
+        const struct pin *pin = terminal->pin;
+        const struct wire *wire = wire_of(compiler, terminal);
+        if (!pin->delayed || !terminal->node || !wire->is_linked)
+            continue;
+        ph_shape supplied = wire_of(compiler, terminal_origin(terminal))->shape;
+        supplied.format = format_nearest(supplied.format, pin->formats, pin->format_count);
+        if (!shape_equal(&supplied, &wire->shape))
+            return &compiler->nodes[terminal->node->index];
+    }
+    return NULL;
+}
+
+void infer_shapes(struct compiler *compiler)
+{
+    infer_origins(compiler);
+    int delays = 0;
+    EACH (terminal, compiler->network->terminals)
+        delays += terminal->pin->delayed;
+    compiler->is_provisional = true;
+    for (int round = 0; delays && round < delays + SPARE_ROUNDS && infer_round(compiler); round++)
+        continue;
+    compiler->is_provisional = false;
+    const struct planned_node *unsettled = infer_round(compiler);
+    if (unsettled && !error_count())
+        INVALID("%s: the image in its loop never settles on a size; resize it to a fixed one",
+                unsettled->node->where);
+    EACH (terminal, compiler->network->terminals)
+        compiler->plan->shapes[terminal->index] = wire_of(compiler, terminal_origin(terminal))->shape;
+}

@@ -1,0 +1,304 @@
+/* Turns each live node into passes, with the conversions that its inputs need. */
+#include "compile/compiler.h"
+
+/* As in kernels/host/stencil.cl. */
+enum { STENCIL_GROUP_WIDTH = 32, STENCIL_GROUP_HEIGHT = 8, STENCIL_ROWS = 2 };
+
+static struct resource *add_unlinked(struct compiler *compiler, const struct terminal *input)
+{
+    struct resource *nothing =
+        add_resource(compiler, input->name, wire_of(compiler, input)->shape, STORAGE_UNLINKED);
+    nothing->numbers = input->pin->initial.numbers;
+    return nothing;
+}
+
+/* A node's own results are there already. The rest are made when first needed. */
+static struct resource *origin_resource(struct compiler *compiler, const struct terminal *origin)
+{
+    struct wire *wire = wire_of(compiler, origin);
+    if (wire->resource)
+        return wire->resource;
+    if (wire->is_constant) {
+        wire->resource = add_setting(compiler, origin->name, wire->shape.type, wire->value.numbers);
+        compiler->plan->settings[origin->index] = wire->resource;
+    } else if (wire->is_linked) {
+        wire->resource = add_resource(compiler, origin->name, wire->shape, STORAGE_PORT);
+        wire->resource->slot = origin->port;
+        wire->resource->layout = compiler->request->ports[origin->port].layout;
+        wire->resource->streams = wire->streams;
+        compiler->plan->ports[origin->port] = wire->resource;
+    } else {
+        wire->resource = add_unlinked(compiler, origin);
+    }
+    return wire->resource;
+}
+
+static struct resource *add_delay(struct planned_node *node, struct terminal *input)
+{
+    struct compiler *compiler = node->compiler;
+    const ph_shape shape = wire_of(compiler, input)->shape;
+    struct resource *state = add_state(node, input->name, shape);
+    state->previous =
+        add_state(node, arena_format(compiler->arena, "%s before", input->name), shape);
+    APPEND(compiler->arena, compiler->delays, NEW(compiler->arena, struct delay, input, state));
+    return state->previous;
+}
+
+static struct resource *input_resource(struct planned_node *node, struct terminal *input)
+{
+    struct compiler *compiler = node->compiler;
+    const struct pin *pin = input->pin;
+    const struct wire *wire = wire_of(compiler, input);
+    if (type_is_data(pin->type) && !wire->is_linked)
+        return add_unlinked(compiler, input);
+    if (pin->delayed)
+        return add_delay(node, input);
+    /* A copy, so that a plan never sees a shape change under it while the next is being built. */
+    if (pin->role != ROLE_VALUE && wire->is_constant) {
+        struct resource *fixed = add_setting(compiler, input->name, pin->type, wire->value.numbers);
+        fixed->storage = pin->role == ROLE_VARIANT ? STORAGE_LITERAL : STORAGE_SETTING;
+        return fixed;
+    }
+    struct resource *supplied = origin_resource(compiler, terminal_origin(input));
+    if (pin->type == PH_TYPE_IMAGE && supplied->shape.format != wire->shape.format)
+        return converted(compiler, supplied, wire->shape.format);
+    return supplied;
+}
+
+static struct resource *output_resource(struct planned_node *node, const struct terminal *output)
+{
+    struct compiler *compiler = node->compiler;
+    struct wire *wire = wire_of(compiler, output);
+    if (wire->is_constant)
+        return origin_resource(compiler, output);
+    const ph_shape shape = is_switched(node, output) ? node->own_output : wire->shape;
+    const enum storage storage = shape.type == PH_TYPE_IMAGE ? STORAGE_TEMPORARY
+                                 : type_is_data(shape.type)  ? STORAGE_KEPT
+                                                             : STORAGE_RESULT;
+    return wire->resource = add_resource(compiler, output->name, shape, storage);
+}
+
+static void add_history(struct planned_node *node)
+{
+    struct compiler *compiler = node->compiler;
+    const double zero = 0;
+    struct history *history =
+        NEW(compiler->arena, struct history,
+            arena_format(compiler->arena, "%s (%s)", node->node->name, node->type->name),
+            node->streams, .age = add_setting(compiler, "age", PH_TYPE_INT, &zero));
+    history->new_frame = add_setting(compiler, "new_frame", PH_TYPE_BOOL, &zero);
+    history->reset =
+        origin_resource(compiler, terminal_origin(node_input(node->node, node->type->reset)));
+    history->age->streams = history->new_frame->streams = node->streams;
+    APPEND(compiler->arena, compiler->plan->histories, history);
+    node->history = history;
+}
+
+static void add_pins(struct planned_node *node)
+{
+    struct arena *arena = node->compiler->arena;
+    if (node->type->reset)
+        add_history(node);
+    EACH (input, node->node->inputs)
+        APPEND(arena, node->inputs,
+               NEW(arena, struct ph_resource, input->pin->name, input_resource(node, input),
+                   input->pin, false));
+    EACH (output, node->node->outputs)
+        APPEND(arena, node->outputs,
+               NEW(arena, struct ph_resource, output->pin->name, output_resource(node, output),
+                   output->pin, !wire_of(node->compiler, output)->is_constant));
+}
+
+static void lower_pointwise(struct planned_node *node)
+{
+    struct compiler *compiler = node->compiler;
+    struct call *call =
+        NEW(compiler->arena, struct call, node->type->entry, node, .label = node->node->name);
+    bind_call(node, call, NULL, 0);
+    const ph_shape *size = &node->outputs.items[0]->resource->shape;
+    EACH (argument, call->arguments) {
+        const ph_shape *shape = argument->access == ACCESS_PIXEL ? &argument->resource->shape : size;
+        if ((shape->width != size->width || shape->height != size->height) &&
+            (argument->writes || shape->width > 1 || shape->height > 1))
+            node_fail(node, "\"%s\" is %dx%d, but this pointwise node works at %dx%d",
+                      argument->resource->name, shape->width, shape->height, size->width,
+                      size->height);
+    }
+    add_pointwise(compiler, call, size, node->node->where);
+}
+
+/* Has the stencil kernel take a pin, and returns its name there. */
+static const char *pass_to_stencil(struct arena *arena, struct function *kernel,
+                                   struct parameter parameter)
+{
+    parameter.name = arena_format(arena, "pin_%d", kernel->parameters.count);
+    APPEND(arena, kernel->parameters, arena_copy(arena, &parameter, sizeof(parameter)));
+    return parameter.name;
+}
+
+static const char *pass_int_to_stencil(struct arena *arena, struct function *kernel,
+                                       const struct pin *pin, const char *otherwise)
+{
+    return pin ? pass_to_stencil(arena, kernel, (struct parameter){.binds = pin->name, .type = "int"})
+               : otherwise;
+}
+
+/* A stencil is the host's tiling kernel, with the node's parameters added to its own. */
+static void lower_stencil(struct planned_node *node)
+{
+    struct arena *arena = node->compiler->arena;
+    const struct node_type *type = node->type;
+    const struct function *tiler =
+        source_find(node->compiler->network->registry->kernels.stencil, "stencil");
+    struct function *kernel = NEW(arena, struct function, .name = "stencil", .body = tiler->body,
+                                  .source = tiler->source);
+    struct parameter *input = arena_copy(arena, tiler->parameters.items[0], sizeof(*input));
+    struct parameter *output = arena_copy(arena, tiler->parameters.items[1], sizeof(*output));
+    output->binds = node->outputs.items[0]->name;
+    APPEND(arena, kernel->parameters, input);
+    APPEND(arena, kernel->parameters, output);
+
+    struct text call = {.arena = arena};
+    EACH (parameter, type->entry->parameters) {
+        const char *name = "position";
+        if (parameter->kind == PARAMETER_WINDOW) {
+            input->binds = parameter->binds;
+            name = "window";
+        } else if (!same(parameter->binds, name) || node_terminal(node, name, false)) {
+            name = pass_to_stencil(arena, kernel, *parameter);
+        }
+        text_add(&call, "%s%s", call.length ? ", " : "", name);
+    }
+    const char *largest = arena_format(arena, "%d", type->max_radius);
+    node_define(node, "STENCIL_PIXEL",
+                arena_format(arena, "pixel_from_%s(pixel(%s))", type->entry->result, call.data));
+    node_define(node, "STENCIL_MAX_RADIUS", largest);
+    node_define(node, "STENCIL_RADIUS", pass_int_to_stencil(arena, kernel, type->radius_pin, largest));
+    node_define(node, "STENCIL_BORDER",
+                pass_int_to_stencil(arena, kernel, pin_find(&type->inputs, "border"),
+                                    "BORDER_REFLECT_101"));
+    const struct ph_resource *image = find_resource(node, input->binds, false);
+    const int channels = image ? format_channels(image->resource->shape.format) : 4;
+    node_define(node, "STENCIL_CHANNELS", channels == 1 ? "1" : "4");
+
+    const ph_shape *size = &node->outputs.items[0]->resource->shape;
+    add_launch(node, kernel,
+               &(ph_kernel_pass){.grid = {size->width, ph_pieces(size->height, STENCIL_ROWS)},
+                                 .group = {STENCIL_GROUP_WIDTH, STENCIL_GROUP_HEIGHT}});
+}
+
+static void lower_kernel(struct planned_node *node)
+{
+    const struct node_type *type = node->type;
+    const struct ph_resource *over =
+        type->launch_over ? find_resource(node, type->launch_over, false) : node->outputs.items[0];
+    if (!over)
+        node_fail(node, "it is launched over \"%s\", which is not one of its pins",
+                  type->launch_over);
+    const ph_shape *shape = &over->resource->shape;
+    ph_kernel_pass launch = {.group = {type->launch_group[0], type->launch_group[1]}};
+    if (shape->type == PH_TYPE_LIST) {
+        launch.grid[0] = ph_pieces(shape->height, type->launch_pixels[0]);
+    } else if (type_is_data(shape->type)) {
+        launch.grid[0] = ph_pieces(shape->width, type->launch_pixels[0]);
+        launch.grid[1] = ph_pieces(shape->height, type->launch_pixels[1]);
+    } else if (!launch.group[0]) {
+        launch.group[0] = 1;
+    }
+    add_launch(node, type->entry, &launch);
+}
+
+/* `apply` comes from the device, so the node always runs and each pixel is chosen afterwards. */
+static void add_switch(struct planned_node *node)
+{
+    struct compiler *compiler = node->compiler;
+    struct wire *output = wire_of(compiler, node_terminal(node, "output", true));
+    struct resource *result = output->resource;
+    struct resource *input = origin_resource(compiler, terminal_origin(node_terminal(node, "input", false)));
+    struct resource *inputs[] = {converted(compiler, input, result->shape.format), result,
+                                 find_resource(node, "apply", false)->resource};
+    output->resource = add_resource(compiler, result->name, result->shape, STORAGE_TEMPORARY);
+    add_host_pointwise(compiler, "ph_choose",
+                       arena_format(compiler->arena, "%s.apply", node->node->name), inputs,
+                       output->resource);
+}
+
+static void lower_node(struct planned_node *node)
+{
+    node->phase = PHASE_PLAN;
+    add_pins(node);
+    switch (node->type->kind) {
+    case KIND_POINTWISE: lower_pointwise(node); break;
+    case KIND_STENCIL: lower_stencil(node); break;
+    case KIND_KERNEL: lower_kernel(node); break;
+    case KIND_MODULE: node->type->module.plan(&node->handle); break;
+    }
+    close_stage(node);
+    if (node->type->apply && !node_wire(node, "apply")->is_constant)
+        add_switch(node);
+}
+
+static void bypass(struct planned_node *node)
+{
+    struct wire *output = wire_of(node->compiler, node_terminal(node, "output", true));
+    if (output->is_linked)
+        output->resource =
+            origin_resource(node->compiler, terminal_origin(node_terminal(node, "input", false)));
+}
+
+static struct resource *make_readable(struct compiler *compiler, struct resource *resource)
+{
+    /* A port's memory is its producer's again once the frame is done. */
+    if (resource->shape.type == PH_TYPE_IMAGE && resource->storage != STORAGE_TEMPORARY &&
+        resource->storage != STORAGE_KEPT) {
+        struct resource *copy =
+            add_resource(compiler, resource->name, resource->shape, STORAGE_TEMPORARY);
+        add_copy(compiler, resource->name, resource, copy);
+        resource = copy;
+    }
+    if (resource->storage == STORAGE_TEMPORARY)
+        resource->storage = STORAGE_KEPT;
+    resource->is_read_outside = true;
+    return resource;
+}
+
+static void lower_outlet(struct compiler *compiler, const struct outlet_request *request)
+{
+    const struct terminal *origin = outlet_origin(compiler, request);
+    if (!origin)
+        return;
+    struct arena *arena = compiler->arena;
+    struct resource *resource = origin_resource(compiler, origin);
+    struct outlet *outlet =
+        NEW(arena, struct outlet, arena_format(arena, "%s", request->name), .shape = resource->shape);
+    APPEND(arena, compiler->plan->outlets, outlet);
+    if (request->is_read)
+        outlet->readable = make_readable(compiler, resource);
+    if (!request->target.format || resource->shape.type != PH_TYPE_IMAGE)
+        return;
+
+    ph_shape shape = resource->shape;
+    shape.format = format_inside(request->target.format);
+    const char *name = arena_format(arena, "bound %s", request->name);
+    outlet->target = add_resource(compiler, name, shape, STORAGE_TARGET);
+    outlet->target->layout = request->target;
+    add_copy(compiler, name, resource, outlet->target)->stands_alone = request->target.is_aliased;
+}
+
+void lower_nodes(struct compiler *compiler)
+{
+    for (int i = 0; i < compiler->network->nodes.count; i++) {
+        struct planned_node *node = &compiler->nodes[i];
+        if (node->is_live)
+            node_try(node, lower_node);
+        if (node->has_failed)
+            return;
+        if (node->is_bypassed)
+            bypass(node);
+    }
+    EACH (delay, compiler->delays)
+        add_copy(compiler, delay->input->name,
+                 origin_resource(compiler, terminal_origin(delay->input)), delay->state);
+    for (int i = 0; i < compiler->request->outlet_count; i++)
+        lower_outlet(compiler, &compiler->request->outlets[i]);
+}

@@ -1,0 +1,112 @@
+/* Gives each value its place in the parameter block, and everything else a buffer. Temporaries
+ * whose lives don't overlap share one. */
+#include "compile/compiler.h"
+
+#include <stdlib.h>
+
+enum { VALUE_ALIGNMENT = 16 };
+
+/* The host uploads a range of settings at a time, so no result may lie between two of them. */
+static void place_values(struct plan *plan, enum storage storage)
+{
+    EACH (resource, plan->resources) {
+        if (resource->storage != storage)
+            continue;
+        resource->slot = (int)plan->block_bytes;
+        plan->block_bytes +=
+            (size_t)ph_pieces(value_bytes(resource->shape.type), VALUE_ALIGNMENT) * VALUE_ALIGNMENT;
+    }
+}
+
+/* What is read by a stage that runs more often than its writer has to outlast the frame. */
+static void keep_slow_results(const struct plan *plan)
+{
+    EACH (pass, plan->passes) {
+        EACH (argument, pass->operands) {
+            struct resource *resource = argument->resource;
+            if (resource->storage == STORAGE_TEMPORARY &&
+                (resource->has_host_copy || resource->streams != pass->stage->streams))
+                resource->storage = STORAGE_KEPT;
+        }
+    }
+}
+
+struct pool {
+    struct buffer **free;
+    int count;
+};
+
+/* The closest in size, which grows if it has to. */
+static struct buffer *take_from_pool(struct pool *pool, size_t bytes)
+{
+    int best = -1;
+    long long best_gap = 0;
+    for (int i = 0; i < pool->count; i++) {
+        const long long gap = llabs((long long)pool->free[i]->bytes - (long long)bytes);
+        if (best < 0 || gap < best_gap) {
+            best = i;
+            best_gap = gap;
+        }
+    }
+    if (best < 0)
+        return NULL;
+    struct buffer *buffer = pool->free[best];
+    pool->free[best] = pool->free[--pool->count];
+    return buffer;
+}
+
+static void give_buffer(struct compiler *compiler, struct resource *resource, struct pool *pool)
+{
+    const size_t bytes = (size_t)shape_planes(&resource->shape).bytes;
+    struct buffer *buffer =
+        resource->storage == STORAGE_TEMPORARY ? take_from_pool(pool, bytes) : NULL;
+    if (!buffer) {
+        buffer = NEW(compiler->arena, struct buffer, .index = compiler->plan->buffers.count);
+        APPEND(compiler->arena, compiler->plan->buffers, buffer);
+    }
+    buffer->bytes = bytes > buffer->bytes ? bytes : buffer->bytes;
+    buffer->tenants++;
+    resource->slot = buffer->index;
+}
+
+static void share_buffers(struct compiler *compiler)
+{
+    struct plan *plan = compiler->plan;
+    struct pool pool = {NEW_ARRAY(compiler->arena, struct buffer *, plan->resources.count), 0};
+    int *uses_left = NEW_ARRAY(compiler->arena, int, plan->resources.count);
+    EACH (pass, plan->passes)
+        EACH (argument, pass->operands)
+            uses_left[argument->resource->index]++;
+
+    EACH (resource, plan->resources)
+        if (resource->storage == STORAGE_STATE ||
+            (resource->storage == STORAGE_UNLINKED && resource->is_read_outside))
+            give_buffer(compiler, resource, &pool);
+    EACH (pass, plan->passes) {
+        EACH (argument, pass->operands)
+            if (has_buffer(argument->resource) && argument->resource->slot < 0)
+                give_buffer(compiler, argument->resource, &pool);
+        EACH (argument, pass->operands) {
+            const struct resource *resource = argument->resource;
+            if (--uses_left[resource->index] == 0 && resource->storage == STORAGE_TEMPORARY)
+                pool.free[pool.count++] = plan->buffers.items[resource->slot];
+        }
+    }
+}
+
+void plan_memory(struct compiler *compiler)
+{
+    struct plan *plan = compiler->plan;
+    place_values(plan, STORAGE_SETTING);
+    place_values(plan, STORAGE_RESULT);
+    plan->block_bytes += VALUE_ALIGNMENT; /* OpenCL has no empty buffers */
+
+    keep_slow_results(plan);
+    share_buffers(compiler);
+    EACH (resource, plan->resources)
+        if (resource->storage == STORAGE_TEMPORARY && resource->slot >= 0)
+            resource->is_recycled = plan->buffers.items[resource->slot]->tenants > 1;
+    plan->device_bytes = plan->block_bytes;
+    EACH (buffer, plan->buffers)
+        plan->device_bytes += buffer->bytes;
+}

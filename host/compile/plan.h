@@ -1,0 +1,209 @@
+/* A plan: the flat list of passes that each frame replays, and the memory that they use.
+ * Making one takes no device, and a finished plan never changes. */
+#ifndef COMPILE_PLAN_H
+#define COMPILE_PLAN_H
+
+#include "model/format.h"
+#include "model/network.h"
+
+/* The sources of new frames that something depends on: a bit for each port, and the clock. */
+typedef uint64_t stream_set;
+#define PORT_STREAM(port) ((stream_set)1 << (port))
+#define CLOCK_STREAM PORT_STREAM(MAX_PORTS)
+
+/* How an image outside the plan is stored. Inside, all of this is zero but the format. */
+struct layout {
+    ph_format format;
+    ph_color_space color_space;
+    bool is_texture; /* an OpenCL image */
+    bool is_ragged;  /* its rows don't start and end on 16 bytes, so no wide access */
+    bool is_aliased; /* an output in the same memory as an input */
+};
+
+enum storage {
+    STORAGE_TEMPORARY, /* in a buffer that others may have before and after it */
+    STORAGE_KEPT,      /* in a buffer of its own, valid from frame to frame */
+    STORAGE_STATE,     /* the same, and carried into the next plan */
+    STORAGE_TABLE,     /* constant */
+    STORAGE_UNLINKED,  /* zeros */
+    STORAGE_FUSED,     /* nowhere: it passes from one operation to the next within a kernel */
+    STORAGE_PORT,      /* what the application fed */
+    STORAGE_TARGET,    /* what the application bound */
+    STORAGE_SETTING,   /* in the parameter block, written by the host */
+    STORAGE_RESULT,    /* in the parameter block, written by a pass */
+    STORAGE_LITERAL,   /* a variant: in the program's text */
+};
+
+/* An image, matrix, list or value that passes read and write. */
+struct resource {
+    int index;
+    const char *name;
+    ph_shape shape;
+    struct layout layout;
+    const ph_record *record;
+    enum storage storage;
+    int slot; /* the index of its buffer or port, or its offset in the block; else -1 */
+
+    const double *numbers;     /* a setting's or literal's value, or an unlinked image's colour */
+    const void *table;         /* of shape.width * shape.height bytes */
+    struct resource *previous; /* the state that it swaps with on each new frame */
+    bool is_read_outside;      /* the application may read it */
+    bool has_host_copy;        /* for a CPU pass */
+    bool is_recycled;          /* its buffer has other tenants, so it does not outlast a frame */
+
+    stream_set streams;
+    struct pass *writer; /* the last */
+    int writer_count, reader_count;
+    struct argument *sink; /* through which it is written, if it is */
+};
+
+typedef LIST(struct resource) resource_list;
+
+enum access { ACCESS_WHOLE, ACCESS_PIXEL, ACCESS_POSITION, ACCESS_SIZE };
+
+struct argument {
+    const struct parameter *parameter; /* NULL for a pixel function's return value */
+    struct resource *resource;         /* NULL for the position and the size */
+    const struct pin *pin;             /* whose range a value is clamped to; may be NULL */
+    enum access access;
+    bool writes;
+    /* The pixel functions fused into a Source or Sink, in the order that they run. */
+    LIST(struct call) chain;
+};
+
+typedef LIST(struct argument) argument_list;
+
+/* A kernel or pixel function with its arguments. */
+struct call {
+    const struct function *function;
+    const struct planned_node *node; /* NULL for the host's own functions */
+    const char *label;
+    argument_list arguments;
+};
+
+enum pass_kind {
+    PASS_KERNEL,
+    PASS_CLEAR,
+    PASS_LIBRARY,
+    PASS_CPU,
+    PASS_DOWNLOAD,
+    PASS_UPLOAD,
+};
+
+struct program {
+    const char *source;
+    const char *where; /* how a message about it begins */
+    int index;
+};
+
+struct pass {
+    enum pass_kind kind;
+    int index;
+    const char *name;  /* of its kernel or function */
+    const char *nodes; /* all that have work in it */
+    const char *where;
+    struct stage *stage;
+    struct call call;
+    /* What it touches, its chains' arguments included. A kernel's arguments are the parameter
+     * block, then an offset for each value here and a buffer and an int4 for all else. */
+    argument_list operands;
+
+    size_t grid[3], group[3];
+    bool is_pointwise; /* the kernel is the host's, and only runs its Sink's chain */
+    bool stands_alone; /* nothing may fuse with it */
+    const struct program *program;
+    const char *kernel; /* its name in the program */
+
+    const ph_function_pass *function;
+};
+
+typedef LIST(struct pass) pass_list;
+
+/* Passes that run together or not at all. */
+struct stage {
+    int index;
+    pass_list passes;
+    stream_set streams;
+};
+
+/* What a stateful node remembers. */
+struct history {
+    const char *name; /* the node's and its type's: the key by which state survives an edit */
+    stream_set streams;
+    struct resource *age, *new_frame, *reset;
+    resource_list states;
+};
+
+struct buffer {
+    int index;
+    size_t bytes;
+    int tenants;
+};
+
+/* A pin that the application reads or has bound. */
+struct outlet {
+    const char *name;
+    ph_shape shape;
+    struct resource *readable, *target; /* either may be NULL */
+};
+
+struct plan {
+    struct arena arena;
+    struct network *network;
+    ph_shape *shapes;             /* of the network's terminals */
+    struct resource **settings;   /* likewise; NULL where no pass reads the value */
+    struct resource *clock;       /* the frame's number, if a pass reads it */
+    struct resource *ports[MAX_PORTS]; /* NULL for those that are not used */
+    resource_list resources;
+    LIST(struct stage) stages;
+    pass_list passes;
+    LIST(struct program) programs;
+    LIST(struct buffer) buffers;
+    LIST(struct history) histories;
+    LIST(struct outlet) outlets;
+    string_list conversions; /* for people */
+    size_t block_bytes;
+    size_t device_bytes;
+};
+
+struct port_request {
+    ph_shape shape; /* of type none until it is fed */
+    struct layout layout;
+};
+
+struct outlet_request {
+    const char *name; /* ignored if the network has no such pin */
+    bool is_read;
+    struct layout target; /* of format none unless it is bound */
+};
+
+struct plan_request {
+    struct network *network;
+    const struct port_request *ports; /* one for each of the network's */
+    const struct outlet_request *outlets;
+    int outlet_count;
+    bool fuse;
+    bool shapes_only; /* stop after inference */
+};
+
+ph_status plan_create(const struct plan_request *request, struct plan **plan);
+void plan_destroy(struct plan *plan);
+
+const struct outlet *plan_outlet(const struct plan *plan, const char *name);
+/* Transfers aside. */
+int plan_pass_count(const struct plan *plan);
+/* The text lives in `arena`. */
+const char *plan_describe(const struct plan *plan, ph_plan_style style, struct arena *arena);
+
+static inline bool is_value(const struct resource *resource)
+{
+    return !type_is_data(resource->shape.type);
+}
+
+/* Whether the plan allocates its memory. */
+static inline bool has_buffer(const struct resource *resource)
+{
+    return resource->storage <= STORAGE_UNLINKED;
+}
+
+#endif

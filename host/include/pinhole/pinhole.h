@@ -1,0 +1,387 @@
+/* Embedding Pinhole: open a graph, feed it frames, submit, read.
+ *
+ * Errors. A call that fails returns a negative status, leaves its message in ph_error(), and
+ * changes nothing. The library never exits, aborts or prints.
+ *
+ * Threads. One thread at a time drives a graph and its edits. Graphs of one context may be driven
+ * from different threads, and a context's own functions may be called from any.
+ *
+ * Structs. Zero means the default in every field, so start from {0}. Later releases give meaning
+ * to the `reserved` fields and never change a struct's size.
+ *
+ * Names. A pin is a graph's input or output ("image"), or a node's ("soft.sigma"). All text is
+ * UTF-8, and the library copies what it keeps. */
+#ifndef PINHOLE_PINHOLE_H
+#define PINHOLE_PINHOLE_H
+
+#include "types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(PH_BUILDING_LIBRARY)
+#define PH_API PH_EXPORT
+#else
+#define PH_API
+#endif
+
+typedef struct ph_context ph_context; /* a device and a catalogue of nodes */
+typedef struct ph_graph ph_graph;
+typedef struct ph_edit ph_edit;
+
+typedef int32_t ph_status;
+enum {
+    PH_OK = 0,
+    PH_BUSY = 1,           /* not an error: nothing was done, try again later */
+    PH_ERROR_INVALID = -1, /* a wrong call, graph, node, value or input file */
+    PH_ERROR_BUILD = -2,   /* a kernel does not compile */
+    PH_ERROR_DEVICE = -3,  /* no device, or it failed */
+    PH_ERROR_MEMORY = -4,
+    PH_ERROR_WRITE = -5, /* a file could not be written */
+};
+
+enum { PH_FRAMES_IN_FLIGHT = 3 };
+
+/* "major.minor.patch" */
+PH_API const char *ph_version(void);
+
+/* The message of this thread's last failed call, one problem to a line. Valid until this thread
+ * next calls the library. */
+PH_API const char *ph_error(void);
+
+/* Names as they are written in JSON; NULL for a number that has none. */
+PH_API const char *ph_type_name(ph_type type);
+PH_API const char *ph_format_name(ph_format format);
+/* PH_FORMAT_NONE for an unknown name. */
+PH_API ph_format ph_format_named(const char *name);
+/* How many numbers make a value of this type; 0 for the rest. */
+PH_API int32_t ph_type_numbers(ph_type type);
+PH_API int32_t ph_format_channels(ph_format format);
+/* The bytes of a frame whose rows and planes follow each other with no gaps. */
+PH_API int64_t ph_format_bytes(ph_format format, int32_t width, int32_t height);
+
+/* ---- Devices and contexts ------------------------------------------------------------------ */
+
+typedef struct ph_device_info {
+    char name[128];
+    char platform[128];
+    char driver[64];
+    int32_t index;
+    int32_t is_gpu;
+    uint64_t memory; /* bytes */
+    ph_cl_device cl_device;
+    ph_cl_context cl_context; /* from ph_context_device() only; the context keeps both */
+    ph_cl_queue cl_queue;     /* the in-order queue that all kernels go to */
+    uint64_t reserved[4];
+} ph_device_info;
+
+/* Lists the OpenCL devices, best first. Fills at most `capacity` and counts them all. */
+PH_API ph_status ph_device_list(ph_device_info *devices, int32_t capacity, int32_t *count);
+
+typedef struct ph_context_desc {
+    /* "gpu", "cpu", an index in ph_device_list(), or part of a device's name.
+     * Default: $PINHOLE_DEVICE, else the best GPU, else the CPU. */
+    const char *device;
+    /* The application's in-order queue, in place of `device`. Pinhole retains it and works in its
+     * OpenCL context, so commands are ordered with the application's own. */
+    ph_cl_queue cl_queue;
+    /* Searched for nodes before $PINHOLE_PATH, the user's data folder and the installed nodes. */
+    const char *const *node_folders;
+    int32_t node_folder_count;
+    /* Times every pass, for ph_graph_desc.on_pass. An adopted queue must have profiling on. */
+    int32_t profile;
+    /* Where compiled programs are kept; "" for nowhere.
+     * Default: $PINHOLE_CACHE, else "pinhole" in the user's cache folder. */
+    const char *cache_folder;
+    uint64_t reserved[4];
+} ph_context_desc;
+
+/* `desc` may be NULL. The device is opened when it is first needed, so graphs can be checked and
+ * planned on a machine that has none. */
+PH_API ph_status ph_context_create(const ph_context_desc *desc, ph_context **context);
+
+/* The context lives on until its last graph is destroyed. NULL is allowed. */
+PH_API void ph_context_destroy(ph_context *context);
+
+/* Opens the device if need be, and describes it. */
+PH_API ph_status ph_context_device(ph_context *context, ph_device_info *device);
+
+/* What went wrong in the search for nodes, one problem to a line; "" if nothing did. The other
+ * nodes work regardless. Valid as long as the context. */
+PH_API const char *ph_context_warnings(const ph_context *context);
+
+typedef struct ph_node_info {
+    const char *name;
+    const char *category;
+    const char *summary;
+    const char *kind; /* "pointwise", "stencil", "kernel" or "module" */
+    const char *folder;
+    uint64_t reserved[4];
+} ph_node_info;
+
+/* The catalogue, by category and name. The text is valid as long as the context. For a node's
+ * pins, open it as a graph. */
+PH_API int32_t ph_context_node_count(const ph_context *context);
+PH_API ph_status ph_context_node(const ph_context *context, int32_t index, ph_node_info *node);
+
+/* ---- Graphs -------------------------------------------------------------------------------- */
+
+enum {
+    /* Kernels are rebuilt on another thread while the old plan runs on, also if the build fails.
+     * Without this, the call that needs a new plan waits for it and returns its error. */
+    PH_GRAPH_LIVE = 1,
+    PH_GRAPH_NO_FUSE = 2, /* a pass for every operation; the pixels are the same */
+    PH_GRAPH_POISON = 4,  /* for tests: spoil each recycled buffer before it is used */
+};
+
+typedef struct ph_pass_time {
+    uint64_t frame;
+    uint64_t start, end; /* nanoseconds on the device's clock */
+    const char *node;    /* the nodes in this pass, joined by " + " */
+    const char *name;    /* the kernel or transfer */
+    uint64_t reserved[2];
+} ph_pass_time;
+
+typedef struct ph_graph_desc {
+    /* A graph file, or the name of a node type, which gives a graph with that node's pins.
+     * With neither this nor `json`, the graph starts empty. */
+    const char *path;
+    /* The graph's text. `path` then only names it in messages and locates nested graphs. */
+    const char *json;
+    /* A node type with a `size` input, such as "TestScene", that supplies each image input that
+     * is not optional until it is fed. */
+    const char *stand_in;
+    uint64_t flags;
+    /* With a profiling context: called from ph_graph_submit() and ph_graph_wait() for each pass
+     * of each finished frame. It must not call the library. */
+    void (*on_pass)(void *user, const ph_pass_time *time);
+    void *user;
+    uint64_t reserved[4];
+} ph_graph_desc;
+
+/* Loads and checks a graph, and reports all its errors at once. Compiles nothing yet. */
+PH_API ph_status ph_graph_create(ph_context *context, const ph_graph_desc *desc, ph_graph **graph);
+
+/* Waits for the frames in flight. NULL is allowed. */
+PH_API void ph_graph_destroy(ph_graph *graph);
+
+/* ---- Pins ---------------------------------------------------------------------------------- */
+
+typedef struct ph_field {
+    const char *name;
+    ph_type type; /* bool and int are an int32_t; the others are floats */
+    int32_t offset;
+} ph_field;
+
+typedef struct ph_record {
+    const char *name;
+    const ph_field *fields;
+    int32_t field_count;
+    int32_t size; /* bytes from one record to the next */
+} ph_record;
+
+typedef int32_t ph_pin_set;
+enum {
+    PH_INPUTS = 0,
+    PH_OUTPUTS = 1,
+    PH_NODE_OUTPUTS = 2, /* every "node.pin" that can be watched */
+};
+
+typedef struct ph_pin_info {
+    const char *name;
+    const char *help;
+    ph_type type;
+    int32_t optional;             /* an image, matrix or list that need not be fed */
+    double value[PH_MAX_NUMBERS]; /* an input's present value */
+    const char *text;             /* the same, for a string or an enum */
+    double min, max;              /* the legal range; infinite where there is none */
+    double slider_min, slider_max;
+    const char *const *options; /* of an enum */
+    int32_t option_count;
+    int32_t replans;         /* a change needs a new plan, so don't animate it */
+    const ph_record *record; /* of a list, if the pin takes only one kind */
+    const ph_format *formats; /* what the pin takes without conversion; none means all */
+    int32_t format_count;
+    int32_t reserved_int;
+    uint64_t reserved[4];
+} ph_pin_info;
+
+/* What `pin` points to is valid until the next edit, reload or change of that pin. */
+PH_API int32_t ph_graph_pin_count(const ph_graph *graph, ph_pin_set set);
+PH_API ph_status ph_graph_pin(const ph_graph *graph, ph_pin_set set, int32_t index,
+                              ph_pin_info *pin);
+/* Finds an input or an output, of the graph or of one of its nodes. */
+PH_API ph_status ph_graph_find_pin(const ph_graph *graph, ph_pin_set set, const char *name,
+                                   ph_pin_info *pin);
+
+/* Sets an unlinked input for the frames to come. One number fills a whole vector. */
+PH_API ph_status ph_graph_set(ph_graph *graph, const char *pin, const double *numbers,
+                              int32_t count);
+/* The same from JSON, or from a bare word for an enum or a string. */
+PH_API ph_status ph_graph_set_text(ph_graph *graph, const char *pin, const char *text);
+
+/* ---- Frames in ----------------------------------------------------------------------------- */
+
+typedef int32_t ph_color_space; /* of a YUV frame */
+enum {
+    PH_BT601 = 0,
+    PH_BT601_FULL_RANGE = 1,
+    PH_BT709 = 2,
+    PH_BT709_FULL_RANGE = 3,
+};
+
+/* An image, matrix or list in host memory. A list has `height` records, and no format or width. */
+typedef struct ph_frame {
+    ph_format format;
+    int32_t width, height;
+    ph_color_space color_space;
+    /* Only nv12 and yuv420p have more than one plane. By default each follows the one before. */
+    void *planes[3];
+    /* Bytes from a row to the next; negative for rows that run upward. Default: no gaps. */
+    int64_t strides[3];
+    uint64_t reserved[4];
+} ph_frame;
+
+/* Gives an input its frame for the next submit; it keeps it until it is fed again. The data is
+ * copied before the call returns, unless it is the frame that ph_graph_lend() gave. */
+PH_API ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame *frame);
+
+/* Saves that copy. Takes the format and size from `frame`, and sets its planes and strides to
+ * the port's own pinned memory. Fill it, on any thread, then pass it to ph_graph_feed(). It is
+ * valid until the submit after that, or until the port is lent or fed in another size. */
+PH_API ph_status ph_graph_lend(ph_graph *graph, const char *pin, ph_frame *frame);
+
+/* Says what an input will be fed, without a device, for ph_graph_shape() and ph_graph_plan(). */
+PH_API ph_status ph_graph_expect(ph_graph *graph, const char *pin, const ph_shape *shape);
+
+/* An image in the application's own OpenCL buffer or 2D image, in the context's OpenCL context. */
+typedef struct ph_device_image {
+    ph_cl_mem memory;
+    ph_format format;      /* of a buffer; an OpenCL image knows its own */
+    int32_t x, y;          /* the corner of the rectangle to work on */
+    int32_t width, height; /* its size. Default, for an OpenCL image: all the rest */
+    ph_color_space color_space;
+    int64_t offset; /* a buffer's bytes before pixel (0, 0) */
+    int64_t stride; /* a buffer's bytes from a row to the next. Default: x + width pixels */
+    uint64_t reserved[4];
+} ph_device_image;
+
+/* Like ph_graph_feed(), with no copy: kernels read the memory where it is. It is retained, and
+ * may be read by every submit until the input is fed again. */
+PH_API ph_status ph_graph_feed_device(ph_graph *graph, const char *pin,
+                                      const ph_device_image *image);
+
+/* ---- Running ------------------------------------------------------------------------------- */
+
+/* Brings the plan up to date with the graph and its inputs, which submit otherwise does.
+ * For a live graph that has a plan to run meanwhile, returns PH_BUSY while the new one is being
+ * built. A failure is not tried again, and is returned until something changes. */
+PH_API ph_status ph_graph_prepare(ph_graph *graph);
+
+/* Queues one frame and returns without waiting for the device, unless a node runs on the CPU.
+ * Only the passes whose inputs changed are run. `frame`, if not NULL, gets its number, from 0.
+ * Returns PH_BUSY, having queued nothing, while three frames are in flight. */
+PH_API ph_status ph_graph_submit(ph_graph *graph, uint64_t *frame);
+
+/* Waits until at most `in_flight` frames are unfinished: 0 for all to be done, 2 for room. */
+PH_API ph_status ph_graph_wait(ph_graph *graph, int32_t in_flight);
+
+/* ---- Results out --------------------------------------------------------------------------- */
+
+/* The shape that an output will have in the next submit, unless the graph is changed or prepared
+ * before it. Needs no device. */
+PH_API ph_status ph_graph_shape(ph_graph *graph, const char *pin, ph_shape *shape);
+
+/* Has the submits to come write an image output, or any node's, into the application's memory,
+ * converted to that memory's format. The rectangle must have the output's size. The memory is
+ * retained. Binding other memory of the same kind costs nothing; NULL unbinds.
+ * A bound output cannot be read unless it is also watched. */
+PH_API ph_status ph_graph_bind(ph_graph *graph, const char *pin, const ph_device_image *image);
+
+/* Keeps any node's output, or stops keeping it, so that it can be read after the next submit.
+ * The graph's own outputs need no watching. */
+PH_API ph_status ph_graph_watch(ph_graph *graph, const char *pin, int32_t watch);
+
+typedef struct ph_result {
+    uint64_t frame;
+    ph_shape shape;                /* `height` is the number of rows or records that are filled */
+    const void *data;              /* an image, matrix or list */
+    int64_t stride;                /* bytes from a row or record to the next */
+    const ph_record *record;       /* of a list */
+    int32_t found;                 /* more than `shape.height` if a list ran out of room */
+    int32_t reserved_int;
+    double value[PH_MAX_NUMBERS]; /* any other type */
+    uint64_t reserved[4];
+} ph_result;
+
+/* Starts copying an output of the last submitted frame to the host, and returns at once.
+ * Returns PH_BUSY while three requests for this pin are unread. */
+PH_API ph_status ph_graph_request(ph_graph *graph, const char *pin);
+
+/* Gives the oldest requested result, making a request first if there is none. Unless `wait` is
+ * set, returns PH_BUSY while it is on its way. It is valid until this pin is next read. */
+PH_API ph_status ph_graph_read(ph_graph *graph, const char *pin, int32_t wait, ph_result *result);
+
+/* ---- Editing ------------------------------------------------------------------------------- */
+
+/* An edit collects changes, and ph_edit_commit() makes all of them or none. Mistakes in any of
+ * them are reported there. Nodes that stay keep their state. */
+PH_API ph_status ph_edit_begin(ph_graph *graph, ph_edit **edit);
+/* `type` is a node type or the path of a graph file. */
+PH_API void ph_edit_add(ph_edit *edit, const char *node, const char *type);
+/* Also removes the links to the node, and the graph's outputs that it supplied. */
+PH_API void ph_edit_remove(ph_edit *edit, const char *node);
+/* `to` is "node.pin", or a graph output, which is made if need be. A NULL `from` unlinks. */
+PH_API void ph_edit_link(ph_edit *edit, const char *to, const char *from);
+/* As ph_graph_set_text(). */
+PH_API void ph_edit_set(ph_edit *edit, const char *pin, const char *text);
+/* Adds or replaces a graph input, described as in a graph file. NULL removes it and its links. */
+PH_API void ph_edit_input(ph_edit *edit, const char *name, const char *json);
+/* Stores any JSON as the "editor" member of a node, or of the graph if `node` is NULL. */
+PH_API void ph_edit_annotate(ph_edit *edit, const char *node, const char *json);
+/* Both end the edit and free it. */
+PH_API ph_status ph_edit_commit(ph_edit *edit);
+PH_API void ph_edit_cancel(ph_edit *edit);
+
+/* Reads the graph's file and its nodes again, as one edit. Values that were set stay. */
+PH_API ph_status ph_graph_reload(ph_graph *graph);
+/* True once for each change to a file that the graph or one of its nodes was read from. */
+PH_API int32_t ph_graph_files_changed(ph_graph *graph);
+
+/* Writes the graph with its present values. An existing file is replaced whole or not at all. */
+PH_API ph_status ph_graph_save(ph_graph *graph, const char *path);
+/* The same as text, valid until the next call that returns this graph's text. */
+PH_API ph_status ph_graph_json(ph_graph *graph, const char **json);
+
+/* ---- Looking inside ------------------------------------------------------------------------ */
+
+typedef int32_t ph_plan_style;
+enum {
+    PH_PLAN_TEXT = 0,
+    PH_PLAN_DOT = 1,
+    PH_PLAN_SOURCE = 2, /* the generated OpenCL C */
+};
+
+/* Plans the graph for its present inputs, with no device, and describes the plan. The text is
+ * valid until the next call that returns this graph's text. */
+PH_API ph_status ph_graph_plan(ph_graph *graph, ph_plan_style style, const char **text);
+
+typedef struct ph_graph_stats {
+    uint64_t frames;       /* submitted */
+    uint64_t passes;       /* in the running plan, transfers aside */
+    uint64_t passes_run;   /* over all frames */
+    uint64_t uploads;      /* by ports and for CPU passes, over all frames */
+    uint64_t downloads;    /* by requests and for CPU passes */
+    uint64_t plans;        /* that have been put to work */
+    uint64_t device_bytes; /* of the running plan, ports aside */
+    uint64_t reserved[8];
+} ph_graph_stats;
+
+PH_API void ph_graph_get_stats(const ph_graph *graph, ph_graph_stats *stats);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

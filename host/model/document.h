@@ -1,0 +1,38 @@
+/* Making and changing graph documents. Changes touch only what they name, so everything else in
+ * a file, editors' data included, is saved as it was read. The network checks the result. */
+#ifndef MODEL_DOCUMENT_H
+#define MODEL_DOCUMENT_H
+
+#include "model/network.h"
+
+enum change_kind {
+    CHANGE_ADD,
+    CHANGE_REMOVE,
+    CHANGE_LINK,
+    CHANGE_SET,
+    CHANGE_INPUT,
+    CHANGE_ANNOTATE,
+};
+
+/* The two arguments of the ph_edit_ function of that name. */
+struct change {
+    enum change_kind kind;
+    const char *name, *text;
+};
+
+/* All that return a document give one that the arena owns. */
+
+cJSON *document_empty(struct arena *arena);
+/* A graph of one node, with that node's pins. */
+cJSON *document_of_node(struct arena *arena, const struct node_type *type);
+/* A copy of the network's document, with the values that were set since. */
+cJSON *document_of_network(struct arena *arena, const struct network *network);
+
+/* Has a new node of `type` supply all that the image input `name` did. A size of 0 is its own. */
+void document_stand_in(struct arena *arena, cJSON *document, const char *name, const char *type,
+                       int width, int height);
+
+void document_change(struct arena *arena, cJSON *document, const struct change *change,
+                     const char *path);
+
+#endif

@@ -1,0 +1,45 @@
+/* JSON as people write it, with errors that say where. */
+#ifndef MODEL_JSON_H
+#define MODEL_JSON_H
+
+#include "base/file.h"
+
+#include <cjson/cJSON.h>
+
+enum { FORMAT_VERSION = 1 };
+
+#define JSON_EACH(item, parent)                                                                    \
+    for (cJSON *item = (parent) ? (parent)->child : NULL; (item); (item) = (item)->next)
+
+/* These give a tree that the arena owns, or NULL and an error. Comments are allowed. */
+cJSON *json_parse(struct arena *arena, const char *text, const char *name);
+cJSON *json_read(struct arena *arena, const char *path, file_stamps *stamps);
+
+/* Has the arena own a new tree. */
+cJSON *json_own(struct arena *arena, cJSON *json);
+/* On one line and cut short, for messages. */
+const char *json_brief(struct arena *arena, const cJSON *json);
+
+cJSON *json_get(const cJSON *object, const char *key);
+/* Adds or replaces a member with a new `item`, and returns it. */
+cJSON *json_put(struct arena *arena, cJSON *object, const char *key, cJSON *item);
+/* The member, which is made an empty object if it is missing. */
+cJSON *json_section(struct arena *arena, cJSON *object, const char *key);
+
+/* In the rest, `where` begins the error's message. A missing member is no error. */
+
+/* Whether `json` is an object. Also reports members that are not among the `keys`, which are
+ * separated by spaces. */
+bool json_check_object(struct arena *arena, const cJSON *json, const char *keys, const char *where);
+bool json_check_version(const cJSON *document, const char *where);
+const char *json_string(const cJSON *object, const char *key, const char *where);
+cJSON *json_object(const cJSON *object, const char *key, const char *where);
+bool json_flag(const cJSON *object, const char *key, bool otherwise, const char *where);
+/* A list of strings, or one string. */
+string_list json_strings(struct arena *arena, const cJSON *object, const char *key,
+                         const char *where);
+/* The index of the member's string among `names`, or `otherwise`. */
+int json_choice(const cJSON *object, const char *key, const char *const *names, int count,
+                int otherwise, const char *where);
+
+#endif

@@ -1,0 +1,48 @@
+/* A type of node: its manifest and, once it is used, its code. */
+#ifndef MODEL_MANIFEST_H
+#define MODEL_MANIFEST_H
+
+#include "model/pin.h"
+#include "model/source.h"
+
+#include <pinhole/node.h>
+
+enum node_kind { KIND_POINTWISE, KIND_STENCIL, KIND_KERNEL, KIND_MODULE };
+
+enum { MAX_STENCIL_RADIUS = 10 }; /* its tile fills the 32 KiB that every device has */
+
+struct node_type {
+    const char *name, *category, *summary;
+    enum node_kind kind;
+    const char *folder;
+    pin_list inputs, outputs;
+    const struct pin *apply, *reset; /* the inputs that the host adds; NULL where it doesn't */
+
+    const struct pin *radius_pin; /* of a stencil, unless it is fixed */
+    int max_radius;
+
+    const char *launch_over; /* for a "kernel": the pin whose size is the grid's */
+    int launch_group[2], launch_pixels[2];
+
+    bool loaded;
+    const char *problem; /* why it cannot be used */
+    const struct source *source;
+    const struct function *entry; /* for all but a "module" */
+    ph_module module;
+    file_stamps files;
+};
+
+const char *node_kind_name(enum node_kind kind);
+
+/* Reads `folder`/node.json. Reports any errors, and gives NULL if it has not even a name. */
+struct node_type *manifest_read(struct arena *arena, const char *folder);
+
+/* Reads kernel.cl and loads the module. Reports any errors. */
+void node_type_load(struct arena *arena, struct node_type *type, const char *library_folder);
+
+/* Reads NAME.record.json; NULL and errors on failure. */
+const ph_record *record_read(struct arena *arena, const char *path);
+const ph_field *record_field(const ph_record *record, const char *name);
+bool record_equal(const ph_record *a, const ph_record *b);
+
+#endif

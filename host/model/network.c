@@ -1,0 +1,130 @@
+#include "model/network.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+struct creation {
+    struct network *network;
+    const char *path;
+    document_maker *make;
+    void *argument;
+};
+
+static void fill_network(void *argument)
+{
+    const struct creation *creation = argument;
+    struct network *network = creation->network;
+    network->path = arena_format(&network->arena, "%s", creation->path);
+    network->document = creation->make(network, creation->argument);
+    if (!network->document)
+        return;
+    network_expand(network);
+    network_order(network);
+    network_check(network);
+}
+
+ph_status network_create(struct registry *registry, const char *path, document_maker *make,
+                         void *argument, struct network **result)
+{
+    struct network *network = calloc(1, sizeof(*network));
+    if (!network)
+        return error_out_of_memory();
+    network->references = 1;
+    network->registry = registry_retain(registry);
+    struct creation creation = {network, path, make, argument};
+    if (error_try(&network->arena, fill_network, &creation) != PH_OK) {
+        network_release(network);
+        return error_status();
+    }
+    *result = network;
+    return PH_OK;
+}
+
+struct network *network_retain(struct network *network)
+{
+    network->references++;
+    return network;
+}
+
+void network_release(struct network *network)
+{
+    if (!network || --network->references > 0)
+        return;
+    EACH (terminal, network->terminals)
+        free(terminal->owned_text);
+    arena_free(&network->arena);
+    registry_release(network->registry);
+    free(network);
+}
+
+struct terminal *terminal_origin(struct terminal *terminal)
+{
+    while (terminal->link)
+        terminal = terminal->link;
+    return terminal;
+}
+
+struct terminal *node_input(const struct node *node, const struct pin *pin)
+{
+    EACH (terminal, node->inputs)
+        if (terminal->pin == pin)
+            return terminal;
+    return NULL;
+}
+
+struct terminal *network_lookup(const struct network *network, const char *name, bool output)
+{
+    struct terminal *found = output ? map_get(&network->outputs_by_name, name) : NULL;
+    if (found || (output && strchr(name, '.')))
+        return found;
+    return map_get(&network->inputs_by_name, name);
+}
+
+struct terminal *network_find(const struct network *network, const char *name, bool output,
+                              const char *where)
+{
+    struct terminal *found = network_lookup(network, name, output);
+    if (found)
+        return found;
+
+    struct guess near = {.wanted = name};
+    struct guess own = {.wanted = name};
+    EACH (terminal, network->terminals) {
+        const char *dot = strchr(terminal->name, '.');
+        if (terminal->is_output != output)
+            continue;
+        guess_consider(&near, terminal->name);
+        if (!dot)
+            guess_consider(&own, terminal->name);
+        else if (same(dot + 1, name) && !own.best)
+            own.best = terminal->name;
+    }
+    INVALID("%s: there is no %s \"%s\"%s", where, output ? "output" : "input", name,
+            guess_hint(near.best ? &near : &own));
+    return NULL;
+}
+
+ph_status terminal_set(struct terminal *terminal, const struct value *value)
+{
+    if (terminal->link)
+        return INVALID("%s is linked to \"%s\"; set that, or unlink it", terminal->where,
+                       terminal->link->name);
+    if (terminal->is_nested)
+        return INVALID("%s is inside a nested graph; make it one of that graph's inputs",
+                       terminal->where);
+    if (!value_check_range(terminal->pin->type, value, terminal->min, terminal->max,
+                           terminal->where))
+        return PH_ERROR_INVALID;
+
+    char *text = NULL;
+    if (terminal->pin->type == PH_TYPE_STRING && !(text = strdup(value->text)))
+        return error_out_of_memory();
+    free(terminal->owned_text);
+    terminal->value = *value;
+    terminal->value.text = text ? text : "";
+    terminal->owned_text = text;
+    terminal->was_set = true;
+    return PH_OK;
+}

@@ -1,0 +1,131 @@
+/* Puts a network's nodes in order, and checks what needs no sizes: cycles, types and ranges. */
+#include "model/network.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <math.h>
+
+enum visit { UNSEEN, ON_PATH, PLACED };
+
+struct step {
+    struct node *node;
+    int next_input;
+};
+
+static void report_cycle(struct network *network, const struct step *path, int depth,
+                         const struct node *again)
+{
+    struct text names = {.arena = &network->arena};
+    text_add(&names, "%s", again->name);
+    do
+        text_add(&names, " -> %s", path[--depth].node->name);
+    while (path[depth].node != again);
+    INVALID("%s is in a cycle: %s; put a FrameDelay in it", again->where, names.data);
+}
+
+/* Depth first, so that a chain's nodes stay together and their buffers are soon free again.
+ * The path is explicit because a chain can be longer than a host's stack allows. */
+void network_order(struct network *network)
+{
+    struct arena *arena = &network->arena;
+    const int count = network->nodes.count;
+    enum visit *visits = NEW_ARRAY(arena, enum visit, count);
+    struct step *path = NEW_ARRAY(arena, struct step, count);
+    struct node **order = NEW_ARRAY(arena, struct node *, count + 1);
+    int placed = 0;
+    for (int i = 0; i < count; i++)
+        network->nodes.items[i]->index = i;
+
+    EACH (start, network->nodes) {
+        int depth = 0;
+        if (visits[start->index] == UNSEEN)
+            path[depth++] = (struct step){start, 0};
+        while (depth > 0) {
+            struct step *step = &path[depth - 1];
+            visits[step->node->index] = ON_PATH;
+            if (step->next_input == step->node->inputs.count) {
+                visits[step->node->index] = PLACED;
+                order[placed++] = path[--depth].node;
+                continue;
+            }
+            struct terminal *input = step->node->inputs.items[step->next_input++];
+            const struct terminal *origin = terminal_origin(input);
+            if (!origin->is_output || input->pin->delayed)
+                continue;
+            if (visits[origin->node->index] == UNSEEN)
+                path[depth++] = (struct step){origin->node, 0};
+            else if (visits[origin->node->index] == ON_PATH)
+                report_cycle(network, path, depth, origin->node);
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        network->nodes.items[i] = order[i];
+        order[i]->index = i;
+    }
+}
+
+static bool same_options(const struct pin *from, const struct pin *to)
+{
+    for (int i = 0; i < from->options.count; i++)
+        if (index_of(from->options.items[i], to->options.items, to->options.count) != i)
+            return false;
+    return true;
+}
+
+static bool check_link(const struct terminal *input)
+{
+    const struct pin *from = input->link->pin;
+    const struct pin *to = input->pin;
+    if (!type_converts(from->type, to->type))
+        INVALID("%s takes %s, but \"%s\" is %s; link it to %s", input->where, type_phrase(to->type),
+                input->link->name, type_phrase(from->type), type_phrase(to->type));
+    else if (to->type == PH_TYPE_ENUM && !same_options(from, to))
+        INVALID("%s has other options than \"%s\"; list the same ones in the same order",
+                input->where, input->link->name);
+    else
+        return true;
+    return false;
+}
+
+/* A value that supplies other pins must suit them all. */
+static void constrain_origin(struct network *network, struct terminal *input)
+{
+    struct terminal *origin = terminal_origin(input);
+    if (origin->is_output) {
+        if (input->node && input->pin == input->node->type->reset)
+            INVALID("%s cannot follow \"%s\", which only the device knows; link it to an input "
+                    "of the graph",
+                    input->where, origin->name);
+        return;
+    }
+    origin->replans |= input->pin->role != ROLE_VALUE;
+    origin->min = fmax(origin->min, input->pin->min);
+    origin->max = fmin(origin->max, input->pin->max);
+    if (origin != input)
+        value_check_range(
+            origin->pin->type, &origin->value, input->pin->min, input->pin->max,
+            arena_format(&network->arena, "%s, linked to \"%s\",", input->where, origin->name));
+}
+
+void network_check(struct network *network)
+{
+    struct arena *arena = &network->arena;
+    EACH (terminal, network->terminals) {
+        if (terminal->is_output || (terminal->link && !check_link(terminal)))
+            continue;
+        if (!type_is_data(terminal->pin->type))
+            constrain_origin(network, terminal);
+        if (terminal->pin->type == PH_TYPE_BANG && !terminal->link)
+            APPEND(arena, network->bangs, terminal);
+    }
+    EACH (input, network->inputs) {
+        if (!type_is_data(input->pin->type))
+            continue;
+        input->port = network->ports.count;
+        APPEND(arena, network->ports, input);
+    }
+    if (network->ports.count > MAX_PORTS)
+        INVALID("%s: more than the limit of %d image, matrix and list inputs", network->path,
+                MAX_PORTS);
+}

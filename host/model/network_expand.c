@@ -1,0 +1,307 @@
+/* Turns a document, and those that it nests, into nodes and linked terminals. It goes on after
+ * an error, so that all are reported at once, but says nothing that only follows from one. */
+#include "model/network.h"
+
+#include "base/error.h"
+#include "base/os.h"
+#include "base/text.h"
+
+/* What has pins in a document: a node, a nested graph, or the document's own graph. */
+struct box {
+    const char *where;
+    terminal_list inputs, outputs;
+    bool is_broken;
+};
+
+/* One document in the course of being opened out. */
+struct scope {
+    struct network *network;
+    struct arena *arena;
+    const struct scope *outer;
+    const char *path;
+    const char *name; /* of the node that nests it; NULL at the top */
+    int depth;
+    struct box *own;
+    struct map boxes;
+    string_list box_names;
+};
+
+static void expand_document(struct scope *scope, const cJSON *document);
+
+static const char *full_name(const struct scope *scope, const char *name)
+{
+    return scope->name ? arena_format(scope->arena, "%s/%s", scope->name, name) : name;
+}
+
+static bool check_name(const struct scope *scope, const char *kind, const char *name)
+{
+    if (*name && !strpbrk(name, "./="))
+        return true;
+    INVALID("%s: %s \"%s\" needs a name without . / or =", scope->path, kind, name);
+    return false;
+}
+
+/* `owner` is the full name of the node or nested graph, or NULL for the top graph. */
+static struct terminal *add_terminal(const struct scope *scope, struct box *box, const char *owner,
+                                     const struct pin *pin, bool is_output)
+{
+    struct network *network = scope->network;
+    struct arena *arena = scope->arena;
+    struct terminal *terminal =
+        NEW(arena, struct terminal, .pin = pin, .index = network->terminals.count,
+            .is_output = is_output, .is_nested = owner && strchr(owner, '/'), .value = pin->initial,
+            .min = pin->min, .max = pin->max, .port = -1);
+    terminal->name = owner ? arena_format(arena, "%s.%s", owner, pin->name) : pin->name;
+    terminal->where =
+        arena_format(arena, "%s: %s \"%s\"", box->where, is_output ? "output" : "input", pin->name);
+    APPEND(arena, network->terminals, terminal);
+    APPEND(arena, *(is_output ? &box->outputs : &box->inputs), terminal);
+    map_put(arena, is_output ? &network->outputs_by_name : &network->inputs_by_name, terminal->name,
+            terminal);
+    return terminal;
+}
+
+static void add_plain_node(const struct scope *scope, struct box *box, const char *name,
+                           const struct node_type *type)
+{
+    struct network *network = scope->network;
+    struct node *node = NEW(scope->arena, struct node, name, box->where, type, .index = 0);
+    EACH (pin, type->inputs)
+        add_terminal(scope, box, name, pin, false)->node = node;
+    EACH (pin, type->outputs)
+        add_terminal(scope, box, name, pin, true)->node = node;
+    node->inputs = box->inputs;
+    node->outputs = box->outputs;
+    EACH (output, node->outputs)
+        APPEND(scope->arena, network->node_outputs, output);
+    APPEND(scope->arena, network->nodes, node);
+    EACH (file, type->files)
+        APPEND(scope->arena, network->files, arena_copy(scope->arena, file, sizeof(*file)));
+}
+
+static bool add_nested_graph(const struct scope *scope, struct box *box, const char *name,
+                             const char *type)
+{
+    const char *path = file_beside(scope->arena, scope->path, type);
+    for (const struct scope *outer = scope; outer; outer = outer->outer) {
+        if (os_same_file(outer->path, path)) {
+            INVALID("%s: the graph %s contains itself", box->where, path);
+            return false;
+        }
+    }
+    if (scope->depth >= MAX_NESTING) {
+        INVALID("%s: graphs are nested more than %d deep", box->where, MAX_NESTING);
+        return false;
+    }
+    if (!os_is_file(path)) {
+        INVALID("%s: there is no graph file %s", box->where, path);
+        return false;
+    }
+    const int errors = error_count();
+    const cJSON *document = json_read(scope->arena, path, &scope->network->files);
+    struct scope inner = {scope->network,   scope->arena, scope, path, name,
+                          scope->depth + 1, .own = box};
+    if (document)
+        expand_document(&inner, document);
+    return error_count() == errors;
+}
+
+static bool fill_box(const struct scope *scope, struct box *box, const cJSON *json)
+{
+    if (!check_name(scope, "node", json->string) ||
+        !json_check_object(scope->arena, json, "type link set editor", box->where))
+        return false;
+    const char *type_name = cJSON_GetStringValue(json_get(json, "type"));
+    if (!type_name) {
+        INVALID("%s needs a \"type\", such as \"GaussianBlur\"", box->where);
+        return false;
+    }
+    const char *name = full_name(scope, json->string);
+    const bool is_graph = strpbrk(type_name, "./") != NULL;
+    struct registry *registry = scope->network->registry;
+    const struct node_type *type = is_graph ? NULL : registry_find(registry, type_name);
+    if (!type && !is_graph) {
+        INVALID("%s has an unknown type \"%s\"%s", box->where, type_name,
+                registry_hint(registry, scope->arena, type_name));
+        return false;
+    }
+    box->where = arena_format(scope->arena, "%s (%s)", box->where, type_name);
+    if (is_graph)
+        return add_nested_graph(scope, box, name, type_name);
+    if (type->problem)
+        INVALID("%s cannot be used: %s", box->where, type->problem);
+    else
+        add_plain_node(scope, box, name, type);
+    return !type->problem;
+}
+
+/* Graphs that each nest many others multiply, so everything with pins counts. */
+static bool is_full(const struct network *network)
+{
+    return network->nodes.count > MAX_NODES || network->files.count > MAX_NODES * 16 ||
+           network->terminals.count > MAX_NODES * 32 || error_count() > MAX_NODES;
+}
+
+static void add_boxes(struct scope *scope, const cJSON *nodes)
+{
+    JSON_EACH (json, nodes) {
+        if (is_full(scope->network))
+            return;
+        struct box *box = NEW(scope->arena, struct box, .where = NULL);
+        box->where = arena_format(scope->arena, "%s: node \"%s\"", scope->path,
+                                  full_name(scope, json->string));
+        box->is_broken = !fill_box(scope, box, json);
+        map_put(scope->arena, &scope->boxes, json->string, box);
+        APPEND(scope->arena, scope->box_names, json->string);
+    }
+}
+
+static struct terminal *find_pin(const terminal_list *terminals, const char *name,
+                                 struct guess *guess)
+{
+    EACH (terminal, *terminals)
+        if (same(terminal->pin->name, name))
+            return terminal;
+    *guess = (struct guess){.wanted = name};
+    EACH (terminal, *terminals)
+        guess_consider(guess, terminal->pin->name);
+    return NULL;
+}
+
+static struct terminal *find_graph_input(const struct scope *scope, const char *name,
+                                         const char *where)
+{
+    struct guess guess;
+    struct terminal *found = find_pin(&scope->own->inputs, name, &guess);
+    const struct box *box = map_get(&scope->boxes, name);
+    if (found || scope->own->is_broken || (box && box->is_broken))
+        return found;
+    if (box && box->outputs.count)
+        INVALID("%s links to the node \"%s\" but names no pin; did you mean \"%s.%s\"?", where,
+                name, name, box->outputs.items[0]->pin->name);
+    else
+        INVALID("%s links to \"%s\", which is not an input of the graph%s", where, name,
+                guess_hint(&guess));
+    return NULL;
+}
+
+static struct terminal *find_supplier(const struct scope *scope, const cJSON *link,
+                                      const char *where)
+{
+    const char *text = cJSON_GetStringValue(link);
+    if (!text) {
+        INVALID("%s: a link is a name such as \"node.output\"; a value belongs under \"set\"",
+                where);
+        return NULL;
+    }
+    const char *dot = strchr(text, '.');
+    if (!dot)
+        return find_graph_input(scope, text, where);
+
+    struct guess guess = {.wanted = arena_string(scope->arena, text, dot - text)};
+    const struct box *box = map_get(&scope->boxes, guess.wanted);
+    if (!box) {
+        EACH (name, scope->box_names)
+            guess_consider(&guess, name);
+        INVALID("%s links to \"%s\", but there is no node \"%s\"%s", where, text, guess.wanted,
+                guess_hint(&guess));
+        return NULL;
+    }
+    struct terminal *found = find_pin(&box->outputs, dot + 1, &guess);
+    if (!found && !box->is_broken)
+        INVALID("%s links to \"%s\", but that node has no output \"%s\"%s", where, text, dot + 1,
+                guess_hint(&guess));
+    return found;
+}
+
+static struct terminal *find_box_input(const struct box *box, const char *name)
+{
+    struct guess guess;
+    struct terminal *found = find_pin(&box->inputs, name, &guess);
+    if (!found)
+        INVALID("%s has no input \"%s\"%s", box->where, name, guess_hint(&guess));
+    return found;
+}
+
+static void link_box(const struct scope *scope, const struct box *box, const cJSON *json)
+{
+    const cJSON *links = json_object(json, "link", box->where);
+    JSON_EACH (link, links) {
+        struct terminal *input = find_box_input(box, link->string);
+        struct terminal *supplier = input ? find_supplier(scope, link, input->where) : NULL;
+        /* Nested graphs that pass an input straight on can close a loop with no node in it. */
+        if (supplier && terminal_origin(supplier) == input)
+            INVALID("%s is linked to itself, through \"%s\"", input->where, supplier->name);
+        else if (supplier)
+            input->link = supplier;
+    }
+    const cJSON *values = json_object(json, "set", box->where);
+    JSON_EACH (value, values) {
+        struct terminal *input = find_box_input(box, value->string);
+        if (input && json_get(links, value->string))
+            INVALID("%s is both linked and set; remove one", input->where);
+        else if (input)
+            value_from_json(scope->arena, input->pin, value, &input->value, input->where);
+    }
+}
+
+static void add_graph_inputs(const struct scope *scope, const cJSON *inputs)
+{
+    JSON_EACH (json, inputs) {
+        const struct pin *pin = check_name(scope, "input", json->string)
+                                    ? pin_parse(scope->arena, json, GRAPH_INPUT, scope->path)
+                                    : NULL;
+        if (pin && pin->record && !registry_record(scope->network->registry, pin->record))
+            INVALID("%s: input \"%s\" has an unknown record \"%s\"", scope->path, pin->name,
+                    pin->record);
+        if (pin)
+            add_terminal(scope, scope->own, scope->name, pin, false);
+        else
+            scope->own->is_broken = true;
+    }
+}
+
+static void add_graph_outputs(const struct scope *scope, const cJSON *outputs)
+{
+    JSON_EACH (json, outputs) {
+        const char *where =
+            arena_format(scope->arena, "%s: output \"%s\"", scope->path, json->string);
+        struct terminal *supplier =
+            check_name(scope, "output", json->string) ? find_supplier(scope, json, where) : NULL;
+        if (!supplier)
+            continue;
+        struct pin *pin = arena_copy(scope->arena, supplier->pin, sizeof(*pin));
+        pin->name = json->string;
+        add_terminal(scope, scope->own, scope->name, pin, true)->link = supplier;
+    }
+}
+
+static void expand_document(struct scope *scope, const cJSON *document)
+{
+    if (!json_check_version(document, scope->path))
+        return;
+    json_check_object(scope->arena, document, "$schema pinhole summary inputs nodes outputs editor",
+                      arena_format(scope->arena, "%s: the graph", scope->path));
+    const cJSON *nodes = json_object(document, "nodes", scope->path);
+    add_graph_inputs(scope, json_object(document, "inputs", scope->path));
+    add_boxes(scope, nodes);
+    if (is_full(scope->network))
+        return;
+    JSON_EACH (json, nodes) {
+        const struct box *box = map_get(&scope->boxes, json->string);
+        if (!box->is_broken)
+            link_box(scope, box, json);
+    }
+    add_graph_outputs(scope, json_object(document, "outputs", scope->path));
+}
+
+void network_expand(struct network *network)
+{
+    struct box own = {.where = network->path};
+    struct scope scope = {network, &network->arena, .path = network->path, .own = &own};
+    expand_document(&scope, network->document);
+    network->inputs = own.inputs;
+    network->outputs = own.outputs;
+    if (is_full(network))
+        INVALID("%s: larger than the limit of %d nodes", network->path, MAX_NODES);
+}

@@ -1,0 +1,222 @@
+#include "model/pin.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "model/format.h"
+
+#include <math.h>
+
+static const char *const type_names[] = {
+    [PH_TYPE_BOOL] = "bool",     [PH_TYPE_BANG] = "bang",     [PH_TYPE_INT] = "int",
+    [PH_TYPE_FLOAT] = "float",   [PH_TYPE_VEC2] = "vec2",     [PH_TYPE_VEC4] = "vec4",
+    [PH_TYPE_COLOR] = "color",   [PH_TYPE_RECT] = "rect",     [PH_TYPE_MAT3] = "mat3",
+    [PH_TYPE_ENUM] = "enum",     [PH_TYPE_STRING] = "string", [PH_TYPE_IMAGE] = "image",
+    [PH_TYPE_MATRIX] = "matrix", [PH_TYPE_LIST] = "list",
+};
+
+static const char *const type_phrases[] = {
+    "nothing", "a bool", "a bang",  "an int",   "a float",  "a vec2",   "a vec4", "a color",
+    "a rect",  "a mat3", "an enum", "a string", "an image", "a matrix", "a list", "plain memory",
+};
+
+static const char *const role_names[] = {"value", "shape", "variant"};
+
+static const char *const keys_by_place[] = {
+    [NODE_INPUT] = "type help default min max slider options role optional delayed formats record "
+                   "fields like",
+    [NODE_OUTPUT] = "type help like format size record capacity",
+    [GRAPH_INPUT] = "type help default min max slider options optional record editor",
+};
+
+const char *type_name(ph_type type)
+{
+    return type >= 0 && type < COUNT_OF(type_names) ? type_names[type] : NULL;
+}
+
+ph_type type_named(const char *name)
+{
+    const int index = index_of(name, type_names, COUNT_OF(type_names));
+    return index < 0 ? PH_TYPE_NONE : index;
+}
+
+const char *type_phrase(ph_type type)
+{
+    return type_phrases[type >= 0 && type < COUNT_OF(type_phrases) ? type : PH_TYPE_NONE];
+}
+
+bool type_is_whole(ph_type type)
+{
+    return type == PH_TYPE_BOOL || type == PH_TYPE_BANG || type == PH_TYPE_INT ||
+           type == PH_TYPE_ENUM;
+}
+
+int type_numbers(ph_type type)
+{
+    switch (type) {
+    case PH_TYPE_VEC2: return 2;
+    case PH_TYPE_VEC4:
+    case PH_TYPE_COLOR:
+    case PH_TYPE_RECT: return 4;
+    case PH_TYPE_MAT3: return 9;
+    default: return type_is_whole(type) || type == PH_TYPE_FLOAT;
+    }
+}
+
+bool type_is_data(ph_type type)
+{
+    return type >= PH_TYPE_IMAGE;
+}
+
+bool type_converts(ph_type from, ph_type to)
+{
+    const bool from_switch = from == PH_TYPE_BOOL || from == PH_TYPE_BANG;
+    const bool from_number = from == PH_TYPE_INT || from == PH_TYPE_FLOAT;
+    switch (to) {
+    case PH_TYPE_BOOL:
+    case PH_TYPE_BANG: return from_switch;
+    case PH_TYPE_INT: return type_is_whole(from);
+    case PH_TYPE_ENUM: return from == to || from == PH_TYPE_INT;
+    case PH_TYPE_FLOAT: return from_switch || from_number;
+    case PH_TYPE_VEC2: return from == to || from_number;
+    case PH_TYPE_VEC4: return type_numbers(from) == 4 || from_number;
+    case PH_TYPE_COLOR:
+    case PH_TYPE_RECT: return from == to || from == PH_TYPE_VEC4;
+    default: return from == to;
+    }
+}
+
+const struct pin *pin_find(const pin_list *pins, const char *name)
+{
+    EACH (pin, *pins)
+        if (same(pin->name, name))
+            return pin;
+    return NULL;
+}
+
+static void parse_bound(const cJSON *json, const char *key, double *bound, const char *where)
+{
+    const cJSON *item = json_get(json, key);
+    if (cJSON_IsNumber(item))
+        *bound = item->valuedouble;
+    else if (item)
+        INVALID("%s: \"%s\" must be a number, without quotes", where, key);
+}
+
+static void parse_range(struct pin *pin, const char *where)
+{
+    pin->min = -INFINITY;
+    pin->max = INFINITY;
+    parse_bound(pin->json, "min", &pin->min, where);
+    parse_bound(pin->json, "max", &pin->max, where);
+    if (pin->type == PH_TYPE_ENUM) {
+        pin->min = 0;
+        pin->max = pin->options.count - 1;
+    } else if (pin->min > pin->max) {
+        INVALID("%s: \"min\" is above \"max\"", where);
+    }
+
+    pin->slider_min = isfinite(pin->min) ? pin->min : fmin(0, pin->max - 1);
+    pin->slider_max = isfinite(pin->max) ? pin->max : pin->slider_min + 1;
+    const cJSON *slider = json_get(pin->json, "slider");
+    if (cJSON_IsArray(slider) && cJSON_GetArraySize(slider) == 2 && cJSON_IsNumber(slider->child) &&
+        cJSON_IsNumber(slider->child->next)) {
+        pin->slider_min = slider->child->valuedouble;
+        pin->slider_max = slider->child->next->valuedouble;
+    } else if (slider) {
+        INVALID("%s: \"slider\" must be [lowest, highest]", where);
+    }
+}
+
+static void parse_options(struct arena *arena, struct pin *pin, const char *where)
+{
+    pin->options = json_strings(arena, pin->json, "options", where);
+    if (pin->type == PH_TYPE_ENUM && !pin->options.count)
+        INVALID("%s is an enum and needs \"options\"", where);
+    EACH (option, pin->options)
+        if (!*option || !is_identifier(arena_format(arena, "_%s", option)))
+            INVALID("%s: option \"%s\" may have only letters, digits and _", where, option);
+}
+
+static void parse_formats(struct arena *arena, struct pin *pin, const char *where)
+{
+    const string_list names = json_strings(arena, pin->json, "formats", where);
+    pin->formats = NEW_ARRAY(arena, ph_format, names.count);
+    EACH (name, names) {
+        const ph_format format = format_named(name);
+        if (pin->type == PH_TYPE_IMAGE ? format_is_inner(format) : format_is_element(format))
+            pin->formats[pin->format_count++] = format;
+        else
+            INVALID("%s: \"%s\" is not a format of %s", where, name, type_phrase(pin->type));
+    }
+}
+
+static void parse_default(struct arena *arena, struct pin *pin, const char *where)
+{
+    static const struct pin color = {.type = PH_TYPE_COLOR, .min = -INFINITY, .max = INFINITY};
+    const cJSON *json = json_get(pin->json, "default");
+    const char *place = arena_format(arena, "%s: the default", where);
+    pin->initial.text = "";
+    if (json && pin->type == PH_TYPE_IMAGE) {
+        pin->optional = true;
+        value_from_json(arena, &color, json, &pin->initial, place);
+    } else if (json) {
+        value_from_json(arena, pin, json, &pin->initial, place);
+    } else if (pin->type == PH_TYPE_MAT3) {
+        pin->initial.numbers[0] = pin->initial.numbers[4] = pin->initial.numbers[8] = 1;
+    } else {
+        for (int i = 0; i < type_numbers(pin->type); i++)
+            pin->initial.numbers[i] = fmin(fmax(0, pin->min), pin->max);
+    }
+}
+
+static void parse_output_shape(struct arena *arena, struct pin *pin, const char *where)
+{
+    pin->like = json_strings(arena, pin->json, "like", where);
+    pin->format = json_string(pin->json, "format", where);
+    pin->size = json_string(pin->json, "size", where);
+    const cJSON *capacity = json_get(pin->json, "capacity");
+    if (cJSON_IsNumber(capacity))
+        pin->capacity = capacity->valueint;
+    else
+        pin->capacity_pin = json_string(pin->json, "capacity", where);
+}
+
+struct pin *pin_parse(struct arena *arena, const cJSON *json, enum pin_place place,
+                      const char *where)
+{
+    const int errors = error_count();
+    where = arena_format(arena, "%s: %s \"%s\"", where, place == NODE_OUTPUT ? "output" : "input",
+                         json->string);
+    if (!json_check_object(arena, json, keys_by_place[place], where))
+        return NULL;
+    if (place != GRAPH_INPUT && !is_identifier(json->string))
+        INVALID("%s: a pin's name may have only letters, digits and _", where);
+    if (!json_get(json, "type"))
+        INVALID("%s needs a \"type\", such as \"image\" or \"float\"", where);
+
+    struct pin *pin = NEW(arena, struct pin, .name = json->string, .json = json);
+    pin->type = json_choice(json, "type", type_names, COUNT_OF(type_names), PH_TYPE_NONE, where);
+    pin->help = json_string(json, "help", where);
+    pin->help = pin->help ? pin->help : "";
+    pin->role = json_choice(json, "role", role_names, COUNT_OF(role_names), ROLE_VALUE, where);
+    if (pin->type == PH_TYPE_STRING)
+        pin->role = ROLE_SHAPE;
+    if (pin->type == PH_TYPE_STRING && place == NODE_OUTPUT)
+        INVALID("%s: the device holds no strings, so an output cannot be one", where);
+    pin->optional = json_flag(json, "optional", false, where);
+    pin->delayed = json_flag(json, "delayed", false, where);
+    if (pin->delayed && pin->type != PH_TYPE_IMAGE)
+        INVALID("%s: only an image can be \"delayed\"", where);
+    pin->record = json_string(json, "record", where);
+    pin->fields = json_strings(arena, json, "fields", where);
+    if (pin->type == PH_TYPE_LIST && !pin->record && !(place == NODE_OUTPUT && json_get(json, "like")))
+        INVALID("%s is a list and needs a \"record\", such as \"keypoint\"", where);
+
+    parse_options(arena, pin, where);
+    parse_range(pin, where);
+    parse_formats(arena, pin, where);
+    parse_output_shape(arena, pin, where);
+    if (error_count() == errors)
+        parse_default(arena, pin, where);
+    return error_count() == errors ? pin : NULL;
+}

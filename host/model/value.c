@@ -1,0 +1,198 @@
+#include "model/pin.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+static const char *expected_form(ph_type type)
+{
+    switch (type) {
+    case PH_TYPE_BOOL:
+    case PH_TYPE_BANG: return "true or false";
+    case PH_TYPE_INT: return "a whole number";
+    case PH_TYPE_FLOAT: return "a number";
+    case PH_TYPE_VEC2: return "[x, y]";
+    case PH_TYPE_VEC4: return "a list of four numbers";
+    case PH_TYPE_COLOR: return "[red, green, blue, alpha] or \"#rrggbb\"";
+    case PH_TYPE_RECT: return "[x, y, width, height]";
+    case PH_TYPE_MAT3: return "a list of nine numbers, by rows";
+    case PH_TYPE_ENUM: return "the name of an option";
+    case PH_TYPE_STRING: return "text";
+    default: return "linked or fed";
+    }
+}
+
+bool value_check_range(ph_type type, const struct value *value, double min, double max,
+                       const char *where)
+{
+    const double largest = type_is_whole(type) ? INT32_MAX : FLT_MAX;
+    for (int i = 0; i < type_numbers(type); i++) {
+        const double number = value->numbers[i];
+        if (number >= min && number <= max && fabs(number) <= largest)
+            continue;
+        if (isfinite(min) && isfinite(max))
+            INVALID("%s is %g, out of range; use %g to %g", where, number, min, max);
+        else if (number < min)
+            INVALID("%s is %g, out of range; use %g or more", where, number, min);
+        else if (number > max)
+            INVALID("%s is %g, out of range; use %g or less", where, number, max);
+        else
+            INVALID("%s is %g, out of range for %s", where, number, type_phrase(type));
+        return false;
+    }
+    return true;
+}
+
+bool value_from_numbers(const struct pin *pin, const double *numbers, int count,
+                        struct value *value, const char *where)
+{
+    const int needed = type_numbers(pin->type);
+    const bool is_color = pin->type == PH_TYPE_COLOR;
+    const bool fills = count == 1 && (is_color || type_converts(PH_TYPE_FLOAT, pin->type));
+    if (needed == 0 || (count != needed && !fills && !(is_color && count == 3))) {
+        INVALID("%s must be %s, not %d number%s", where, expected_form(pin->type), count,
+                count == 1 ? "" : "s");
+        return false;
+    }
+    const bool is_switch = pin->type == PH_TYPE_BOOL || pin->type == PH_TYPE_BANG;
+    if (type_is_whole(pin->type) && !is_switch && numbers[0] != floor(numbers[0])) {
+        INVALID("%s must be a whole number, not %g", where, numbers[0]);
+        return false;
+    }
+
+    struct value result = {.text = ""};
+    for (int i = 0; i < needed; i++)
+        result.numbers[i] = is_color && i == 3 && count < 4 ? 1 : numbers[count == 1 ? 0 : i];
+    if (is_switch)
+        result.numbers[0] = numbers[0] != 0;
+    if (!value_check_range(pin->type, &result, pin->min, pin->max, where))
+        return false;
+    *value = result;
+    return true;
+}
+
+/* Flattens a number, a list, or a list of rows. Returns the count, or -1 for anything else. */
+static int gather_numbers(const cJSON *json, double *numbers, int count)
+{
+    if (cJSON_IsNumber(json) && count < PH_MAX_NUMBERS) {
+        numbers[count] = json->valuedouble;
+        return count + 1;
+    }
+    if (!cJSON_IsArray(json))
+        return -1;
+    JSON_EACH (item, json)
+        if ((count = gather_numbers(item, numbers, count)) < 0)
+            break;
+    return count;
+}
+
+static int gather_hex_color(const char *text, double *numbers)
+{
+    const size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 6 && digits != 8) || text[digits + 1])
+        return -1;
+    for (size_t i = 0; i < digits / 2; i++)
+        numbers[i] = (double)strtol((char[]){text[2 * i + 1], text[2 * i + 2], 0}, NULL, 16) / 255;
+    return (int)digits / 2;
+}
+
+static bool value_from_option(const struct pin *pin, const char *name, struct value *value,
+                              const char *where)
+{
+    const int index = index_of(name, pin->options.items, pin->options.count);
+    if (index >= 0) {
+        *value = (struct value){.numbers = {index}, .text = ""};
+        return true;
+    }
+    struct guess guess = {.wanted = name};
+    EACH (option, pin->options)
+        guess_consider(&guess, option);
+    INVALID("%s has no option \"%s\"%s", where, name, guess_hint(&guess));
+    return false;
+}
+
+bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *json,
+                     struct value *value, const char *where)
+{
+    const char *text = cJSON_GetStringValue(json);
+    if (text && pin->type == PH_TYPE_STRING) {
+        *value = (struct value){.text = text};
+        return true;
+    }
+    if (pin->type == PH_TYPE_STRING && (cJSON_IsNumber(json) || cJSON_IsBool(json))) {
+        *value = (struct value){.text = json_brief(arena, json)};
+        return true;
+    }
+    if (text && pin->type == PH_TYPE_ENUM)
+        return value_from_option(pin, text, value, where);
+
+    double numbers[PH_MAX_NUMBERS] = {cJSON_IsTrue(json)};
+    int count = 1;
+    if (text && pin->type == PH_TYPE_COLOR)
+        count = gather_hex_color(text, numbers);
+    else if (!cJSON_IsBool(json) || !type_converts(pin->type, PH_TYPE_BOOL))
+        count = gather_numbers(json, numbers, 0);
+    if (count > 0 && type_numbers(pin->type))
+        return value_from_numbers(pin, numbers, count, value, where);
+
+    const bool is_numeric = text && *text && !text[strspn(text, "+-0123456789.,")];
+    const char *hint = !is_numeric || type_numbers(pin->type) != 1 ? ""
+                       : strchr(text, ',')                         ? "; write a decimal point"
+                                                                   : "; remove the quotes";
+    INVALID("%s must be %s, not %s%s", where, expected_form(pin->type), json_brief(arena, json),
+            hint);
+    return false;
+}
+
+cJSON *value_text_to_json(struct arena *arena, const char *text, bool is_word)
+{
+    cJSON *json = is_word && text[0] != '"' ? NULL : cJSON_ParseWithOpts(text, NULL, true);
+    return json_own(arena, json ? json : cJSON_CreateString(text));
+}
+
+cJSON *value_to_json(const struct pin *pin, const struct value *value)
+{
+    switch (pin->type) {
+    case PH_TYPE_BOOL:
+    case PH_TYPE_BANG: return cJSON_CreateBool(value->numbers[0] != 0);
+    case PH_TYPE_INT:
+    case PH_TYPE_FLOAT: return cJSON_CreateNumber(value->numbers[0]);
+    case PH_TYPE_ENUM: return cJSON_CreateString(pin->options.items[(int)value->numbers[0]]);
+    case PH_TYPE_STRING: return cJSON_CreateString(value->text);
+    default: return cJSON_CreateDoubleArray(value->numbers, type_numbers(pin->type));
+    }
+}
+
+struct value value_convert(const struct value *value, ph_type from, ph_type to)
+{
+    struct value result = *value;
+    for (int i = 1; type_numbers(from) == 1 && i < type_numbers(to); i++)
+        result.numbers[i] = value->numbers[0];
+    return result;
+}
+
+int value_bytes(ph_type type)
+{
+    return type_numbers(type) * (int)sizeof(float);
+}
+
+void value_pack(ph_type type, const double *numbers, void *bytes)
+{
+    if (type_is_whole(type))
+        *(int32_t *)bytes = (int32_t)numbers[0];
+    else
+        for (int i = 0; i < type_numbers(type); i++)
+            ((float *)bytes)[i] = (float)numbers[i];
+}
+
+void value_unpack(ph_type type, const void *bytes, double *numbers)
+{
+    if (type_is_whole(type))
+        numbers[0] = *(const int32_t *)bytes;
+    else
+        for (int i = 0; i < type_numbers(type); i++)
+            numbers[i] = ((const float *)bytes)[i];
+}

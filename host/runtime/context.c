@@ -1,0 +1,191 @@
+#include "runtime/context.h"
+
+#include "base/os.h"
+#include "base/text.h"
+#include "model/format.h"
+#include "runtime/programs.h"
+
+#include <stdlib.h>
+
+static const char version[] = PINHOLE_VERSION;
+
+const char *ph_version(void)
+{
+    return version;
+}
+
+const char *ph_error(void)
+{
+    return error_text();
+}
+
+const char *ph_type_name(ph_type type)
+{
+    return type_name(type);
+}
+
+int32_t ph_type_numbers(ph_type type)
+{
+    return type_numbers(type);
+}
+
+const char *ph_format_name(ph_format format)
+{
+    return format_name(format);
+}
+
+ph_format ph_format_named(const char *name)
+{
+    return name ? format_named(name) : PH_FORMAT_NONE;
+}
+
+int32_t ph_format_channels(ph_format format)
+{
+    return format_channels(format);
+}
+
+int64_t ph_format_bytes(ph_format format, int32_t width, int32_t height)
+{
+    return format_planes(format, width, height, 0).bytes;
+}
+
+ph_status ph_device_list(ph_device_info *devices, int32_t capacity, int32_t *count)
+{
+    ENTER(count && (devices || capacity == 0));
+    return device_list(devices, capacity, count);
+}
+
+struct creation {
+    ph_context *context;
+    const ph_context_desc *desc;
+};
+
+static const char *setting(struct arena *arena, const char *given, const char *variable)
+{
+    given = given ? given : getenv(variable);
+    return given ? arena_format(arena, "%s", given) : NULL;
+}
+
+static void find_folders(void *argument)
+{
+    ph_context *context = ((struct creation *)argument)->context;
+    const ph_context_desc *desc = ((struct creation *)argument)->desc;
+    struct arena *arena = &context->arena;
+    for (int i = 0; desc->node_folders && i < desc->node_folder_count; i++) {
+        if (desc->node_folders[i] && os_is_folder(desc->node_folders[i]))
+            APPEND(arena, context->node_folders, os_real_path(arena, desc->node_folders[i]));
+        else
+            INVALID("%s: there is no such folder of nodes",
+                    desc->node_folders[i] ? desc->node_folders[i] : "NULL");
+    }
+    for (const char *path = getenv("PINHOLE_PATH"); path && *path;) {
+        const size_t length = strcspn(path, OS_PATH_SEPARATOR);
+        if (length)
+            APPEND(arena, context->node_folders, os_real_path(arena, arena_string(arena, path, length)));
+        path += length + (path[length] != '\0');
+    }
+    const char *user = os_user_data_folder(arena);
+    if (user)
+        APPEND(arena, context->node_folders, arena_format(arena, "%s/nodes", user));
+    /* Relative to this library, so that an installation can be moved. */
+    const char *own = os_folder_of_code(arena, version);
+    APPEND(arena, context->node_folders, arena_format(arena, "%s/pinhole/nodes", own));
+    context->library_folder = arena_format(arena, "%s/pinhole/kernels", own);
+
+    context->device_choice = setting(arena, desc->device, "PINHOLE_DEVICE");
+    const char *cache = setting(arena, desc->cache_folder, "PINHOLE_CACHE");
+    context->cache_folder = !cache ? os_user_cache_folder(arena) : *cache ? cache : NULL;
+}
+
+static ph_status open_device(ph_context *context, cl_command_queue adopted)
+{
+    struct device *device = &context->device;
+    ph_status status = device_open(device, context->device_choice, adopted, context->profile);
+    if (status == PH_OK && !(device->programs = program_cache_create(context->cache_folder)))
+        status = error_out_of_memory();
+    if (status != PH_OK)
+        device_close(device);
+    return status;
+}
+
+static ph_status fill_context(ph_context *context, const ph_context_desc *desc)
+{
+    context->profile = desc->profile;
+    TRY(error_try(&context->arena, find_folders, &(struct creation){context, desc}));
+    TRY(registry_create(&context->node_folders, context->library_folder, &context->registry));
+    return desc->cl_queue ? open_device(context, desc->cl_queue) : PH_OK;
+}
+
+ph_status ph_context_create(const ph_context_desc *desc, ph_context **result)
+{
+    ENTER(result);
+    ph_context *context = calloc(1, sizeof(*context));
+    *result = NULL;
+    if (!context)
+        return error_out_of_memory();
+    context->references = 1;
+    pthread_mutex_init(&context->lock, NULL);
+    const ph_status status = fill_context(context, desc ? desc : &(ph_context_desc){0});
+    if (status == PH_OK)
+        *result = context;
+    else
+        ph_context_destroy(context);
+    return status;
+}
+
+ph_context *context_retain(ph_context *context)
+{
+    context->references++;
+    return context;
+}
+
+void ph_context_destroy(ph_context *context)
+{
+    if (!context || --context->references > 0)
+        return;
+    program_cache_destroy(context->device.programs);
+    device_close(&context->device);
+    registry_release(context->registry);
+    pthread_mutex_destroy(&context->lock);
+    arena_free(&context->arena);
+    free(context);
+}
+
+ph_status context_device(ph_context *context, const struct device **device)
+{
+    pthread_mutex_lock(&context->lock);
+    const ph_status status = context->device.programs ? PH_OK : open_device(context, NULL);
+    pthread_mutex_unlock(&context->lock);
+    *device = status == PH_OK ? &context->device : NULL;
+    return status;
+}
+
+ph_status ph_context_device(ph_context *context, ph_device_info *info)
+{
+    ENTER(context && info);
+    const struct device *device = NULL;
+    TRY(context_device(context, &device));
+    *info = context->device.info;
+    return PH_OK;
+}
+
+const char *ph_context_warnings(const ph_context *context)
+{
+    return context ? context->registry->warnings : "";
+}
+
+int32_t ph_context_node_count(const ph_context *context)
+{
+    return context ? context->registry->types.count : 0;
+}
+
+ph_status ph_context_node(const ph_context *context, int32_t index, ph_node_info *node)
+{
+    ENTER(context && node);
+    if (index < 0 || index >= context->registry->types.count)
+        return INVALID("there is no node number %d", index);
+    const struct node_type *type = context->registry->types.items[index];
+    *node = (ph_node_info){type->name, type->category, type->summary, node_kind_name(type->kind),
+                           .folder = type->folder};
+    return PH_OK;
+}

@@ -1,0 +1,33 @@
+#ifndef RUNTIME_CONTEXT_H
+#define RUNTIME_CONTEXT_H
+
+#include "model/registry.h"
+#include "runtime/device.h"
+
+struct ph_context {
+    struct arena arena;
+    atomic_int references;
+    string_list node_folders;
+    const char *library_folder, *cache_folder, *device_choice;
+    bool profile;
+    struct registry *registry;
+
+    pthread_mutex_t lock; /* for opening the device */
+    struct device device;
+};
+
+ph_context *context_retain(ph_context *context);
+/* Opens the device if it is not open yet. */
+ph_status context_device(ph_context *context, const struct device **device);
+
+/* Begins a public function: clears the last error, and refuses NULL where it is not allowed. */
+#define ENTER(arguments_are_there)                                                                 \
+    do {                                                                                           \
+        error_clear();                                                                             \
+        if (!(arguments_are_there)) {                                                              \
+            INVALID("%s() was given NULL", __func__);                                              \
+            return PH_ERROR_INVALID;                                                               \
+        }                                                                                          \
+    } while (0)
+
+#endif

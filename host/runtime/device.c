@@ -1,0 +1,265 @@
+#include "runtime/device.h"
+
+#include "base/text.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
+
+static const char *meaning_of(cl_int result)
+{
+    switch (result) {
+    case CL_DEVICE_NOT_AVAILABLE: return "the device is not available";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "the device is out of memory";
+    case CL_OUT_OF_RESOURCES: return "the device ran out of resources, or a kernel crashed";
+    case CL_OUT_OF_HOST_MEMORY: return "out of memory";
+    case CL_INVALID_BUFFER_SIZE: return "that is more than the device can allocate at once";
+    case CL_INVALID_WORK_GROUP_SIZE:
+    case CL_INVALID_WORK_ITEM_SIZE: return "the work-group is too large for this device";
+    case CL_INVALID_MEM_OBJECT: return "that is not a valid cl_mem";
+    case CL_INVALID_COMMAND_QUEUE: return "the queue is not valid, or the device was lost";
+    default: return "the driver refused";
+    }
+}
+
+ph_status opencl_status(cl_int result, const char *doing)
+{
+    if (result == CL_SUCCESS)
+        return PH_OK;
+    const bool is_memory =
+        result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY;
+    return error_add(is_memory ? PH_ERROR_MEMORY : PH_ERROR_DEVICE, "%s: %s (OpenCL error %d)",
+                     doing, meaning_of(result), result);
+}
+
+static void copy_name(char *to, size_t size, const char *from)
+{
+    snprintf(to, size, "%.*s", (int)size - 1, from);
+}
+
+/* Returns a score by which to rank it: discrete GPUs, then integrated ones, then the rest. */
+static double describe_device(cl_device_id id, ph_device_info *info)
+{
+    char text[1024] = "";
+    cl_platform_id platform = NULL;
+    cl_device_type type = 0;
+    cl_bool is_unified = CL_FALSE;
+    cl_uint units = 0;
+    cl_uint megahertz = 0;
+    *info = (ph_device_info){.cl_device = id};
+    clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof(text), text, NULL);
+    copy_name(info->name, sizeof(info->name), text);
+    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof(text), text, NULL);
+    copy_name(info->driver, sizeof(info->driver), text);
+    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof(text), text, NULL);
+    copy_name(info->platform, sizeof(info->platform), text);
+    clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof(type), &type, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(info->memory), &info->memory, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(is_unified), &is_unified, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(units), &units, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof(megahertz), &megahertz, NULL);
+    info->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    return (info->is_gpu ? 2 - (is_unified != 0) : 0) * 1e12 + (double)units * megahertz;
+}
+
+static int find_devices(cl_device_id ids[MAX_DEVICES])
+{
+    /* Some drivers start up on the first query, and not safely from two threads at once. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    cl_uint count = 0;
+    pthread_mutex_lock(&lock);
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        platform_count = 0;
+    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS && count < MAX_DEVICES; i++) {
+        cl_uint found = 0;
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES - count, ids + count,
+                           &found) == CL_SUCCESS)
+            count += found;
+    }
+    pthread_mutex_unlock(&lock);
+    return count < MAX_DEVICES ? (int)count : MAX_DEVICES;
+}
+
+ph_status device_list(ph_device_info *devices, int capacity, int *count)
+{
+    cl_device_id ids[MAX_DEVICES];
+    double scores[MAX_DEVICES];
+    ph_device_info info;
+    *count = find_devices(ids);
+    for (int i = 0; i < *count; i++)
+        scores[i] = describe_device(ids[i], &info);
+    for (int i = 0; i < *count; i++) {
+        int rank = 0;
+        for (int other = 0; other < *count; other++)
+            rank += scores[other] > scores[i] || (scores[other] == scores[i] && other < i);
+        if (rank < capacity) {
+            describe_device(ids[i], &devices[rank]);
+            devices[rank].index = rank;
+        }
+    }
+    if (*count > 0)
+        return PH_OK;
+    return error_add(PH_ERROR_DEVICE, "there is no OpenCL device; install your GPU's OpenCL "
+                                      "driver, or pocl-opencl-icd to run on the CPU");
+}
+
+static bool contains_ignoring_case(const char *text, const char *part)
+{
+    for (; *text; text++)
+        if (strncasecmp(text, part, strlen(part)) == 0)
+            return true;
+    return false;
+}
+
+static bool is_chosen(const ph_device_info *info, const char *choice)
+{
+    if (!choice || !*choice)
+        return true;
+    if (strlen(choice) <= 2 && !choice[strspn(choice, "0123456789")])
+        return strtol(choice, NULL, 10) == info->index;
+    if (strcasecmp(choice, "gpu") == 0 || strcasecmp(choice, "cpu") == 0)
+        return info->is_gpu == (strcasecmp(choice, "gpu") == 0);
+    return contains_ignoring_case(info->name, choice) ||
+           contains_ignoring_case(info->platform, choice);
+}
+
+static ph_status open_chosen(struct device *device, const char *choice)
+{
+    ph_device_info all[MAX_DEVICES];
+    int count = 0;
+    TRY(device_list(all, MAX_DEVICES, &count));
+    int index = 0;
+    while (index < count && !is_chosen(&all[index], choice))
+        index++;
+    if (index == count) {
+        INVALID("no device matches \"%s\"; use gpu, cpu, or the number or name of one of these:",
+                choice);
+        for (int i = 0; i < count; i++)
+            INVALID("  %d  %s", i, all[i].name);
+        return PH_ERROR_INVALID;
+    }
+    device->info = all[index];
+    device->id = all[index].cl_device;
+    cl_int result = CL_SUCCESS;
+    device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &result);
+    TRY_CL(result, device->info.name);
+    device->queue = clCreateCommandQueue(device->context, device->id,
+                                         device->profile ? CL_QUEUE_PROFILING_ENABLE : 0, &result);
+    return opencl_status(result, device->info.name);
+}
+
+static ph_status adopt(struct device *device, cl_command_queue queue)
+{
+    const char *doing = "adopting the application's queue";
+    cl_command_queue_properties properties = 0;
+    cl_context context = NULL;
+    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof(properties), &properties, NULL), doing);
+    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL), doing);
+    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device->id, NULL), doing);
+    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return INVALID("the application's queue is out of order; give Pinhole one that is in order");
+    if (device->profile && !(properties & CL_QUEUE_PROFILING_ENABLE))
+        return INVALID("to profile, create the queue with CL_QUEUE_PROFILING_ENABLE");
+    TRY_CL(clRetainContext(context), doing);
+    device->context = context;
+    TRY_CL(clRetainCommandQueue(queue), doing);
+    device->queue = queue;
+    describe_device(device->id, &device->info);
+    device->info.index = -1;
+    return PH_OK;
+}
+
+ph_status device_open(struct device *device, const char *choice, cl_command_queue adopted,
+                      bool profile)
+{
+    device->profile = profile;
+    TRY(adopted ? adopt(device, adopted) : open_chosen(device, choice));
+    device->info.cl_context = device->context;
+    device->info.cl_queue = device->queue;
+    cl_int result = CL_SUCCESS;
+    device->upload = clCreateCommandQueue(device->context, device->id, 0, &result);
+    TRY_CL(result, device->info.name);
+    device->setup = clCreateCommandQueue(device->context, device->id, 0, &result);
+    return opencl_status(result, device->info.name);
+}
+
+void device_close(struct device *device)
+{
+    const cl_command_queue queues[] = {device->queue, device->upload, device->setup};
+    for (int i = 0; i < COUNT_OF(queues); i++) {
+        if (queues[i]) {
+            clFinish(queues[i]);
+            clReleaseCommandQueue(queues[i]);
+        }
+    }
+    if (device->context)
+        clReleaseContext(device->context);
+    *device = (struct device){0};
+}
+
+ph_status device_allocate(const struct device *device, size_t bytes, cl_mem *memory)
+{
+    static const cl_uchar zero = 0;
+    cl_int result = CL_SUCCESS;
+    *memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &result);
+    if (result == CL_SUCCESS)
+        result = clEnqueueFillBuffer(device->setup, *memory, &zero, 1, 0, bytes, 0, NULL, NULL);
+    return opencl_status(result, "allocating device memory");
+}
+
+void release_memory(cl_mem *memory)
+{
+    if (*memory)
+        clReleaseMemObject(*memory);
+    *memory = NULL;
+}
+
+void release_event(cl_event *event)
+{
+    if (*event)
+        clReleaseEvent(*event);
+    *event = NULL;
+}
+
+ph_status event_status(cl_event event, bool wait)
+{
+    cl_int state = wait ? clWaitForEvents(1, &event) : CL_SUCCESS;
+    if (state == CL_SUCCESS)
+        TRY_CL(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, NULL),
+               "waiting for the device");
+    return state > CL_COMPLETE ? PH_BUSY : opencl_status(state, "running a frame");
+}
+
+ph_status pinned_create(const struct device *device, size_t bytes, struct pinned *pinned)
+{
+    cl_int result = CL_SUCCESS;
+    *pinned = (struct pinned){0};
+    pinned->memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                    bytes, NULL, &result);
+    if (result == CL_SUCCESS)
+        pinned->data = clEnqueueMapBuffer(device->setup, pinned->memory, CL_TRUE,
+                                          CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
+    if (result != CL_SUCCESS) {
+        release_memory(&pinned->memory);
+        return opencl_status(result, "allocating pinned memory");
+    }
+    pinned->bytes = bytes;
+    memset(pinned->data, 0, bytes);
+    return PH_OK;
+}
+
+void pinned_destroy(const struct device *device, struct pinned *pinned)
+{
+    if (pinned->data) {
+        clEnqueueUnmapMemObject(device->setup, pinned->memory, pinned->data, 0, NULL, NULL);
+        clFinish(device->setup);
+    }
+    release_memory(&pinned->memory);
+    *pinned = (struct pinned){0};
+}

@@ -1,0 +1,179 @@
+/* Queueing one pass of each kind. */
+#include "runtime/executor.h"
+
+#include <math.h>
+
+static bool moves(const struct resource *resource)
+{
+    return resource->storage == STORAGE_PORT || resource->storage == STORAGE_TARGET ||
+           resource->storage == STORAGE_STATE;
+}
+
+ph_status pass_bind(struct executor *executor, const struct pass *pass, bool all)
+{
+    cl_kernel kernel = executor->passes[pass->index].kernel;
+    cl_uint index = 1;
+    if (all)
+        TRY_CL(clSetKernelArg(kernel, 0, sizeof(cl_mem), &executor->block), pass->where);
+    EACH (operand, pass->operands) {
+        const struct resource *resource = operand->resource;
+        if (is_value(resource) && all) {
+            TRY_CL(clSetKernelArg(kernel, index, sizeof(cl_int), &resource->slot), pass->where);
+        } else if (!is_value(resource) && moves(resource) != all) {
+            const struct placement at = executor_placement(executor, resource);
+            TRY_CL(clSetKernelArg(kernel, index, sizeof(cl_mem), &at.memory), pass->where);
+            TRY_CL(clSetKernelArg(kernel, index + 1, sizeof(at.layout), &at.layout), pass->where);
+        }
+        index += is_value(resource) ? 1 : 2;
+    }
+    return PH_OK;
+}
+
+cl_int resource_fill(const struct executor *executor, const struct resource *resource,
+                     cl_uchar byte, cl_event *event)
+{
+    cl_mem memory = executor->block;
+    size_t from = resource->slot;
+    size_t to = from + value_bytes(resource->shape.type);
+    if (!is_value(resource)) {
+        memory = executor->buffers[resource->slot];
+        from = resource->shape.type == PH_TYPE_MATRIX ? HEADER_BYTES : 0;
+        to = shape_planes(&resource->shape).bytes;
+    }
+    /* Drivers fill word by word much faster than byte by byte. */
+    const cl_uint word = byte * 0x01010101U;
+    return clEnqueueFillBuffer(executor->device->queue, memory, &word, to % 4 ? 1 : 4, from,
+                               to - from, 0, NULL, event);
+}
+
+static cl_int transfer(const struct executor *executor, const struct pass *pass, cl_event *event)
+{
+    cl_command_queue queue = executor->device->queue;
+    const struct resource *resource = pass->operands.items[0]->resource;
+    const struct pinned *copy = &executor->resources[resource->index].host_copy;
+    const bool in_block = is_value(resource);
+    const struct placement at = executor_placement(executor, resource);
+    cl_mem memory = in_block ? executor->block : at.memory;
+    const size_t offset = in_block ? resource->slot : 0;
+    const size_t bytes = in_block ? (size_t)value_bytes(resource->shape.type) : copy->bytes;
+    uint8_t *data = in_block ? executor->values.data + offset : copy->data;
+    if (pass->kind == PASS_UPLOAD)
+        return clEnqueueWriteBuffer(queue, memory, CL_FALSE, offset, bytes, data, 0, NULL, event);
+    if (resource->shape.type != PH_TYPE_IMAGE)
+        return clEnqueueReadBuffer(queue, memory, CL_TRUE, offset, bytes, data, 0, NULL, event);
+
+    /* A port's image may be a rectangle of the application's buffer. */
+    const struct plane plane = shape_planes(&resource->shape).at[0];
+    const size_t pitch = at.layout.pitch_or_x;
+    const size_t corner[3] = {at.layout.offset_or_y % pitch, at.layout.offset_or_y / pitch};
+    return clEnqueueReadBufferRect(queue, memory, CL_TRUE, corner, (size_t[3]){0},
+                                   (size_t[3]){plane.row_bytes, plane.rows, 1}, pitch, 0,
+                                   plane.stride, 0, data, 0, NULL, event);
+}
+
+/* As a kernel would see it: of the pin's type, and within its range. */
+static void convert_value(const struct argument *operand, const void *stored, ph_argument *argument)
+{
+    const struct pin *pin = operand->pin;
+    struct value value = {0};
+    value_unpack(argument->shape.type, stored, value.numbers);
+    if (pin) {
+        value = value_convert(&value, argument->shape.type, pin->type);
+        argument->shape.type = pin->type;
+        for (int i = 0; i < PH_MAX_NUMBERS; i++)
+            value.numbers[i] = fmin(fmax(value.numbers[i], pin->min), pin->max);
+    }
+    value_pack(argument->shape.type, value.numbers, argument->data);
+}
+
+static void describe_operand(struct executor *executor, const struct pass *pass, int index)
+{
+    const struct argument *operand = pass->operands.items[index];
+    const struct resource *resource = operand->resource;
+    ph_argument *argument = &executor->passes[pass->index].arguments[index];
+    *argument = (ph_argument){.shape = resource->shape};
+    if (is_value(resource) && !operand->writes) {
+        argument->data = executor->passes[pass->index].values[index];
+        convert_value(operand, executor->values.data + resource->slot, argument);
+    } else if (is_value(resource) && pass->kind == PASS_CPU) {
+        argument->data = executor->values.data + resource->slot;
+    } else if (is_value(resource)) {
+        argument->memory = executor->block;
+        argument->offset = resource->slot;
+    } else if (pass->kind == PASS_CPU) {
+        const struct plane plane = shape_planes(&resource->shape).at[0];
+        uint8_t *data = executor->resources[resource->index].host_copy.data;
+        argument->data = data + plane.offset;
+        argument->count = shape_has_header(&resource->shape) ? (int32_t *)data : NULL;
+        argument->stride = plane.stride;
+    } else {
+        const struct placement at = executor_placement(executor, resource);
+        argument->memory = at.memory;
+        argument->offset = at.layout.offset_or_y;
+        argument->stride = at.layout.pitch_or_x;
+    }
+}
+
+static ph_status call(struct executor *executor, const struct pass *pass,
+                      const char *(*function)(const ph_call *), cl_command_queue queue)
+{
+    struct pass_state *state = &executor->passes[pass->index];
+    int reads = 0;
+    for (int i = 0; i < pass->operands.count; i++) {
+        describe_operand(executor, pass, i);
+        reads += !pass->operands.items[i]->writes;
+    }
+    const char *problem = function(&(ph_call){
+        .reads = state->arguments,
+        .writes = state->arguments + reads,
+        .settings = pass->function->settings,
+        .instance = &state->instance,
+        .cl_context = executor->device->context,
+        .cl_device = executor->device->id,
+        .cl_queue = queue,
+    });
+    return problem ? error_add(PH_ERROR_DEVICE, "%s: %s", pass->where, problem) : PH_OK;
+}
+
+ph_status pass_prepare_function(struct executor *executor, const struct pass *pass)
+{
+    if (!pass->function->prepare)
+        return PH_OK;
+    return call(executor, pass, pass->function->prepare, executor->device->setup);
+}
+
+static ph_status run_function(struct executor *executor, const struct pass *pass, cl_event *marks)
+{
+    cl_command_queue queue = executor->device->queue;
+    if (marks)
+        TRY_CL(clEnqueueMarkerWithWaitList(queue, 0, NULL, &marks[0]), pass->where);
+    /* The last frame's upload may still be reading what this one is about to write. */
+    if (pass->kind == PASS_CPU)
+        TRY_CL(clFinish(queue), pass->where);
+    TRY(call(executor, pass, pass->function->run, queue));
+    if (marks)
+        TRY_CL(clEnqueueMarkerWithWaitList(queue, 0, NULL, &marks[1]), pass->where);
+    return PH_OK;
+}
+
+ph_status pass_run(struct executor *executor, const struct pass *pass, int turn)
+{
+    struct pass_state *state = &executor->passes[pass->index];
+    cl_event *marks = executor->device->profile ? state->marks[turn] : NULL;
+    /* Left over if this turn's last frame failed half way. */
+    release_event(&state->marks[turn][0]);
+    release_event(&state->marks[turn][1]);
+    switch (pass->kind) {
+    case PASS_KERNEL:
+        TRY(pass_bind(executor, pass, false));
+        return opencl_status(clEnqueueNDRangeKernel(executor->device->queue, state->kernel, 3, NULL,
+                                                    pass->grid, pass->group, 0, NULL, marks),
+                             pass->where);
+    case PASS_CLEAR:
+        return opencl_status(resource_fill(executor, pass->operands.items[0]->resource, 0, marks),
+                             pass->where);
+    case PASS_DOWNLOAD:
+    case PASS_UPLOAD: return opencl_status(transfer(executor, pass, marks), pass->where);
+    default: return run_function(executor, pass, marks);
+    }
+}

@@ -1,0 +1,234 @@
+/* A graph's life, and its frames. */
+#include "runtime/graph.h"
+
+#include "base/os.h"
+#include "base/text.h"
+#include "model/document.h"
+
+#include <stdlib.h>
+
+static cJSON *parse_text(struct network *network, void *text)
+{
+    return text ? json_parse(&network->arena, text, network->path) : document_empty(&network->arena);
+}
+
+static cJSON *read_file(struct network *network, void *unused)
+{
+    (void)unused;
+    return json_read(&network->arena, network->path, &network->files);
+}
+
+static cJSON *wrap_node(struct network *network, void *unused)
+{
+    (void)unused;
+    const struct node_type *type = registry_find(network->registry, network->path);
+    if (!type)
+        INVALID("\"%s\" is neither a graph file nor a node type%s", network->path,
+                registry_hint(network->registry, &network->arena, network->path));
+    else if (type->problem)
+        INVALID("%s cannot be used: %s", network->path, type->problem);
+    else
+        return document_of_node(&network->arena, type);
+    return NULL;
+}
+
+static cJSON *copy_document(struct network *network, void *original)
+{
+    return document_of_network(&network->arena, original);
+}
+
+static ph_status fill_graph(ph_graph *graph, const ph_graph_desc *desc)
+{
+    graph->flags = desc->flags;
+    graph->on_pass = desc->on_pass;
+    graph->user = desc->user;
+    graph->is_stale = true;
+    if (desc->stand_in && !(graph->stand_in = strdup(desc->stand_in)))
+        return error_out_of_memory();
+
+    const char *path = desc->path ? desc->path : "graph";
+    graph->origin = desc->json || !desc->path                  ? FROM_TEXT
+                    : is_identifier(path) && !os_is_file(path) ? FROM_NODE
+                                                               : FROM_FILE;
+    document_maker *const makers[] = {parse_text, read_file, wrap_node};
+    return network_create(graph->context->registry, path, makers[graph->origin], (void *)desc->json,
+                          &graph->network);
+}
+
+ph_status ph_graph_create(ph_context *context, const ph_graph_desc *desc, ph_graph **result)
+{
+    ENTER(context && result);
+    ph_graph *graph = calloc(1, sizeof(*graph));
+    *result = NULL;
+    if (!graph)
+        return error_out_of_memory();
+    graph->context = context_retain(context);
+    const ph_status status = fill_graph(graph, desc ? desc : &(ph_graph_desc){0});
+    if (status == PH_OK)
+        *result = graph;
+    else
+        ph_graph_destroy(graph);
+    return status;
+}
+
+/* A value that no longer suits its pin gives way to the file's. */
+static void carry_values(const struct network *from, const struct network *to)
+{
+    EACH (old, from->terminals) {
+        struct terminal *now = old->was_set ? map_get(&to->inputs_by_name, old->name) : NULL;
+        if (now && now->pin->type == old->pin->type)
+            terminal_set(now, &old->value);
+    }
+    error_clear();
+}
+
+ph_status ph_graph_reload(ph_graph *graph)
+{
+    ENTER(graph);
+    const ph_context *context = graph->context;
+    struct registry *registry = NULL;
+    struct network *network = NULL;
+    TRY(registry_create(&context->node_folders, context->library_folder, &registry));
+    document_maker *const makers[] = {copy_document, read_file, wrap_node};
+    const ph_status status =
+        network_create(registry, graph->network->path, makers[graph->origin], graph->network, &network);
+    registry_release(registry);
+    TRY(status);
+    carry_values(graph->network, network);
+    return graph_replace_network(graph, network);
+}
+
+int32_t ph_graph_files_changed(ph_graph *graph)
+{
+    bool changed = false;
+    if (!graph)
+        return changed;
+    EACH (file, graph->network->files) {
+        const uint64_t stamp = os_file_stamp(file->path);
+        changed |= stamp != file->stamp;
+        file->stamp = stamp;
+    }
+    return changed;
+}
+
+ph_status graph_open_device(ph_graph *graph)
+{
+    return graph->device ? PH_OK : context_device(graph->context, &graph->device);
+}
+
+void graph_strand(ph_graph *graph)
+{
+    graph->is_stale = graph->is_stranded = true;
+}
+
+/* A frame that failed is over too. */
+static ph_status retire_oldest(ph_graph *graph, bool wait)
+{
+    struct frame *frame = &graph->frames[graph->finished % RING];
+    const ph_status status = event_status(frame->done, wait);
+    if (status == PH_BUSY)
+        return status;
+    if (graph->device->profile)
+        executor_report_times(frame->executor, graph->finished,
+                              status == PH_OK ? graph->on_pass : NULL, graph->user);
+    release_event(&frame->done);
+    graph_release_executor(graph, frame->executor);
+    graph->finished++;
+    return status;
+}
+
+static int64_t frames_in_flight(const ph_graph *graph)
+{
+    return (int64_t)(graph->stats.frames - graph->finished);
+}
+
+ph_status ph_graph_wait(ph_graph *graph, int32_t in_flight)
+{
+    ENTER(graph);
+    while (frames_in_flight(graph) > 0 && frames_in_flight(graph) > in_flight)
+        TRY(retire_oldest(graph, true));
+    return PH_OK;
+}
+
+static void end_bangs(ph_graph *graph)
+{
+    EACH (bang, graph->network->bangs) {
+        if (bang->value.numbers[0] != 0) {
+            bang->value.numbers[0] = 0;
+            graph->is_stale |= bang->replans;
+            graph_send_value(graph, bang);
+        }
+    }
+}
+
+static ph_status queue_frame(ph_graph *graph)
+{
+    struct frame *frame = &graph->frames[graph->stats.frames % RING];
+    cl_command_queue queue = graph->device->queue;
+    stream_set fresh = 0;
+    TRY(taps_deliver(graph));
+    TRY(ports_deliver(graph, &fresh));
+    TRY(executor_run(graph->running, graph->stats.frames, fresh, &graph->stats));
+    TRY_CL(clEnqueueMarkerWithWaitList(queue, 0, NULL, &frame->done), "ending a frame");
+    clFlush(queue);
+
+    frame->executor = graph->running;
+    graph->running->references += 2;
+    graph_release_executor(graph, graph->latest);
+    graph->latest = graph->running;
+    graph->stats.frames++;
+    end_bangs(graph);
+    return PH_OK;
+}
+
+ph_status ph_graph_submit(ph_graph *graph, uint64_t *frame)
+{
+    ENTER(graph);
+    ph_status status = PH_OK;
+    while (status == PH_OK && frames_in_flight(graph) > 0)
+        status = retire_oldest(graph, false);
+    if (status < 0 || frames_in_flight(graph) == PH_FRAMES_IN_FLIGHT)
+        return status;
+
+    status = graph_prepare(graph);
+    graph->is_settled = false;
+    if (status < 0 && !graph_can_carry_on(graph))
+        return status;
+    error_clear();
+    status = queue_frame(graph);
+    /* No frame stands for what was queued, so nothing else would wait for it. */
+    if (status != PH_OK)
+        clFinish(graph->device->queue);
+    else if (frame)
+        *frame = graph->stats.frames - 1;
+    return status;
+}
+
+void ph_graph_get_stats(const ph_graph *graph, ph_graph_stats *stats)
+{
+    if (graph && stats)
+        *stats = graph->stats;
+}
+
+void ph_graph_destroy(ph_graph *graph)
+{
+    if (!graph)
+        return;
+    if (graph->device)
+        clFinish(graph->device->queue);
+    graph->on_pass = NULL;
+    while (frames_in_flight(graph) > 0)
+        retire_oldest(graph, true);
+    graph_release_executor(graph, graph->running);
+    graph_release_executor(graph, graph->latest);
+    builder_destroy(graph->builder);
+    ports_destroy(graph, true);
+    taps_destroy(graph, true);
+    network_release(graph->network);
+    network_release(graph->building);
+    network_release(graph->proven);
+    arena_free(&graph->text);
+    free(graph->stand_in);
+    ph_context_destroy(graph->context);
+    free(graph);
+}

@@ -1,0 +1,195 @@
+/* What the interop library's files share. A function that returns false has left a message. */
+#ifndef INTEROP_INTERNAL_H
+#define INTEROP_INTERNAL_H
+
+#include <pinhole/interop.h>
+
+#include <CL/cl_ext.h>
+#include <stdbool.h>
+
+#define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
+
+/* ---- error.c ------------------------------------------------------------------------------- */
+
+bool fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+bool vulkan_ok(VkResult result, const char *call);
+bool opencl_ok(cl_int result, const char *call);
+
+#define REQUIRE(condition)                                                                         \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return false;                                                                          \
+    } while (0)
+#define TRY_VK(call) REQUIRE(vulkan_ok((call), #call))
+#define TRY_CL(call) REQUIRE(opencl_ok((call), #call))
+
+static inline int32_t status_of(bool succeeded)
+{
+    return succeeded ? 0 : -1;
+}
+
+/* ---- pair.c: what each side can do --------------------------------------------------------- */
+
+struct opencl_side {
+    cl_command_queue queue;
+    cl_context context;
+    cl_platform_id platform;
+    cl_uint vendor;
+    bool has_uuid, shares_host_memory;
+    bool imports_fd, imports_dma_buf, imports_semaphores;
+    uint8_t uuid[VK_UUID_SIZE];
+};
+
+bool describe_opencl(cl_command_queue queue, struct opencl_side *side);
+bool is_same_device(const struct opencl_side *side, VkPhysicalDevice device);
+
+/* ---- interop.c ----------------------------------------------------------------------------- */
+
+struct ph_interop {
+    ph_interop_info info;
+    ph_vulkan vk;
+    bool owns_vulkan;
+    VkCommandPool pool;
+    VkPhysicalDeviceProperties properties;
+    struct opencl_side cl;
+    char passed[1024];
+
+    /* What both sides have. */
+    VkExternalMemoryHandleTypeFlagBits handle_type; /* 0 for none */
+    bool has_semaphores, imports_host_memory;
+    clEnqueueAcquireExternalMemObjectsKHR_fn acquire;
+    clEnqueueReleaseExternalMemObjectsKHR_fn release;
+    clCreateSemaphoreWithPropertiesKHR_fn create_semaphore;
+    clEnqueueWaitSemaphoresKHR_fn wait_semaphores;
+    clEnqueueSignalSemaphoresKHR_fn signal_semaphores;
+    clReleaseSemaphoreKHR_fn release_semaphore;
+};
+
+/* ---- objects.c: Vulkan's boilerplate ------------------------------------------------------- */
+
+struct image {
+    VkImage handle;
+    VkDeviceMemory memory;
+    VkImageView view;
+    VkFormat format;
+    uint32_t width, height;
+};
+
+struct buffer {
+    VkBuffer handle;
+    VkDeviceMemory memory;
+    void *mapped;
+};
+
+struct texture_format {
+    VkFormat vulkan;
+    cl_image_format opencl;
+    uint32_t bytes;
+};
+
+/* NULL, with no message, for one that cannot be shared. */
+const struct texture_format *find_format(VkFormat format);
+
+/* `chain` is the allocation's pNext. */
+bool allocate_memory(const ph_interop *interop, VkMemoryRequirements needs,
+                     VkMemoryPropertyFlags wanted, const void *chain, VkDeviceMemory *memory);
+/* These take the format and size from `image`. `external` may be 0. */
+bool image_create_unbound(const ph_interop *interop, struct image *image, VkImageTiling tiling,
+                          VkImageUsageFlags usage, VkExternalMemoryHandleTypeFlags external);
+bool image_bind(const ph_interop *interop, struct image *image);
+bool image_create(const ph_interop *interop, struct image *image, VkImageUsageFlags usage,
+                  VkExternalMemoryHandleTypeFlags external);
+void image_destroy(const ph_interop *interop, struct image *image);
+/* The image must be in the general layout. */
+bool image_download(const ph_interop *interop, const struct image *image, void *pixels);
+
+/* On the device if it is external, else mapped on the host. */
+bool buffer_create(const ph_interop *interop, struct buffer *buffer, VkDeviceSize bytes,
+                   VkExternalMemoryHandleTypeFlags external);
+void buffer_destroy(const ph_interop *interop, struct buffer *buffer);
+
+bool commands_create(const ph_interop *interop, VkCommandBuffer *commands);
+bool commands_begin(VkCommandBuffer commands, VkCommandBufferUsageFlags usage);
+/* Ends and submits them, and waits. */
+bool commands_run(const ph_interop *interop, VkCommandBuffer commands);
+void commands_destroy(const ph_interop *interop, VkCommandBuffer commands);
+/* Orders all earlier commands before all later ones. Without `image` it concerns all memory. */
+void barrier(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
+bool fence_create(const ph_interop *interop, VkFence *fence);
+/* Waits for it and makes it ready for the next submit. */
+bool fence_consume(const ph_interop *interop, VkFence fence);
+
+#define WHOLE_IMAGE ((VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1})
+#define FIRST_LAYER ((VkImageSubresourceLayers){VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1})
+
+/* ---- routes.c and share.c ------------------------------------------------------------------ */
+
+struct semaphore {
+    VkSemaphore vulkan;
+    cl_semaphore_khr opencl;
+};
+
+/* One texture of a ring. */
+struct slot {
+    struct image image;
+    struct buffer buffer; /* on the routes that copy into the image */
+    void *host;           /* on the host-memory route */
+    cl_mem memory;
+    size_t stride;
+
+    struct semaphore written, returned;
+    VkFence fence; /* in place of `returned`, where there are no semaphores */
+    VkCommandBuffer take, give;
+    bool was_returned; /* and OpenCL has not yet waited for that */
+};
+
+/* Why the route cannot work between these devices, or NULL if it is worth a try. */
+const char *route_obstacle(const ph_interop *interop, ph_route route);
+bool route_imports(ph_route route);
+/* Makes the memory of a slot whose image has its format and size. */
+bool route_create_memory(const ph_interop *interop, ph_route route, struct slot *slot);
+bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore);
+
+/* ---- swapchain.c --------------------------------------------------------------------------- */
+
+enum { MAX_SWAPCHAIN_IMAGES = 16 };
+
+struct swapchain {
+    VkSurfaceKHR surface;
+    VkSwapchainKHR handle;
+    VkExtent2D extent, asked;
+    bool is_outdated;
+    uint32_t count, current;
+    VkImage images[MAX_SWAPCHAIN_IMAGES];
+    VkSemaphore drawn[MAX_SWAPCHAIN_IMAGES];
+};
+
+/* Makes an image `current`. `*acquired` is false when the window can show nothing just now. */
+bool swapchain_acquire(const ph_interop *interop, struct swapchain *swapchain, VkExtent2D size,
+                       VkSemaphore ready, bool *acquired);
+void swapchain_record_copy(const struct swapchain *swapchain, VkCommandBuffer commands,
+                           const struct image *picture);
+bool swapchain_present(const ph_interop *interop, struct swapchain *swapchain);
+void swapchain_destroy(const ph_interop *interop, struct swapchain *swapchain);
+
+/* ---- pipeline.c ---------------------------------------------------------------------------- */
+
+#define PICTURE_FORMAT VK_FORMAT_R8G8B8A8_UNORM
+
+struct pipeline {
+    VkRenderPass pass;
+    VkSampler sampler;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline handle;
+};
+
+/* As in shaders/show.frag. */
+struct push_constants {
+    int32_t is_window, is_smooth;
+};
+
+bool pipeline_create(const ph_interop *interop, struct pipeline *pipeline);
+void pipeline_destroy(const ph_interop *interop, struct pipeline *pipeline);
+
+#endif

@@ -1,0 +1,217 @@
+/* Opening both sides, and choosing the route between them. */
+#include "internal.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An odd size, so that a wrong pitch or tiling shows. */
+enum { PATTERN_WIDTH = 67, PATTERN_HEIGHT = 35, MAX_QUEUE_FAMILIES = 32 };
+
+const char *ph_route_name(ph_route route)
+{
+    static const char *const names[] = {"best", "shared-image", "shared-buffer", "host-memory", "copy"};
+    return route >= 0 && route < (ph_route)COUNT_OF(names) ? names[route] : NULL;
+}
+
+static bool has(const char *const *names, uint32_t count, const char *name)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return true;
+    return false;
+}
+
+#define FIND_OPENCL(field, name)                                                                   \
+    memcpy(&interop->field,                                                                        \
+           &(void *){clGetExtensionFunctionAddressForPlatform(interop->cl.platform, #name)},      \
+           sizeof(interop->field))
+
+static void find_common_ground(ph_interop *interop, const char *const *enabled, uint32_t count)
+{
+    const struct opencl_side *cl = &interop->cl;
+    FIND_OPENCL(acquire, clEnqueueAcquireExternalMemObjectsKHR);
+    FIND_OPENCL(release, clEnqueueReleaseExternalMemObjectsKHR);
+    FIND_OPENCL(create_semaphore, clCreateSemaphoreWithPropertiesKHR);
+    FIND_OPENCL(wait_semaphores, clEnqueueWaitSemaphoresKHR);
+    FIND_OPENCL(signal_semaphores, clEnqueueSignalSemaphoresKHR);
+    FIND_OPENCL(release_semaphore, clReleaseSemaphoreKHR);
+
+    const bool exports = has(enabled, count, "VK_KHR_external_memory_fd") && interop->acquire &&
+                         interop->release;
+    if (exports && cl->imports_fd)
+        interop->handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+    else if (exports && cl->imports_dma_buf && has(enabled, count, "VK_EXT_external_memory_dma_buf"))
+        interop->handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT;
+    interop->has_semaphores = cl->imports_semaphores && interop->create_semaphore &&
+                              has(enabled, count, "VK_KHR_external_semaphore_fd");
+    interop->imports_host_memory = has(enabled, count, "VK_EXT_external_memory_host");
+}
+
+static bool find_drawing_family(ph_vulkan *vk)
+{
+    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
+    uint32_t count = MAX_QUEUE_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(vk->physical_device, &count, families);
+    for (vk->queue_family = 0; vk->queue_family < count; vk->queue_family++)
+        if (families[vk->queue_family].queueFlags & VK_QUEUE_GRAPHICS_BIT)
+            return true;
+    return fail("the Vulkan device cannot draw");
+}
+
+static bool create_vulkan(ph_interop *interop, const ph_interop_desc *desc)
+{
+    ph_vulkan *vk = &interop->vk;
+    interop->owns_vulkan = true;
+    const VkInstanceCreateInfo instance = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                                 .pEngineName = "Pinhole",
+                                                 .apiVersion = VK_API_VERSION_1_1},
+        .enabledExtensionCount = desc->extension_count,
+        .ppEnabledExtensionNames = desc->extensions,
+    };
+    TRY_VK(vkCreateInstance(&instance, NULL, &vk->instance));
+
+    const char *extensions[PH_INTEROP_MAX_EXTENSIONS + 1];
+    uint32_t count = 0;
+    REQUIRE(!ph_interop_suggest(vk->instance, desc->cl_queue, &vk->physical_device, extensions, &count));
+    REQUIRE(find_drawing_family(vk));
+    if (has(desc->extensions, desc->extension_count, VK_KHR_SURFACE_EXTENSION_NAME))
+        extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    const VkDeviceCreateInfo device = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos =
+            &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                       .queueFamilyIndex = vk->queue_family,
+                                       .queueCount = 1,
+                                       .pQueuePriorities = &(float){1}},
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = extensions,
+    };
+    TRY_VK(vkCreateDevice(vk->physical_device, &device, NULL, &vk->device));
+    vkGetDeviceQueue(vk->device, vk->queue_family, 0, &vk->queue);
+    find_common_ground(interop, extensions, count);
+    return true;
+}
+
+static bool send_pattern(const ph_interop *interop, ph_share *share, const uint32_t *pattern)
+{
+    const size_t corner[3] = {0};
+    const size_t row_bytes = PATTERN_WIDTH * sizeof(*pattern);
+    ph_share_target target;
+    ph_texture texture;
+    REQUIRE(!ph_share_begin(share, &target));
+    if (target.stride)
+        TRY_CL(clEnqueueWriteBufferRect(interop->cl.queue, target.memory, CL_TRUE, corner, corner,
+                                        (size_t[3]){row_bytes, PATTERN_HEIGHT, 1}, target.stride, 0,
+                                        row_bytes, 0, pattern, 0, NULL, NULL));
+    else
+        TRY_CL(clEnqueueWriteImage(interop->cl.queue, target.memory, CL_TRUE, corner,
+                                   (size_t[3]){PATTERN_WIDTH, PATTERN_HEIGHT, 1}, row_bytes, 0,
+                                   pattern, 0, NULL, NULL));
+    return !ph_share_end(share, &texture);
+}
+
+/* An import can succeed and still give wrong pixels, so a route has to prove itself. */
+static bool try_route(ph_interop *interop, ph_route route)
+{
+    uint32_t sent[PATTERN_WIDTH * PATTERN_HEIGHT];
+    uint32_t received[COUNT_OF(sent)];
+    const char *obstacle = route_obstacle(interop, route);
+    if (obstacle)
+        return fail("%s", obstacle);
+    for (uint32_t i = 0; i < COUNT_OF(sent); i++)
+        sent[i] = (i + 1) * 2654435761U;
+
+    ph_share *share = NULL;
+    interop->info.route = route;
+    const bool arrived =
+        !ph_share_create(interop, VK_FORMAT_R8G8B8A8_UNORM, PATTERN_WIDTH, PATTERN_HEIGHT, &share) &&
+        send_pattern(interop, share, sent) && !ph_share_download(share, received);
+    ph_share_destroy(share);
+    return arrived &&
+           (memcmp(sent, received, sizeof(sent)) == 0 || fail("a test pattern arrived changed"));
+}
+
+static bool choose_route(ph_interop *interop, const ph_interop_desc *desc)
+{
+    const ph_route first = desc->route ? desc->route : PH_ROUTE_SHARED_IMAGE;
+    const ph_route last = desc->route ? desc->route : PH_ROUTE_COPY;
+    if (!ph_route_name(desc->route))
+        return fail("there is no route number %d", desc->route);
+    for (ph_route route = first; route <= last; route++) {
+        if (route == PH_ROUTE_COPY && desc->require_zero_copy)
+            fail("it reads back, and zero copy is required");
+        else if (try_route(interop, route))
+            return true;
+        const size_t used = strlen(interop->passed);
+        snprintf(interop->passed + used, sizeof(interop->passed) - used, "%s%s: %s", used ? "\n" : "",
+                 ph_route_name(route), ph_interop_error());
+    }
+    return fail("no route works from OpenCL to %s:\n%s", interop->properties.deviceName,
+                interop->passed);
+}
+
+static bool open_interop(ph_interop *interop, const ph_interop_desc *desc)
+{
+    REQUIRE(describe_opencl(desc->cl_queue, &interop->cl));
+    TRY_CL(clRetainCommandQueue(desc->cl_queue));
+    interop->cl.queue = desc->cl_queue;
+    if (!desc->vulkan.device) {
+        REQUIRE(create_vulkan(interop, desc));
+    } else if (desc->vulkan.physical_device && desc->vulkan.queue) {
+        interop->vk = desc->vulkan;
+        find_common_ground(interop, desc->extensions, desc->extension_count);
+    } else {
+        return fail("with a VkDevice, its physical device and a queue are needed too");
+    }
+
+    vkGetPhysicalDeviceProperties(interop->vk.physical_device, &interop->properties);
+    interop->info = (ph_interop_info){
+        .vulkan = interop->vk,
+        .device_name = interop->properties.deviceName,
+        .is_paired = is_same_device(&interop->cl, interop->vk.physical_device),
+        .passed = interop->passed,
+    };
+    const VkCommandPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+        .queueFamilyIndex = interop->vk.queue_family,
+    };
+    TRY_VK(vkCreateCommandPool(interop->vk.device, &pool, NULL, &interop->pool));
+    return choose_route(interop, desc);
+}
+
+int32_t ph_interop_create(const ph_interop_desc *desc, ph_interop **result)
+{
+    if (!desc || !result)
+        return status_of(fail("%s() was given NULL", __func__));
+    ph_interop *interop = calloc(1, sizeof(*interop));
+    const bool is_open = interop ? open_interop(interop, desc) : fail("out of memory");
+    if (!is_open)
+        ph_interop_destroy(interop);
+    *result = is_open ? interop : NULL;
+    return status_of(is_open);
+}
+
+void ph_interop_destroy(ph_interop *interop)
+{
+    if (!interop)
+        return;
+    if (interop->pool)
+        vkDestroyCommandPool(interop->vk.device, interop->pool, NULL);
+    if (interop->owns_vulkan && interop->vk.device)
+        vkDestroyDevice(interop->vk.device, NULL);
+    if (interop->owns_vulkan && interop->vk.instance)
+        vkDestroyInstance(interop->vk.instance, NULL);
+    if (interop->cl.queue)
+        clReleaseCommandQueue(interop->cl.queue);
+    free(interop);
+}
+
+const ph_interop_info *ph_interop_describe(const ph_interop *interop)
+{
+    return interop ? &interop->info : NULL;
+}

@@ -1,0 +1,180 @@
+/* The memory that each route puts behind a texture, and all that is particular to the system:
+ * file descriptors and pages. */
+#include "internal.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Wide loads and stores want this, and every texel's size divides it. */
+enum { ROW_ALIGNMENT = 64 };
+
+#define FIND_VULKAN(name) ((PFN_##name)vkGetDeviceProcAddr(interop->vk.device, #name))
+
+bool route_imports(ph_route route)
+{
+    return route == PH_ROUTE_SHARED_IMAGE || route == PH_ROUTE_SHARED_BUFFER;
+}
+
+const char *route_obstacle(const ph_interop *interop, ph_route route)
+{
+    if (route_imports(route) && !interop->handle_type)
+        return "the two drivers have no kind of external memory in common";
+    if (route_imports(route) && !interop->info.is_paired)
+        return "no UUID shows that OpenCL and Vulkan are on the same device";
+    if (route == PH_ROUTE_SHARED_IMAGE &&
+        interop->handle_type != VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT)
+        return "the OpenCL driver imports only dma-buf, which does not say how an image is tiled";
+    if (route == PH_ROUTE_HOST_MEMORY && !interop->cl.shares_host_memory)
+        return "the OpenCL device has memory of its own";
+    if (route == PH_ROUTE_HOST_MEMORY && !interop->imports_host_memory)
+        return "the Vulkan device lacks VK_EXT_external_memory_host";
+    return NULL;
+}
+
+static size_t round_up(size_t number, size_t step)
+{
+    return (number + step - 1) / step * step;
+}
+
+/* An import that succeeds takes the descriptor. */
+static bool finish_import(cl_int result, int fd, const char *call)
+{
+    if (result != CL_SUCCESS)
+        close(fd);
+    return opencl_ok(result, call);
+}
+
+static bool import_memory(const ph_interop *interop, struct slot *slot, size_t buffer_bytes)
+{
+    const VkMemoryGetFdInfoKHR request = {VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, NULL,
+                                          buffer_bytes ? slot->buffer.memory : slot->image.memory,
+                                          interop->handle_type};
+    const PFN_vkGetMemoryFdKHR export_memory = FIND_VULKAN(vkGetMemoryFdKHR);
+    int fd = -1;
+    if (!export_memory)
+        return fail("VK_KHR_external_memory_fd is not enabled");
+    TRY_VK(export_memory(interop->vk.device, &request, &fd));
+
+    const bool is_opaque = interop->handle_type == VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+    const cl_mem_properties handle[] = {is_opaque ? CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR
+                                                  : CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR,
+                                        (cl_mem_properties)fd, 0};
+    const cl_image_desc size = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                                .image_width = slot->image.width,
+                                .image_height = slot->image.height};
+    cl_int result = CL_SUCCESS;
+    if (buffer_bytes)
+        slot->memory = clCreateBufferWithProperties(interop->cl.context, handle, CL_MEM_READ_WRITE,
+                                                    buffer_bytes, NULL, &result);
+    else
+        slot->memory = clCreateImageWithProperties(interop->cl.context, handle, CL_MEM_READ_WRITE,
+                                                   &find_format(slot->image.format)->opencl, &size,
+                                                   NULL, &result);
+    return finish_import(result, fd, "importing memory");
+}
+
+static bool create_shared_image(const ph_interop *interop, struct slot *slot)
+{
+    const VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    return image_create(interop, &slot->image, usage, interop->handle_type) &&
+           import_memory(interop, slot, 0);
+}
+
+/* A linear image imports as a buffer without complaint and with wrong pixels, so this copies. */
+static bool create_copied_image(const ph_interop *interop, struct slot *slot, bool is_shared)
+{
+    const VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    slot->stride = round_up((size_t)slot->image.width * find_format(slot->image.format)->bytes, ROW_ALIGNMENT);
+    const size_t bytes = slot->stride * slot->image.height;
+    REQUIRE(image_create(interop, &slot->image, usage, 0));
+    REQUIRE(buffer_create(interop, &slot->buffer, bytes, is_shared ? interop->handle_type : 0));
+    if (is_shared)
+        return import_memory(interop, slot, bytes);
+    cl_int result = CL_SUCCESS;
+    slot->memory = clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE, bytes, NULL, &result);
+    return opencl_ok(result, "clCreateBuffer");
+}
+
+static size_t host_alignment(const ph_interop *interop)
+{
+    VkPhysicalDeviceExternalMemoryHostPropertiesEXT host = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT};
+    vkGetPhysicalDeviceProperties2(
+        interop->vk.physical_device,
+        &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &host});
+    return round_up(host.minImportedHostPointerAlignment, (size_t)sysconf(_SC_PAGESIZE));
+}
+
+static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
+{
+    (void)memory;
+    free(pages);
+}
+
+static bool create_host_image(const ph_interop *interop, struct slot *slot)
+{
+    const VkExternalMemoryHandleTypeFlagBits type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+    const PFN_vkGetMemoryHostPointerPropertiesEXT examine = FIND_VULKAN(vkGetMemoryHostPointerPropertiesEXT);
+    VkDevice device = interop->vk.device;
+    VkMemoryRequirements needs;
+    VkSubresourceLayout layout;
+    if (!examine)
+        return fail("VK_EXT_external_memory_host is not enabled");
+    REQUIRE(image_create_unbound(interop, &slot->image, VK_IMAGE_TILING_LINEAR, VK_IMAGE_USAGE_SAMPLED_BIT, type));
+    vkGetImageMemoryRequirements(device, slot->image.handle, &needs);
+    vkGetImageSubresourceLayout(device, slot->image.handle,
+                                &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT, 0, 0}, &layout);
+    slot->stride = layout.rowPitch;
+    needs.size = round_up(needs.size, host_alignment(interop));
+    slot->host = aligned_alloc(host_alignment(interop), needs.size);
+    if (!slot->host)
+        return fail("out of memory");
+
+    VkMemoryHostPointerPropertiesEXT fits = {.sType = VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+    const VkImportMemoryHostPointerInfoEXT import = {
+        VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, NULL, type, slot->host};
+    TRY_VK(examine(device, type, slot->host, &fits));
+    needs.memoryTypeBits &= fits.memoryTypeBits;
+    REQUIRE(allocate_memory(interop, needs, VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &import, &slot->image.memory));
+    REQUIRE(image_bind(interop, &slot->image));
+
+    cl_int result = CL_SUCCESS;
+    slot->memory = clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                  needs.size - layout.offset, (char *)slot->host + layout.offset, &result);
+    REQUIRE(opencl_ok(result, "clCreateBuffer"));
+    /* Whoever writes the buffer may hold on to it for longer than the share lives. */
+    TRY_CL(clSetMemObjectDestructorCallback(slot->memory, free_pages, slot->host));
+    return true;
+}
+
+bool route_create_memory(const ph_interop *interop, ph_route route, struct slot *slot)
+{
+    switch (route) {
+    case PH_ROUTE_SHARED_IMAGE: return create_shared_image(interop, slot);
+    case PH_ROUTE_HOST_MEMORY: return create_host_image(interop, slot);
+    default: return create_copied_image(interop, slot, route == PH_ROUTE_SHARED_BUFFER);
+    }
+}
+
+/* No list of devices is passed: its constant differs between releases of the extension. */
+bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore)
+{
+    const VkExternalSemaphoreHandleTypeFlagBits type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
+    const VkExportSemaphoreCreateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, NULL, type};
+    const VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exported, 0};
+    const PFN_vkGetSemaphoreFdKHR export_semaphore = FIND_VULKAN(vkGetSemaphoreFdKHR);
+    if (!export_semaphore)
+        return fail("VK_KHR_external_semaphore_fd is not enabled");
+    TRY_VK(vkCreateSemaphore(interop->vk.device, &info, NULL, &semaphore->vulkan));
+
+    const VkSemaphoreGetFdInfoKHR request = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, NULL,
+                                             semaphore->vulkan, type};
+    int fd = -1;
+    TRY_VK(export_semaphore(interop->vk.device, &request, &fd));
+    const cl_semaphore_properties_khr properties[] = {
+        CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR,
+        (cl_semaphore_properties_khr)fd, 0};
+    cl_int result = CL_SUCCESS;
+    semaphore->opencl = interop->create_semaphore(interop->cl.context, properties, &result);
+    return finish_import(result, fd, "importing a semaphore");
+}

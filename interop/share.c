@@ -1,0 +1,231 @@
+/* A ring of textures, each passed back and forth between the two APIs.
+ *
+ * Vulkan takes every texture that OpenCL has written, whether or not anything draws it, and gives
+ * the one before it back in the same submit. So each binary semaphore is waited for exactly once
+ * for each signal, and a dropped frame is no special case. */
+#include "internal.h"
+
+#include <stdlib.h>
+
+enum { SLOTS = 3 };
+
+struct ph_share {
+    const ph_interop *interop;
+    ph_route route;
+    bool has_semaphores;
+    struct slot slots[SLOTS];
+    int next;
+    struct slot *writing, *shown;
+};
+
+/* Passes what OpenCL imported to or from the outside of Vulkan. */
+static void change_owner(const ph_share *share, const struct slot *slot, VkCommandBuffer commands,
+                         bool takes)
+{
+    const uint32_t own = share->interop->vk.queue_family;
+    const uint32_t from = takes ? VK_QUEUE_FAMILY_EXTERNAL : own;
+    const uint32_t to = takes ? own : VK_QUEUE_FAMILY_EXTERNAL;
+    const VkAccessFlags access = takes ? VK_ACCESS_MEMORY_READ_BIT : 0;
+    const VkBufferMemoryBarrier buffer = {VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER, NULL, 0, access,
+                                          from, to, slot->buffer.handle, 0, VK_WHOLE_SIZE};
+    const VkImageMemoryBarrier image = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, NULL, 0, access,
+                                        VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL,
+                                        from, to, slot->image.handle, WHOLE_IMAGE};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         0, 0, NULL, share->route == PH_ROUTE_SHARED_BUFFER, &buffer,
+                         share->route == PH_ROUTE_SHARED_IMAGE, &image);
+}
+
+static void record_copy(const struct slot *slot)
+{
+    const VkBufferImageCopy whole = {
+        .bufferRowLength = (uint32_t)slot->stride / find_format(slot->image.format)->bytes,
+        .imageSubresource = FIRST_LAYER,
+        .imageExtent = {slot->image.width, slot->image.height, 1},
+    };
+    barrier(slot->take, VK_NULL_HANDLE, 0, 0);
+    vkCmdCopyBufferToImage(slot->take, slot->buffer.handle, slot->image.handle,
+                           VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
+    barrier(slot->take, VK_NULL_HANDLE, 0, 0);
+}
+
+static bool record_commands(const ph_share *share, struct slot *slot)
+{
+    const ph_interop *interop = share->interop;
+    REQUIRE(commands_create(interop, &slot->take) && commands_create(interop, &slot->give));
+    /* Once: into the layout that it keeps, and over to OpenCL. */
+    REQUIRE(commands_begin(slot->give, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT));
+    barrier(slot->give, slot->image.handle, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    change_owner(share, slot, slot->give, false);
+    REQUIRE(commands_run(interop, slot->give));
+
+    REQUIRE(commands_begin(slot->take, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT));
+    change_owner(share, slot, slot->take, true);
+    if (slot->buffer.handle)
+        record_copy(slot);
+    TRY_VK(vkEndCommandBuffer(slot->take));
+
+    REQUIRE(commands_begin(slot->give, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT));
+    change_owner(share, slot, slot->give, false);
+    TRY_VK(vkEndCommandBuffer(slot->give));
+    return true;
+}
+
+static bool create_slots(ph_share *share, const struct image *size)
+{
+    const ph_interop *interop = share->interop;
+    for (struct slot *slot = share->slots; slot < share->slots + SLOTS; slot++) {
+        slot->image = *size;
+        REQUIRE(route_create_memory(interop, share->route, slot));
+        if (share->has_semaphores)
+            REQUIRE(semaphore_create(interop, &slot->written) && semaphore_create(interop, &slot->returned));
+        else
+            REQUIRE(fence_create(interop, &slot->fence));
+        REQUIRE(record_commands(share, slot));
+    }
+    return true;
+}
+
+int32_t ph_share_create(ph_interop *interop, VkFormat format, int32_t width, int32_t height,
+                        ph_share **result)
+{
+    if (!interop || !result)
+        return status_of(fail("%s() was given NULL", __func__));
+    *result = NULL;
+    if (!find_format(format) || width < 1 || height < 1)
+        return status_of(fail("a %dx%d texture of format %d cannot be shared", width, height, format));
+    ph_share *share = calloc(1, sizeof(*share));
+    if (!share)
+        return status_of(fail("out of memory"));
+    share->interop = interop;
+    share->route = interop->info.route;
+    share->has_semaphores = interop->has_semaphores && route_imports(share->route);
+    if (create_slots(share, &(struct image){.format = format, .width = width, .height = height}))
+        *result = share;
+    else
+        ph_share_destroy(share);
+    return status_of(*result);
+}
+
+static void destroy_semaphore(const ph_interop *interop, const struct semaphore *semaphore)
+{
+    if (semaphore->opencl)
+        interop->release_semaphore(semaphore->opencl);
+    vkDestroySemaphore(interop->vk.device, semaphore->vulkan, NULL);
+}
+
+void ph_share_destroy(ph_share *share)
+{
+    if (!share)
+        return;
+    const ph_interop *interop = share->interop;
+    clFinish(interop->cl.queue);
+    vkQueueWaitIdle(interop->vk.queue);
+    for (struct slot *slot = share->slots; slot < share->slots + SLOTS; slot++) {
+        destroy_semaphore(interop, &slot->written);
+        destroy_semaphore(interop, &slot->returned);
+        vkDestroyFence(interop->vk.device, slot->fence, NULL);
+        commands_destroy(interop, slot->take);
+        commands_destroy(interop, slot->give);
+        image_destroy(interop, &slot->image);
+        buffer_destroy(interop, &slot->buffer);
+        if (slot->memory)
+            clReleaseMemObject(slot->memory);
+        else
+            free(slot->host);
+    }
+    free(share);
+}
+
+static bool begin(ph_share *share, ph_share_target *target)
+{
+    const ph_interop *interop = share->interop;
+    struct slot *slot = &share->slots[share->next];
+    *target = (ph_share_target){slot->memory, .stride = (int64_t)slot->stride};
+    if (share->writing)
+        return true;
+    if (slot->was_returned && share->has_semaphores)
+        TRY_CL(interop->wait_semaphores(interop->cl.queue, 1, &slot->returned.opencl, NULL, 0, NULL, NULL));
+    else if (slot->was_returned)
+        REQUIRE(fence_consume(interop, slot->fence));
+    slot->was_returned = false;
+    if (route_imports(share->route))
+        TRY_CL(interop->acquire(interop->cl.queue, 1, &slot->memory, 0, NULL, NULL));
+    share->writing = slot;
+    return true;
+}
+
+int32_t ph_share_begin(ph_share *share, ph_share_target *target)
+{
+    return status_of(share && target ? begin(share, target) : fail("%s() was given NULL", __func__));
+}
+
+static bool finish_in_opencl(const ph_share *share, struct slot *slot)
+{
+    const ph_interop *interop = share->interop;
+    cl_command_queue queue = interop->cl.queue;
+    const size_t bytes = slot->stride * slot->image.height;
+    if (route_imports(share->route))
+        TRY_CL(interop->release(queue, 1, &slot->memory, 0, NULL, NULL));
+    if (share->has_semaphores) {
+        TRY_CL(interop->signal_semaphores(queue, 1, &slot->written.opencl, NULL, 0, NULL, NULL));
+        TRY_CL(clFlush(queue));
+        return true;
+    }
+    if (share->route == PH_ROUTE_COPY)
+        TRY_CL(clEnqueueReadBuffer(queue, slot->memory, CL_FALSE, 0, bytes, slot->buffer.mapped, 0, NULL, NULL));
+    /* Only a map promises that the host's memory is up to date. Where it is shared, that is free. */
+    if (share->route == PH_ROUTE_HOST_MEMORY) {
+        cl_int result = CL_SUCCESS;
+        void *mapped = clEnqueueMapBuffer(queue, slot->memory, CL_FALSE, CL_MAP_READ, 0, bytes, 0, NULL, NULL, &result);
+        REQUIRE(opencl_ok(result, "clEnqueueMapBuffer"));
+        TRY_CL(clEnqueueUnmapMemObject(queue, slot->memory, mapped, 0, NULL, NULL));
+    }
+    TRY_CL(clFinish(queue));
+    return true;
+}
+
+static bool end(ph_share *share, ph_texture *texture)
+{
+    struct slot *slot = share->writing;
+    struct slot *shown = share->shown;
+    if (!slot)
+        return fail("ph_share_end() needs a ph_share_begin() before it");
+    REQUIRE(finish_in_opencl(share, slot));
+
+    const VkSubmitInfo submits[2] = {
+        {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+         .commandBufferCount = 1,
+         .pCommandBuffers = shown ? &shown->give : NULL,
+         .signalSemaphoreCount = share->has_semaphores,
+         .pSignalSemaphores = shown ? &shown->returned.vulkan : NULL},
+        {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+         .waitSemaphoreCount = share->has_semaphores,
+         .pWaitSemaphores = &slot->written.vulkan,
+         .pWaitDstStageMask = &(VkPipelineStageFlags){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT},
+         .commandBufferCount = 1,
+         .pCommandBuffers = &slot->take},
+    };
+    TRY_VK(vkQueueSubmit(share->interop->vk.queue, shown ? 2 : 1, shown ? submits : submits + 1,
+                         shown ? shown->fence : VK_NULL_HANDLE));
+    if (shown)
+        shown->was_returned = true;
+    share->shown = slot;
+    share->writing = NULL;
+    share->next = (share->next + 1) % SLOTS;
+    *texture = (ph_texture){slot->image.handle, slot->image.view, VK_IMAGE_LAYOUT_GENERAL, slot->image.format,
+                            (int32_t)slot->image.width, .height = (int32_t)slot->image.height};
+    return true;
+}
+
+int32_t ph_share_end(ph_share *share, ph_texture *texture)
+{
+    return status_of(share && texture ? end(share, texture) : fail("%s() was given NULL", __func__));
+}
+
+int32_t ph_share_download(ph_share *share, void *pixels)
+{
+    if (!share || !pixels || !share->shown)
+        return status_of(fail("there is no texture to download"));
+    return status_of(image_download(share->interop, &share->shown->image, pixels));
+}

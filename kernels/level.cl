@@ -1,0 +1,98 @@
+/* Between stored levels and the 0..1 floats that nodes see.
+ *
+ * A pixel is a float4 in every format: grey is (g, g, g, 1), and two channels are (x, y, 0, 1). */
+
+/* Floats from 2^23 up are whole numbers, with the number in their low bits. So one fma scales and
+ * rounds, where a GPU's conversion instructions would run at an eighth of the rate. */
+#define WHOLE 8388608.0f
+#define WHOLE_BITS 0x4B000000u
+
+/* `top` is the highest level: 255 or 65535. */
+uint4 to_levels(float4 value, float top)
+{
+    return as_uint4(fma(clamp(value, 0.0f, 1.0f), top, WHOLE)) - WHOLE_BITS;
+}
+
+float4 from_levels(uint4 levels, float top)
+{
+    const float step = 1.0f / top;
+    return fma(as_float4(levels + WHOLE_BITS), step, -WHOLE * step);
+}
+
+float4 unpack_bytes(uint bytes)
+{
+    return from_levels(convert_uint4(as_uchar4(bytes)), 255);
+}
+
+uint pack_bytes(float4 value)
+{
+    return as_uint(convert_uchar4(to_levels(value, 255)));
+}
+
+float4 unpack_shorts(ushort4 shorts)
+{
+    return from_levels(convert_uint4(shorts), 65535);
+}
+
+ushort4 pack_shorts(float4 value)
+{
+    return convert_ushort4(to_levels(value, 65535));
+}
+
+float4 pixel_from_float(float grey)
+{
+    return (float4)(grey, grey, grey, 1.0f);
+}
+
+float4 pixel_from_float2(float2 pair)
+{
+    return (float4)(pair, 0.0f, 1.0f);
+}
+
+float4 pixel_from_float4(float4 pixel)
+{
+    return pixel;
+}
+
+/* The highest level of a format, or 0 if it holds its numbers as they are. */
+float top_level(int format)
+{
+    if (format == FORMAT_R8 || format == FORMAT_RGBA8)
+        return 255;
+    return format == FORMAT_R16 || format == FORMAT_RGBA16 ? 65535 : 0;
+}
+
+bool is_grey(int format)
+{
+    return format <= FORMAT_R32I;
+}
+
+/* What reading the pixel back from an image of this format would give. */
+float4 as_stored(int format, float4 pixel)
+{
+    if (top_level(format) > 0)
+        pixel = from_levels(to_levels(pixel, top_level(format)), top_level(format));
+    if (format == FORMAT_R32I)
+        pixel.x = convert_int_sat_rte(pixel.x);
+    if (format == FORMAT_RGBA16F) {
+        ushort4 halves;
+        vstore_half4_rte(pixel, 0, (half *)&halves);
+        pixel = vload_half4(0, (const half *)&halves);
+    }
+    return is_grey(format)          ? pixel_from_float(pixel.x)
+           : format == FORMAT_RG32F ? pixel_from_float2(pixel.xy)
+                                    : pixel;
+}
+
+/* Add this to a threshold before comparing. Level 128 and the number 128 / 255 may differ in their
+ * last bit, and should count as equal. */
+float level_slack(int format)
+{
+    return top_level(format) > 0 ? 2e-7f : 0;
+}
+
+/* Rec. 601, as OpenCV weighs it. */
+float luminance(float4 pixel)
+{
+    return fma(pixel.x, 0.299f, fma(pixel.y, 0.587f, pixel.z * 0.114f));
+}

@@ -1,0 +1,4 @@
+#define EXTREME fmax
+#define START (-INFINITY)
+
+#include "../morphology.cl"

@@ -1,0 +1,3 @@
+#include "../morphology.h"
+
+PH_MODULE(.plan = plan_morphology)

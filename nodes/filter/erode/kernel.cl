@@ -1,0 +1,4 @@
+#define EXTREME fmin
+#define START INFINITY
+
+#include "../morphology.cl"
