@@ -20,8 +20,8 @@ function(add_layer layer)
     target_link_libraries(pinhole-${layer} PUBLIC ${ARGN})
 endfunction()
 
-add_layer(base pinhole-headers ${CMAKE_DL_LIBS} m)
-add_layer(model pinhole-base PkgConfig::cjson Threads::Threads)
+add_layer(base pinhole-headers PkgConfig::cjson ${CMAKE_DL_LIBS} m)
+add_layer(model pinhole-base Threads::Threads)
 add_layer(compile pinhole-model)
 
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
@@ -56,5 +56,5 @@ if(PINHOLE_COMMAND)
     set_target_properties(pinhole-command PROPERTIES OUTPUT_NAME pinhole)
     target_compile_definitions(pinhole-command PRIVATE CL_TARGET_OPENCL_VERSION=120)
     target_link_libraries(pinhole-command
-        PRIVATE pinhole pinhole-interop pinhole-media-headers pinhole-base PkgConfig::cjson glfw)
+        PRIVATE pinhole pinhole-interop pinhole-media-headers pinhole-base glfw)
 endif()

@@ -2,7 +2,7 @@
 #ifndef MODEL_PIN_H
 #define MODEL_PIN_H
 
-#include "model/json.h"
+#include "base/json.h"
 
 #include <pinhole/pinhole.h>
 

@@ -1,4 +1,4 @@
-#include "model/json.h"
+#include "base/json.h"
 
 #include "base/error.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* JSON as people write it, with errors that say where. */
-#ifndef MODEL_JSON_H
-#define MODEL_JSON_H
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
 
 #include "base/file.h"
 

@@ -1,0 +1,106 @@
+#include "cli/cli.h"
+
+#include "base/os.h"
+
+#include <errno.h>
+#include <pinhole/interop.h>
+#include <signal.h>
+#include <strings.h>
+
+static const struct media_module *media_module;
+static volatile sig_atomic_t interrupted;
+
+ph_status from_library(ph_status status)
+{
+    return status < 0 ? error_add(status, "%s", ph_error()) : status;
+}
+
+ph_status from_interop(int32_t result)
+{
+    return result < 0 ? error_add(PH_ERROR_DEVICE, "%s", ph_interop_error()) : PH_OK;
+}
+
+ph_status from_media(ph_status status)
+{
+    return status < 0 ? error_add(status, "%s", media_module->error()) : status;
+}
+
+ph_status file_error(ph_status status, const char *path)
+{
+    return error_add(status, "%s: %s", path, strerror(errno));
+}
+
+const struct media_module *media(struct arena *arena, const char *wanted)
+{
+    if (media_module)
+        return media_module;
+    void *library = os_library_open(arena_format(arena, "%s/pinhole/media" OS_LIBRARY_SUFFIX,
+                                                 os_folder_of_code(arena, ph_version())));
+    void (*entry)(void) = library ? os_library_function(library, MEDIA_ENTRY_POINT) : NULL;
+    if (entry)
+        media_module = ((const struct media_module *(*)(void))entry)();
+    else
+        error_add(PH_ERROR_DEVICE,
+                  "%s needs FFmpeg, which cannot be loaded (%s); install it, or use .npy or raw frames",
+                  wanted, os_library_error());
+    return media_module;
+}
+
+static void destroy_context(void *context)
+{
+    ph_context_destroy(context);
+}
+
+ph_status open_context(const struct options *options, ph_context **context)
+{
+    const ph_context_desc desc = {
+        .device = options->device,
+        .node_folders = options->node_folders.items,
+        .node_folder_count = options->node_folders.count,
+        .profile = options->stats || options->trace,
+    };
+    TRY(from_library(ph_context_create(&desc, context)));
+    arena_own(options->arena, *context, destroy_context);
+    if (*ph_context_warnings(*context))
+        fprintf(stderr, "warning: %s\n", ph_context_warnings(*context));
+    return PH_OK;
+}
+
+/* The first ends the run in good order; a second ends it at once. */
+static void note_interrupt(int number)
+{
+    interrupted = 1;
+    signal(number, SIG_DFL);
+}
+
+void catch_interrupts(void)
+{
+    signal(SIGINT, note_interrupt);
+    signal(SIGTERM, note_interrupt);
+}
+
+bool is_interrupted(void)
+{
+    return interrupted;
+}
+
+bool has_ending(const char *path, const char *ending)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+ph_status write_json(cJSON *json, const char *path)
+{
+    char *text = cJSON_Print(json);
+    cJSON_Delete(json);
+    if (!text)
+        return error_out_of_memory();
+    const size_t length = strlen(text);
+    text[length] = '\n';
+    const bool written =
+        path ? os_write_file(path, text, length + 1) : fwrite(text, length + 1, 1, stdout) == 1;
+    const ph_status status = written ? PH_OK : file_error(PH_ERROR_WRITE, path ? path : "output");
+    cJSON_free(text);
+    return status;
+}

@@ -1,0 +1,81 @@
+/* pinhole devices. */
+#include "cli/cli.h"
+
+#include <pinhole/interop.h>
+#include <stdio.h>
+
+enum { MAX_DEVICES = 64 };
+
+/* Tries each route, and notes under `routes` true or why not. */
+static void add_routes(struct arena *arena, cJSON *json, int index)
+{
+    ph_context *context = NULL;
+    ph_device_info device;
+    if (ph_context_create(&(ph_context_desc){.device = arena_format(arena, "%d", index)}, &context) != PH_OK ||
+        ph_context_device(context, &device) != PH_OK) {
+        cJSON_AddStringToObject(json, "problem", ph_error());
+        ph_context_destroy(context);
+        return;
+    }
+    cJSON *routes = cJSON_CreateObject();
+    for (ph_route route = PH_ROUTE_SHARED_IMAGE; ph_route_name(route); route++) {
+        const char *name = ph_route_name(route);
+        ph_interop *interop = NULL;
+        if (ph_interop_create(&(ph_interop_desc){device.cl_queue, .route = route}, &interop) != 0) {
+            const char *reason = strstr(ph_interop_error(), arena_format(arena, "\n%s: ", name));
+            cJSON_AddStringToObject(routes, name, reason ? reason + strlen(name) + 3 : ph_interop_error());
+            continue;
+        }
+        cJSON_AddTrueToObject(routes, name);
+        if (!cJSON_HasObjectItem(json, "route")) {
+            cJSON_AddStringToObject(json, "vulkan", ph_interop_describe(interop)->device_name);
+            cJSON_AddStringToObject(json, "route", name);
+        }
+        ph_interop_destroy(interop);
+    }
+    cJSON_AddItemToObject(json, "routes", routes);
+    ph_context_destroy(context);
+}
+
+static void print_device(const ph_device_info *device, const cJSON *json)
+{
+    const char *vulkan = cJSON_GetStringValue(cJSON_GetObjectItem(json, "vulkan"));
+    const char *problem = cJSON_GetStringValue(cJSON_GetObjectItem(json, "problem"));
+    const cJSON *routes = cJSON_GetObjectItem(json, "routes");
+    const cJSON *route = NULL;
+    printf("%d  %s%s\n   %s, %.1f GiB; %s, driver %s\n", device->index, device->name,
+           device->index == 0 ? " (the default)" : "", device->is_gpu ? "GPU" : "CPU",
+           (double)device->memory / (1 << 30), device->platform, device->driver);
+    if (problem)
+        printf("   cannot be opened: %s\n", problem);
+    else
+        printf("   Vulkan: %s\n", vulkan ? vulkan : "none");
+    cJSON_ArrayForEach (route, routes)
+        printf("     %-14s %s%s\n", route->string, cJSON_IsTrue(route) ? "works" : "no: ",
+               cJSON_IsTrue(route) ? "" : route->valuestring);
+}
+
+ph_status command_devices(const struct options *options)
+{
+    ph_device_info devices[MAX_DEVICES];
+    int32_t count = 0;
+    TRY(from_library(ph_device_list(devices, MAX_DEVICES, &count)));
+    cJSON *all = cJSON_CreateArray();
+    for (int i = 0; i < count && i < MAX_DEVICES; i++) {
+        cJSON *json = cJSON_CreateObject();
+        cJSON_AddNumberToObject(json, "index", i);
+        cJSON_AddStringToObject(json, "name", devices[i].name);
+        cJSON_AddStringToObject(json, "type", devices[i].is_gpu ? "gpu" : "cpu");
+        cJSON_AddStringToObject(json, "platform", devices[i].platform);
+        cJSON_AddStringToObject(json, "driver", devices[i].driver);
+        cJSON_AddNumberToObject(json, "memory", (double)devices[i].memory);
+        add_routes(options->arena, json, i);
+        if (!options->json)
+            print_device(&devices[i], json);
+        cJSON_AddItemToArray(all, json);
+    }
+    if (options->json)
+        return write_json(all, NULL);
+    cJSON_Delete(all);
+    return PH_OK;
+}

@@ -1,0 +1,81 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+
+enum { EXIT_FAILED = 1, EXIT_WRONG = 2 };
+
+#define GRAPH_FLAGS "in set out raw nodes no-fuse "
+#define RUN_FLAGS GRAPH_FLAGS "frames rate device stats trace "
+
+static const struct command commands[] = {
+    {"run", "GRAPH", "Runs a graph without a window.", RUN_FLAGS, command_run},
+    {"view", "GRAPH", "Runs a graph and shows it through Vulkan.",
+     RUN_FLAGS "offscreen screenshot interop require-zero-copy watch ", command_view},
+    {"check", "GRAPH", "Reports all that is wrong with a graph.", GRAPH_FLAGS, command_check},
+    {"plan", "GRAPH", "Shows a graph's passes, conversions, transfers and memory.",
+     GRAPH_FLAGS "dot source ", command_plan},
+    {"nodes", "[NAME]", "Lists the nodes, or describes a node or graph.", "nodes json ", command_nodes},
+    {"devices", "", "Lists the devices, and how each reaches Vulkan.", "json ", command_devices},
+};
+
+static void print_usage(FILE *to)
+{
+    fprintf(to, "Pinhole runs computer-vision node graphs on the GPU.\n\n");
+    for (int i = 0; i < COUNT_OF(commands); i++)
+        fprintf(to, "  pinhole %-7s %-6s  %s\n", commands[i].name, commands[i].subject, commands[i].summary);
+    fprintf(to, "\nGRAPH is a graph file or the name of a node. Try: pinhole view GaussianBlur\n"
+                "`pinhole COMMAND --help` lists a command's flags.\n");
+}
+
+static bool is_help(const char *word)
+{
+    return same(word, "--help") || same(word, "-h");
+}
+
+struct invocation {
+    struct arena arena;
+    char **words;
+};
+
+static void dispatch(void *argument)
+{
+    struct invocation *invocation = argument;
+    char **words = invocation->words;
+    struct guess guess = {.wanted = words[0]};
+    for (const struct command *command = commands; command < commands + COUNT_OF(commands); command++) {
+        guess_consider(&guess, command->name);
+        if (!same(command->name, words[0]))
+            continue;
+        for (char **word = words; *word; word++) {
+            if (is_help(*word)) {
+                options_print_help(command);
+                return;
+            }
+        }
+        struct options options = {.arena = &invocation->arena};
+        if (options_parse(&options, command, words + 1) == PH_OK)
+            command->run(&options);
+        return;
+    }
+    INVALID("pinhole has no command \"%s\"%s", words[0], guess_hint(&guess));
+}
+
+int main(int count, char **arguments)
+{
+    if (count < 2 || is_help(arguments[1]) || same(arguments[1], "help")) {
+        print_usage(count < 2 ? stderr : stdout);
+        return count < 2 ? EXIT_WRONG : 0;
+    }
+    if (same(arguments[1], "--version")) {
+        printf("pinhole %s\n", ph_version());
+        return 0;
+    }
+    struct invocation invocation = {.words = arguments + 1};
+    if (error_try(&invocation.arena, dispatch, &invocation) == PH_OK && fflush(stdout) != 0)
+        file_error(PH_ERROR_WRITE, "output");
+    const ph_status status = error_status();
+    if (status != PH_OK)
+        fprintf(stderr, "%s\n", error_text());
+    arena_free(&invocation.arena);
+    return status == PH_OK ? 0 : status == PH_ERROR_INVALID || status == PH_ERROR_BUILD ? EXIT_WRONG : EXIT_FAILED;
+}

@@ -1,0 +1,135 @@
+#include "cli/cli.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum form { SWITCH, TEXT, TEXTS, ASSIGNMENTS, COUNT, RATE };
+
+#define AT(field) offsetof(struct options, field)
+
+static const struct flag {
+    const char *name, *argument;
+    enum form form;
+    size_t offset;
+    const char *help;
+} flags[] = {
+    {"in", "PORT=SOURCE", ASSIGNMENTS, AT(inputs),
+     "an image, video, sequence (%04d), camera:N, URL, .npy, .json or -"},
+    {"set", "PIN=VALUE", ASSIGNMENTS, AT(values), "JSON, or a bare word for an enum or a string"},
+    {"out", "PIN=DEST", ASSIGNMENTS, AT(outputs),
+     "an image, video, sequence, .npy, .json, .jsonl, .csv or -"},
+    {"raw", "WxH:FORMAT", TEXT, AT(raw), "what the frames on standard input are"},
+    {"frames", "N", COUNT, AT(frames), "stop after this many"},
+    {"rate", "FPS", RATE, AT(rate), "for a source that has none; 30 by default"},
+    {"device", "DEVICE", TEXT, AT(device), "gpu, cpu, or a number or name from `pinhole devices`"},
+    {"nodes", "DIR", TEXTS, AT(node_folders), "look for nodes here too"},
+    {"no-fuse", "", SWITCH, AT(no_fuse), "give every operation a pass of its own"},
+    {"stats", "FILE", TEXT, AT(stats), "write counts and times as JSON"},
+    {"trace", "FILE", TEXT, AT(trace), "write each pass's time, for ui.perfetto.dev"},
+    {"offscreen", "", SWITCH, AT(offscreen), "open no window, and run as fast as possible"},
+    {"screenshot", "FILE", TEXT, AT(screenshot), "save the last frame as it was drawn"},
+    {"interop", "ROUTE", TEXT, AT(interop), "shared-image, shared-buffer, host-memory or copy"},
+    {"require-zero-copy", "", SWITCH, AT(require_zero_copy), "fail rather than read frames back"},
+    {"watch", "", SWITCH, AT(watch), "reload the graph and its nodes when they are saved"},
+    {"dot", "", SWITCH, AT(dot), "as a Graphviz graph"},
+    {"source", "", SWITCH, AT(source), "as the generated OpenCL C"},
+    {"json", "", SWITCH, AT(json), "as JSON"},
+    {"kind", "KIND", TEXT, AT(kind), "pointwise (the default), stencil, kernel or module"},
+};
+
+static bool takes(const struct command *command, const struct flag *flag)
+{
+    const size_t length = strlen(flag->name);
+    for (const char *at = command->flags; *at; at = strchr(at, ' ') + 1)
+        if (strncmp(at, flag->name, length) == 0 && at[length] == ' ')
+            return true;
+    return false;
+}
+
+void options_print_help(const struct command *command)
+{
+    printf("pinhole %s %s\n%s\n\n", command->name, command->subject, command->summary);
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
+        if (takes(command, flag))
+            printf("  --%s %-*s %s\n", flag->name, 19 - (int)strlen(flag->name), flag->argument, flag->help);
+}
+
+static ph_status parse_rate(const char *text, struct media_rate *rate)
+{
+    char *end = NULL;
+    double value = strtod(text, &end);
+    if (*end == '/')
+        value /= strtod(end + 1, &end);
+    if (*end || !(value >= 0.01 && value <= 1000))
+        return INVALID("--rate needs frames a second, such as 25 or 30000/1001, not \"%s\"", text);
+    /* Television's rates are whole numbers over 1.001. */
+    const int seconds = fabs(value - round(value)) > 1e-9 && fabs(value * 1.001 - round(value)) < 1e-3 ? 1001 : 1000;
+    *rate = (struct media_rate){(int)lround(seconds == 1001 ? round(value) * 1000 : value * 1000), seconds};
+    if (rate->frames % rate->seconds == 0)
+        *rate = (struct media_rate){rate->frames / rate->seconds, 1};
+    return PH_OK;
+}
+
+static ph_status store(struct options *options, const struct flag *flag, const char *text)
+{
+    void *field = (char *)options + flag->offset;
+    const char *equals = strchr(text, '=');
+    char *end = NULL;
+    switch (flag->form) {
+    case SWITCH: *(bool *)field = true; break;
+    case TEXT: *(const char **)field = text; break;
+    case TEXTS: APPEND(options->arena, *(string_list *)field, text); break;
+    case RATE: return parse_rate(text, field);
+    case COUNT:
+        *(int64_t *)field = strtoll(text, &end, 10);
+        if (*end || *(int64_t *)field < 1)
+            return INVALID("--%s needs a whole number from 1, not \"%s\"", flag->name, text);
+        break;
+    case ASSIGNMENTS:
+        if (!equals || equals == text)
+            return INVALID("--%s needs %s, not \"%s\"; `pinhole nodes GRAPH` lists the pins",
+                           flag->name, flag->argument, text);
+        APPEND(options->arena, *(assignment_list *)field,
+               NEW(options->arena, struct assignment, arena_string(options->arena, text, equals - text), equals + 1));
+        break;
+    }
+    return PH_OK;
+}
+
+/* Takes "--name value" or "--name=value", and moves `*words` to the last word that it used. */
+static ph_status parse_flag(struct options *options, const struct command *command, char ***words)
+{
+    const char *word = **words;
+    const size_t length = strcspn(word, "=");
+    struct guess guess = {.wanted = arena_string(options->arena, word, length)};
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        const char *spelled = arena_format(options->arena, "--%s", flag->name);
+        if (!takes(command, flag))
+            continue;
+        guess_consider(&guess, spelled);
+        if (!same(spelled, guess.wanted))
+            continue;
+        if (flag->form == SWITCH)
+            return word[length] ? INVALID("%s takes no value", spelled) : store(options, flag, "");
+        if (!word[length] && !(*words)[1])
+            return INVALID("%s needs %s after it", spelled, flag->argument);
+        return store(options, flag, word[length] ? word + length + 1 : *++*words);
+    }
+    return INVALID("pinhole %s has no flag %s%s", command->name, guess.wanted, guess_hint(&guess));
+}
+
+ph_status options_parse(struct options *options, const struct command *command, char **arguments)
+{
+    for (char **word = arguments; *word; word++) {
+        if (**word == '-')
+            TRY(parse_flag(options, command, &word));
+        else if (options->subject || !*command->subject)
+            return INVALID("pinhole %s did not expect \"%s\"; see `pinhole %s --help`", command->name, *word, command->name);
+        else
+            options->subject = *word;
+    }
+    if (!options->subject && *command->subject && *command->subject != '[')
+        return INVALID("pinhole %s needs a %s; see `pinhole %s --help`", command->name, command->subject, command->name);
+    return PH_OK;
+}

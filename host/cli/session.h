@@ -1,0 +1,37 @@
+/* A graph with its sources and sinks, as the command line describes it. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "cli/report.h"
+#include "cli/sink.h"
+#include "cli/source.h"
+
+struct session {
+    const struct options *options;
+    ph_context *context;
+    ph_graph *graph;
+    LIST(struct source) sources;
+    LIST(struct sink) sinks;
+    struct report *report;
+
+    const struct source *lead; /* the first that is not a still; it sets the time */
+    struct media_rate rate;
+    int64_t frames;     /* submitted */
+    double time;        /* of the frame to come */
+    double time_offset; /* of the sources' present round */
+    double times[2 * PH_FRAMES_IN_FLIGHT];
+};
+
+/* Opens the graph and the sources, and sets the values. The options' arena owns it all. */
+ph_status session_open(const struct options *options, uint64_t flags, struct session **session);
+/* Opens the sinks and the report, which write files. */
+ph_status session_start(struct session *session);
+/* Feeds the next frames: PH_OK, PH_BUSY while a live source has none, MEDIA_END, or a failure. */
+ph_status session_feed(struct session *session);
+ph_status session_rewind(struct session *session);
+/* Submits, once there is room, and writes the results that have come. */
+ph_status session_submit(struct session *session);
+/* Writes the rest. What was done before a failure is kept. `route` may be NULL. */
+ph_status session_finish(struct session *session, const char *route);
+
+#endif

@@ -1,0 +1,36 @@
+/* What --out names: something that takes a pin's results. */
+#ifndef CLI_SINK_H
+#define CLI_SINK_H
+
+#include "base/os.h"
+#include "cli/cli.h"
+
+enum sink_kind { SINK_IMAGE, SINK_NPY, SINK_JSON, SINK_VIDEO, SINK_RAW, SINK_LINES, SINK_CSV };
+
+struct sink {
+    const char *name;
+    ph_pin_info pin;
+    enum sink_kind kind;
+    bool is_sequence;
+    int unread; /* requests */
+
+    const struct media_module *media;
+    struct media_writer *writer;
+    FILE *file;
+    char temporary[OS_PATH_BYTES];
+    bool has_written;
+};
+
+/* The options' arena owns it. Nothing has its name until sink_finish(). */
+ph_status sink_open(const struct options *options, const ph_pin_info *pin, const char *name,
+                    struct media_rate rate, struct sink **sink);
+/* Whether only the last frame is wanted. */
+bool sink_is_single(const struct sink *sink);
+ph_status sink_write(struct sink *sink, const ph_result *result, double time);
+ph_status sink_finish(struct sink *sink);
+
+/* table.c: a result as rows of CSV. */
+void csv_write_header(FILE *file, const ph_result *result);
+void csv_write(FILE *file, const ph_result *result, const ph_pin_info *pin, double time);
+
+#endif
