@@ -10,7 +10,8 @@ enum { PATTERN_WIDTH = 67, PATTERN_HEIGHT = 35, MAX_QUEUE_FAMILIES = 32 };
 
 const char *ph_route_name(ph_route route)
 {
-    static const char *const names[] = {"best", "shared-image", "shared-buffer", "host-memory", "copy"};
+    static const char *const names[] = {"best", "shared-image", "shared-buffer", "host-memory",
+                                        "copy"};
     return route >= 0 && route < (ph_route)COUNT_OF(names) ? names[route] : NULL;
 }
 
@@ -24,7 +25,7 @@ static bool has(const char *const *names, uint32_t count, const char *name)
 
 #define FIND_OPENCL(field, name)                                                                   \
     memcpy(&interop->field,                                                                        \
-           &(void *){clGetExtensionFunctionAddressForPlatform(interop->cl.platform, #name)},      \
+           &(void *){clGetExtensionFunctionAddressForPlatform(interop->cl.platform, #name)},       \
            sizeof(interop->field))
 
 static void find_common_ground(ph_interop *interop, const char *const *enabled, uint32_t count)
@@ -37,11 +38,12 @@ static void find_common_ground(ph_interop *interop, const char *const *enabled, 
     FIND_OPENCL(signal_semaphores, clEnqueueSignalSemaphoresKHR);
     FIND_OPENCL(release_semaphore, clReleaseSemaphoreKHR);
 
-    const bool exports = has(enabled, count, "VK_KHR_external_memory_fd") && interop->acquire &&
-                         interop->release;
+    const bool exports =
+        has(enabled, count, "VK_KHR_external_memory_fd") && interop->acquire && interop->release;
     if (exports && cl->imports_fd)
         interop->handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
-    else if (exports && cl->imports_dma_buf && has(enabled, count, "VK_EXT_external_memory_dma_buf"))
+    else if (exports && cl->imports_dma_buf &&
+             has(enabled, count, "VK_EXT_external_memory_dma_buf"))
         interop->handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT;
     interop->has_semaphores = cl->imports_semaphores && interop->create_semaphore &&
                               has(enabled, count, "VK_KHR_external_semaphore_fd");
@@ -75,7 +77,8 @@ static bool create_vulkan(ph_interop *interop, const ph_interop_desc *desc)
 
     const char *extensions[PH_INTEROP_MAX_EXTENSIONS + 1];
     uint32_t count = 0;
-    REQUIRE(!ph_interop_suggest(vk->instance, desc->cl_queue, &vk->physical_device, extensions, &count));
+    REQUIRE(!ph_interop_suggest(vk->instance, desc->cl_queue, &vk->physical_device, extensions,
+                                &count));
     REQUIRE(find_drawing_family(vk));
     if (has(desc->extensions, desc->extension_count, VK_KHR_SURFACE_EXTENSION_NAME))
         extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
@@ -127,9 +130,9 @@ static bool try_route(ph_interop *interop, ph_route route)
 
     ph_share *share = NULL;
     interop->info.route = route;
-    const bool arrived =
-        !ph_share_create(interop, VK_FORMAT_R8G8B8A8_UNORM, PATTERN_WIDTH, PATTERN_HEIGHT, &share) &&
-        send_pattern(interop, share, sent) && !ph_share_download(share, received);
+    const bool arrived = !ph_share_create(interop, VK_FORMAT_R8G8B8A8_UNORM, PATTERN_WIDTH,
+                                          PATTERN_HEIGHT, &share) &&
+                         send_pattern(interop, share, sent) && !ph_share_download(share, received);
     ph_share_destroy(share);
     return arrived &&
            (memcmp(sent, received, sizeof(sent)) == 0 || fail("a test pattern arrived changed"));
@@ -147,8 +150,8 @@ static bool choose_route(ph_interop *interop, const ph_interop_desc *desc)
         else if (try_route(interop, route))
             return true;
         const size_t used = strlen(interop->passed);
-        snprintf(interop->passed + used, sizeof(interop->passed) - used, "%s%s: %s", used ? "\n" : "",
-                 ph_route_name(route), ph_interop_error());
+        snprintf(interop->passed + used, sizeof(interop->passed) - used, "%s%s: %s",
+                 used ? "\n" : "", ph_route_name(route), ph_interop_error());
     }
     return fail("no route works from OpenCL to %s:\n%s", interop->properties.deviceName,
                 interop->passed);

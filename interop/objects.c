@@ -28,7 +28,8 @@ bool allocate_memory(const ph_interop *interop, VkMemoryRequirements needs,
     VkPhysicalDeviceMemoryProperties kinds;
     vkGetPhysicalDeviceMemoryProperties(interop->vk.physical_device, &kinds);
     for (uint32_t i = 0; i < kinds.memoryTypeCount; i++) {
-        if (!(needs.memoryTypeBits >> i & 1) || (kinds.memoryTypes[i].propertyFlags & wanted) != wanted)
+        if (!(needs.memoryTypeBits >> i & 1) ||
+            (kinds.memoryTypes[i].propertyFlags & wanted) != wanted)
             continue;
         const VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, chain,
                                                  needs.size, i};
@@ -103,7 +104,8 @@ bool image_create(const ph_interop *interop, struct image *image, VkImageUsageFl
     VkMemoryRequirements needs;
     REQUIRE(image_create_unbound(interop, image, VK_IMAGE_TILING_OPTIMAL, usage, external));
     vkGetImageMemoryRequirements(interop->vk.device, image->handle, &needs);
-    return allocate_on_device(interop, needs, image->handle, VK_NULL_HANDLE, external, &image->memory) &&
+    return allocate_on_device(interop, needs, image->handle, VK_NULL_HANDLE, external,
+                              &image->memory) &&
            image_bind(interop, image);
 }
 
@@ -126,11 +128,13 @@ bool image_download(const ph_interop *interop, const struct image *image, void *
                 commands_begin(commands, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
     if (done) {
         barrier(commands, VK_NULL_HANDLE, 0, 0);
-        vkCmdCopyImageToBuffer(commands, image->handle, VK_IMAGE_LAYOUT_GENERAL, buffer.handle, 1, &whole);
-        vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
-                             &(VkMemoryBarrier){VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
-                                                VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT},
-                             0, NULL, 0, NULL);
+        vkCmdCopyImageToBuffer(commands, image->handle, VK_IMAGE_LAYOUT_GENERAL, buffer.handle, 1,
+                               &whole);
+        vkCmdPipelineBarrier(
+            commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+            &(VkMemoryBarrier){VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
+                               VK_ACCESS_HOST_READ_BIT},
+            0, NULL, 0, NULL);
         done = commands_run(interop, commands);
     }
     if (done)
@@ -156,10 +160,12 @@ bool buffer_create(const ph_interop *interop, struct buffer *buffer, VkDeviceSiz
     TRY_VK(vkCreateBuffer(device, &info, NULL, &buffer->handle));
     vkGetBufferMemoryRequirements(device, buffer->handle, &needs);
     if (external) {
-        REQUIRE(allocate_on_device(interop, needs, VK_NULL_HANDLE, buffer->handle, external, &buffer->memory));
+        REQUIRE(allocate_on_device(interop, needs, VK_NULL_HANDLE, buffer->handle, external,
+                                   &buffer->memory));
     } else {
         REQUIRE(allocate_memory(interop, needs,
-                                VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                                VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                    VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
                                 NULL, &buffer->memory));
         TRY_VK(vkMapMemory(device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->mapped));
     }
@@ -184,7 +190,8 @@ bool commands_create(const ph_interop *interop, VkCommandBuffer *commands)
 
 bool commands_begin(VkCommandBuffer commands, VkCommandBufferUsageFlags usage)
 {
-    const VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL, usage, NULL};
+    const VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL, usage,
+                                           NULL};
     TRY_VK(vkBeginCommandBuffer(commands, &info));
     return true;
 }
@@ -210,11 +217,19 @@ void barrier(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImag
 {
     const VkAccessFlags any = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
     const VkMemoryBarrier memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, any, any};
-    const VkImageMemoryBarrier layout = {
-        VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, NULL, any, any, from, to,
-        VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, image, WHOLE_IMAGE};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         0, !image, &memory, 0, NULL, image != VK_NULL_HANDLE, &layout);
+    const VkImageMemoryBarrier layout = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                         NULL,
+                                         any,
+                                         any,
+                                         from,
+                                         to,
+                                         VK_QUEUE_FAMILY_IGNORED,
+                                         VK_QUEUE_FAMILY_IGNORED,
+                                         image,
+                                         WHOLE_IMAGE};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, !image, &memory, 0, NULL,
+                         image != VK_NULL_HANDLE, &layout);
 }
 
 bool fence_create(const ph_interop *interop, VkFence *fence)

@@ -38,8 +38,10 @@ bool describe_opencl(cl_command_queue queue, struct opencl_side *side)
     if (!queue)
         return fail("an OpenCL queue is needed");
     TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL));
-    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &side->context, NULL));
-    TRY_CL(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &side->platform, NULL));
+    TRY_CL(
+        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &side->context, NULL));
+    TRY_CL(
+        clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &side->platform, NULL));
     TRY_CL(clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof(cl_uint), &side->vendor, NULL));
     clGetDeviceInfo(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(is_unified), &is_unified, NULL);
     side->shares_host_memory = is_unified;
@@ -48,10 +50,11 @@ bool describe_opencl(cl_command_queue queue, struct opencl_side *side)
 
 bool is_same_device(const struct opencl_side *side, VkPhysicalDevice device)
 {
-    VkPhysicalDeviceIDProperties identity = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+    VkPhysicalDeviceIDProperties identity = {.sType =
+                                                 VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     vkGetPhysicalDeviceProperties2(
-        device, &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                               .pNext = &identity});
+        device, &(VkPhysicalDeviceProperties2){
+                    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &identity});
     return side->has_uuid && memcmp(side->uuid, identity.deviceUUID, VK_UUID_SIZE) == 0;
 }
 

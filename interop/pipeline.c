@@ -21,9 +21,10 @@ static bool create_pass(VkDevice device, VkRenderPass *pass)
         .attachmentCount = 1,
         .pAttachments = &picture,
         .subpassCount = 1,
-        .pSubpasses = &(VkSubpassDescription){
-            .colorAttachmentCount = 1,
-            .pColorAttachments = &(VkAttachmentReference){0, VK_IMAGE_LAYOUT_GENERAL}},
+        .pSubpasses =
+            &(VkSubpassDescription){.colorAttachmentCount = 1,
+                                    .pColorAttachments =
+                                        &(VkAttachmentReference){0, VK_IMAGE_LAYOUT_GENERAL}},
     };
     TRY_VK(vkCreateRenderPass(device, &info, NULL, pass));
     return true;
@@ -36,8 +37,9 @@ static bool create_layout(VkDevice device, struct pipeline *pipeline)
     const VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = 1,
-        .pBindings = &(VkDescriptorSetLayoutBinding){0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
-                                                     VK_SHADER_STAGE_FRAGMENT_BIT, &pipeline->sampler},
+        .pBindings =
+            &(VkDescriptorSetLayoutBinding){0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
+                                            VK_SHADER_STAGE_FRAGMENT_BIT, &pipeline->sampler},
     };
     TRY_VK(vkCreateDescriptorSetLayout(device, &set, NULL, &pipeline->set_layout));
     const VkPipelineLayoutCreateInfo layout = {
@@ -55,7 +57,8 @@ static bool create_layout(VkDevice device, struct pipeline *pipeline)
 static bool create_stage(VkDevice device, VkShaderStageFlagBits kind, const uint32_t *code,
                          size_t bytes, VkPipelineShaderStageCreateInfo *stage)
 {
-    const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, bytes, code};
+    const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0,
+                                           bytes, code};
     stage->sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
     stage->stage = kind;
     stage->pName = "main";
@@ -70,27 +73,37 @@ static bool link_stages(VkDevice device, struct pipeline *pipeline,
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .stageCount = 2,
         .pStages = stages,
-        .pVertexInputState = &(VkPipelineVertexInputStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
-        .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-            .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
-        .pViewportState = &(VkPipelineViewportStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-            .viewportCount = 1, .scissorCount = 1},
-        .pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1},
-        .pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-            .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
-        .pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-            .attachmentCount = 1,
-            .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xF}},
-        .pDynamicState = &(VkPipelineDynamicStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-            .dynamicStateCount = 2,
-            .pDynamicStates = (VkDynamicState[]){VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR}},
+        .pVertexInputState =
+            &(VkPipelineVertexInputStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
+        .pInputAssemblyState =
+            &(VkPipelineInputAssemblyStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        .pViewportState =
+            &(VkPipelineViewportStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+                .viewportCount = 1,
+                .scissorCount = 1},
+        .pRasterizationState =
+            &(VkPipelineRasterizationStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+                .lineWidth = 1},
+        .pMultisampleState =
+            &(VkPipelineMultisampleStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
+        .pColorBlendState =
+            &(VkPipelineColorBlendStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                .attachmentCount = 1,
+                .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xF}},
+        .pDynamicState =
+            &(VkPipelineDynamicStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                .dynamicStateCount = 2,
+                .pDynamicStates =
+                    (VkDynamicState[]){VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR}},
         .layout = pipeline->layout,
         .renderPass = pipeline->pass,
     };
@@ -102,11 +115,12 @@ bool pipeline_create(const ph_interop *interop, struct pipeline *pipeline)
 {
     VkDevice device = interop->vk.device;
     VkPipelineShaderStageCreateInfo stages[2] = {0};
-    const bool made =
-        create_pass(device, &pipeline->pass) && create_layout(device, pipeline) &&
-        create_stage(device, VK_SHADER_STAGE_VERTEX_BIT, show_vert, sizeof(show_vert), &stages[0]) &&
-        create_stage(device, VK_SHADER_STAGE_FRAGMENT_BIT, show_frag, sizeof(show_frag), &stages[1]) &&
-        link_stages(device, pipeline, stages);
+    const bool made = create_pass(device, &pipeline->pass) && create_layout(device, pipeline) &&
+                      create_stage(device, VK_SHADER_STAGE_VERTEX_BIT, show_vert, sizeof(show_vert),
+                                   &stages[0]) &&
+                      create_stage(device, VK_SHADER_STAGE_FRAGMENT_BIT, show_frag,
+                                   sizeof(show_frag), &stages[1]) &&
+                      link_stages(device, pipeline, stages);
     vkDestroyShaderModule(device, stages[0].module, NULL);
     vkDestroyShaderModule(device, stages[1].module, NULL);
     return made;

@@ -41,7 +41,8 @@ static bool open_renderer(ph_renderer *renderer)
     const ph_interop *interop = renderer->interop;
     VkBool32 can_present = VK_TRUE;
     if (renderer->swapchain.surface)
-        TRY_VK(vkGetPhysicalDeviceSurfaceSupportKHR(interop->vk.physical_device, interop->vk.queue_family,
+        TRY_VK(vkGetPhysicalDeviceSurfaceSupportKHR(interop->vk.physical_device,
+                                                    interop->vk.queue_family,
                                                     renderer->swapchain.surface, &can_present));
     if (!can_present)
         return fail("%s cannot draw in this window", interop->properties.deviceName);
@@ -129,7 +130,8 @@ static VkViewport fitted(const ph_texture *texture, VkExtent2D size)
     const float scale = across < down ? across : down;
     const float width = (float)texture->width * scale;
     const float height = (float)texture->height * scale;
-    return (VkViewport){((float)size.width - width) / 2, ((float)size.height - height) / 2, width, height, 0, 1};
+    return (VkViewport){
+        ((float)size.width - width) / 2, ((float)size.height - height) / 2, width, height, 0, 1};
 }
 
 static void record_drawing(const ph_renderer *renderer, const struct frame *frame,
@@ -161,8 +163,10 @@ static void record_drawing(const ph_renderer *renderer, const struct frame *fram
     barrier(commands, renderer->picture.handle, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->handle);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->layout, 0, 1, &frame->set, 0, NULL);
-    vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(settings), &settings);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->layout, 0, 1,
+                            &frame->set, 0, NULL);
+    vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0,
+                       sizeof(settings), &settings);
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &pass.renderArea);
     vkCmdDraw(commands, 3, 1, 0, 0);

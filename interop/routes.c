@@ -84,7 +84,8 @@ static bool create_shared_image(const ph_interop *interop, struct slot *slot)
 static bool create_copied_image(const ph_interop *interop, struct slot *slot, bool is_shared)
 {
     const VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    slot->stride = round_up((size_t)slot->image.width * find_format(slot->image.format)->bytes, ROW_ALIGNMENT);
+    slot->stride =
+        round_up((size_t)slot->image.width * find_format(slot->image.format)->bytes, ROW_ALIGNMENT);
     const size_t bytes = slot->stride * slot->image.height;
     REQUIRE(image_create(interop, &slot->image, usage, 0));
     REQUIRE(buffer_create(interop, &slot->buffer, bytes, is_shared ? interop->handle_type : 0));
@@ -101,7 +102,8 @@ static size_t host_alignment(const ph_interop *interop)
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT};
     vkGetPhysicalDeviceProperties2(
         interop->vk.physical_device,
-        &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &host});
+        &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &host});
     return round_up(host.minImportedHostPointerAlignment, (size_t)sysconf(_SC_PAGESIZE));
 }
 
@@ -113,14 +115,17 @@ static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
 
 static bool create_host_image(const ph_interop *interop, struct slot *slot)
 {
-    const VkExternalMemoryHandleTypeFlagBits type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
-    const PFN_vkGetMemoryHostPointerPropertiesEXT examine = FIND_VULKAN(vkGetMemoryHostPointerPropertiesEXT);
+    const VkExternalMemoryHandleTypeFlagBits type =
+        VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+    const PFN_vkGetMemoryHostPointerPropertiesEXT examine =
+        FIND_VULKAN(vkGetMemoryHostPointerPropertiesEXT);
     VkDevice device = interop->vk.device;
     VkMemoryRequirements needs;
     VkSubresourceLayout layout;
     if (!examine)
         return fail("VK_EXT_external_memory_host is not enabled");
-    REQUIRE(image_create_unbound(interop, &slot->image, VK_IMAGE_TILING_LINEAR, VK_IMAGE_USAGE_SAMPLED_BIT, type));
+    REQUIRE(image_create_unbound(interop, &slot->image, VK_IMAGE_TILING_LINEAR,
+                                 VK_IMAGE_USAGE_SAMPLED_BIT, type));
     vkGetImageMemoryRequirements(device, slot->image.handle, &needs);
     vkGetImageSubresourceLayout(device, slot->image.handle,
                                 &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT, 0, 0}, &layout);
@@ -130,17 +135,20 @@ static bool create_host_image(const ph_interop *interop, struct slot *slot)
     if (!slot->host)
         return fail("out of memory");
 
-    VkMemoryHostPointerPropertiesEXT fits = {.sType = VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+    VkMemoryHostPointerPropertiesEXT fits = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
     const VkImportMemoryHostPointerInfoEXT import = {
         VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, NULL, type, slot->host};
     TRY_VK(examine(device, type, slot->host, &fits));
     needs.memoryTypeBits &= fits.memoryTypeBits;
-    REQUIRE(allocate_memory(interop, needs, VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &import, &slot->image.memory));
+    REQUIRE(allocate_memory(interop, needs, VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &import,
+                            &slot->image.memory));
     REQUIRE(image_bind(interop, &slot->image));
 
     cl_int result = CL_SUCCESS;
-    slot->memory = clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                  needs.size - layout.offset, (char *)slot->host + layout.offset, &result);
+    slot->memory =
+        clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                       needs.size - layout.offset, (char *)slot->host + layout.offset, &result);
     REQUIRE(opencl_ok(result, "clCreateBuffer"));
     /* Whoever writes the buffer may hold on to it for longer than the share lives. */
     TRY_CL(clSetMemObjectDestructorCallback(slot->memory, free_pages, slot->host));
@@ -159,8 +167,10 @@ bool route_create_memory(const ph_interop *interop, ph_route route, struct slot 
 /* No list of devices is passed: its constant differs between releases of the extension. */
 bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore)
 {
-    const VkExternalSemaphoreHandleTypeFlagBits type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
-    const VkExportSemaphoreCreateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, NULL, type};
+    const VkExternalSemaphoreHandleTypeFlagBits type =
+        VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
+    const VkExportSemaphoreCreateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+                                                  NULL, type};
     const VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exported, 0};
     const PFN_vkGetSemaphoreFdKHR export_semaphore = FIND_VULKAN(vkGetSemaphoreFdKHR);
     if (!export_semaphore)

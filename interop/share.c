@@ -26,13 +26,28 @@ static void change_owner(const ph_share *share, const struct slot *slot, VkComma
     const uint32_t from = takes ? VK_QUEUE_FAMILY_EXTERNAL : own;
     const uint32_t to = takes ? own : VK_QUEUE_FAMILY_EXTERNAL;
     const VkAccessFlags access = takes ? VK_ACCESS_MEMORY_READ_BIT : 0;
-    const VkBufferMemoryBarrier buffer = {VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER, NULL, 0, access,
-                                          from, to, slot->buffer.handle, 0, VK_WHOLE_SIZE};
-    const VkImageMemoryBarrier image = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, NULL, 0, access,
-                                        VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL,
-                                        from, to, slot->image.handle, WHOLE_IMAGE};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         0, 0, NULL, share->route == PH_ROUTE_SHARED_BUFFER, &buffer,
+    const VkBufferMemoryBarrier buffer = {VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+                                          NULL,
+                                          0,
+                                          access,
+                                          from,
+                                          to,
+                                          slot->buffer.handle,
+                                          0,
+                                          VK_WHOLE_SIZE};
+    const VkImageMemoryBarrier image = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                        NULL,
+                                        0,
+                                        access,
+                                        VK_IMAGE_LAYOUT_GENERAL,
+                                        VK_IMAGE_LAYOUT_GENERAL,
+                                        from,
+                                        to,
+                                        slot->image.handle,
+                                        WHOLE_IMAGE};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL,
+                         share->route == PH_ROUTE_SHARED_BUFFER, &buffer,
                          share->route == PH_ROUTE_SHARED_IMAGE, &image);
 }
 
@@ -78,7 +93,8 @@ static bool create_slots(ph_share *share, const struct image *size)
         slot->image = *size;
         REQUIRE(route_create_memory(interop, share->route, slot));
         if (share->has_semaphores)
-            REQUIRE(semaphore_create(interop, &slot->written) && semaphore_create(interop, &slot->returned));
+            REQUIRE(semaphore_create(interop, &slot->written) &&
+                    semaphore_create(interop, &slot->returned));
         else
             REQUIRE(fence_create(interop, &slot->fence));
         REQUIRE(record_commands(share, slot));
@@ -93,7 +109,8 @@ int32_t ph_share_create(ph_interop *interop, VkFormat format, int32_t width, int
         return status_of(fail("%s() was given NULL", __func__));
     *result = NULL;
     if (!find_format(format) || width < 1 || height < 1)
-        return status_of(fail("a %dx%d texture of format %d cannot be shared", width, height, format));
+        return status_of(
+            fail("a %dx%d texture of format %d cannot be shared", width, height, format));
     ph_share *share = calloc(1, sizeof(*share));
     if (!share)
         return status_of(fail("out of memory"));
@@ -145,7 +162,8 @@ static bool begin(ph_share *share, ph_share_target *target)
     if (share->writing)
         return true;
     if (slot->was_returned && share->has_semaphores)
-        TRY_CL(interop->wait_semaphores(interop->cl.queue, 1, &slot->returned.opencl, NULL, 0, NULL, NULL));
+        TRY_CL(interop->wait_semaphores(interop->cl.queue, 1, &slot->returned.opencl, NULL, 0, NULL,
+                                        NULL));
     else if (slot->was_returned)
         REQUIRE(fence_consume(interop, slot->fence));
     slot->was_returned = false;
@@ -157,7 +175,8 @@ static bool begin(ph_share *share, ph_share_target *target)
 
 int32_t ph_share_begin(ph_share *share, ph_share_target *target)
 {
-    return status_of(share && target ? begin(share, target) : fail("%s() was given NULL", __func__));
+    return status_of(share && target ? begin(share, target)
+                                     : fail("%s() was given NULL", __func__));
 }
 
 static bool finish_in_opencl(const ph_share *share, struct slot *slot)
@@ -173,11 +192,14 @@ static bool finish_in_opencl(const ph_share *share, struct slot *slot)
         return true;
     }
     if (share->route == PH_ROUTE_COPY)
-        TRY_CL(clEnqueueReadBuffer(queue, slot->memory, CL_FALSE, 0, bytes, slot->buffer.mapped, 0, NULL, NULL));
-    /* Only a map promises that the host's memory is up to date. Where it is shared, that is free. */
+        TRY_CL(clEnqueueReadBuffer(queue, slot->memory, CL_FALSE, 0, bytes, slot->buffer.mapped, 0,
+                                   NULL, NULL));
+    /* Only a map promises that the host's memory is up to date. Where it is shared, that is free.
+     */
     if (share->route == PH_ROUTE_HOST_MEMORY) {
         cl_int result = CL_SUCCESS;
-        void *mapped = clEnqueueMapBuffer(queue, slot->memory, CL_FALSE, CL_MAP_READ, 0, bytes, 0, NULL, NULL, &result);
+        void *mapped = clEnqueueMapBuffer(queue, slot->memory, CL_FALSE, CL_MAP_READ, 0, bytes, 0,
+                                          NULL, NULL, &result);
         REQUIRE(opencl_ok(result, "clEnqueueMapBuffer"));
         TRY_CL(clEnqueueUnmapMemObject(queue, slot->memory, mapped, 0, NULL, NULL));
     }
@@ -213,14 +235,16 @@ static bool end(ph_share *share, ph_texture *texture)
     share->shown = slot;
     share->writing = NULL;
     share->next = (share->next + 1) % SLOTS;
-    *texture = (ph_texture){slot->image.handle, slot->image.view, VK_IMAGE_LAYOUT_GENERAL, slot->image.format,
+    *texture = (ph_texture){slot->image.handle,         slot->image.view,
+                            VK_IMAGE_LAYOUT_GENERAL,    slot->image.format,
                             (int32_t)slot->image.width, .height = (int32_t)slot->image.height};
     return true;
 }
 
 int32_t ph_share_end(ph_share *share, ph_texture *texture)
 {
-    return status_of(share && texture ? end(share, texture) : fail("%s() was given NULL", __func__));
+    return status_of(share && texture ? end(share, texture)
+                                      : fail("%s() was given NULL", __func__));
 }
 
 int32_t ph_share_download(ph_share *share, void *pixels)

@@ -4,11 +4,13 @@
 enum { MAX_SURFACE_FORMATS = 256 };
 
 /* The picture's values are already encoded for the screen, so an sRGB format would do it twice. */
-static bool choose_format(const ph_interop *interop, VkSurfaceKHR surface, VkSurfaceFormatKHR *format)
+static bool choose_format(const ph_interop *interop, VkSurfaceKHR surface,
+                          VkSurfaceFormatKHR *format)
 {
     VkSurfaceFormatKHR formats[MAX_SURFACE_FORMATS];
     uint32_t count = MAX_SURFACE_FORMATS;
-    TRY_VK(vkGetPhysicalDeviceSurfaceFormatsKHR(interop->vk.physical_device, surface, &count, formats));
+    TRY_VK(vkGetPhysicalDeviceSurfaceFormatsKHR(interop->vk.physical_device, surface, &count,
+                                                formats));
     *format = formats[0];
     for (uint32_t i = count; i-- > 0;)
         if (formats[i].format == VK_FORMAT_B8G8R8A8_UNORM || formats[i].format == PICTURE_FORMAT)
@@ -29,10 +31,13 @@ static bool recreate(const ph_interop *interop, struct swapchain *swapchain, VkE
     TRY_VK(vkQueueWaitIdle(interop->vk.queue));
     swapchain_destroy(interop, swapchain);
     REQUIRE(choose_format(interop, swapchain->surface, &format));
-    TRY_VK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(interop->vk.physical_device, swapchain->surface, &can));
+    TRY_VK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(interop->vk.physical_device,
+                                                     swapchain->surface, &can));
     swapchain->asked = size;
-    swapchain->extent.width = within(size.width, can.minImageExtent.width, can.maxImageExtent.width);
-    swapchain->extent.height = within(size.height, can.minImageExtent.height, can.maxImageExtent.height);
+    swapchain->extent.width =
+        within(size.width, can.minImageExtent.width, can.maxImageExtent.width);
+    swapchain->extent.height =
+        within(size.height, can.minImageExtent.height, can.maxImageExtent.height);
     if (!swapchain->extent.width || !swapchain->extent.height)
         return true; /* minimised */
 

@@ -7,7 +7,8 @@
 #define BORDER_WRAP 3        /* bc|abc|ab */
 #define BORDER_ZERO 4        /* 00|abc|00 */
 
-/* The position in 0..size - 1 that stands for `at`, however far out; -1 where the border is zero. */
+/* The position in 0..size - 1 that stands for `at`, however far out; -1 where the border is zero.
+ */
 int border_index(int at, int size, int border)
 {
     if ((uint)at < (uint)size)

@@ -20,7 +20,10 @@ float hue_of(float3 rgb)
 {
     const float top = largest_of(rgb);
     const float rise = top == rgb.x ? rgb.y - rgb.z : top == rgb.y ? rgb.z - rgb.x : rgb.x - rgb.y;
-    const float sixths = (top == rgb.x ? 0 : top == rgb.y ? 2 : 4) + share_of(rise, top - smallest_of(rgb));
+    const float sixths = (top == rgb.x   ? 0
+                          : top == rgb.y ? 2
+                                         : 4) +
+                         share_of(rise, top - smallest_of(rgb));
     return (sixths < 0 ? sixths + 6 : sixths) * (1.0f / 6);
 }
 
@@ -108,7 +111,8 @@ float3 srgb_to_linear(float3 rgb)
 
 float3 linear_to_srgb(float3 rgb)
 {
-    return rgb <= 0.0031308f ? rgb * 12.92f : 1.055f * native_powr(rgb, (float3)(1 / 2.4f)) - 0.055f;
+    return rgb <= 0.0031308f ? rgb * 12.92f
+                             : 1.055f * native_powr(rgb, (float3)(1 / 2.4f)) - 0.055f;
 }
 
 #define D65_WHITE (float3)(0.950456f, 1, 1.088754f)
@@ -117,7 +121,8 @@ float3 linear_to_srgb(float3 rgb)
 float3 rgb_to_lab(float3 rgb)
 {
     const float3 xyz = rgb_to_xyz(srgb_to_linear(clamp(rgb, 0.0f, 1.0f))) / D65_WHITE;
-    const float3 f = xyz > 0.008856f ? native_powr(xyz, (float3)(1.0f / 3)) : 7.787f * xyz + 16.0f / 116;
+    const float3 f =
+        xyz > 0.008856f ? native_powr(xyz, (float3)(1.0f / 3)) : 7.787f * xyz + 16.0f / 116;
     return (float3)(1.16f * f.y - 0.16f, ((float2)(500, 200) * (f.xy - f.yz) + 128) / 255);
 }
 

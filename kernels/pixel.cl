@@ -85,7 +85,7 @@ Quad read_pixels(Image image, int x, int y, int count)
         return quad;
     }
     Quad quad = quad_of(0);
-    FOR_PIXELS(i, count)
+    FOR_PIXELS (i, count)
         quad.at[i] = read_pixel(image, i ? min(x + i, image.width - 1) : x, y);
     return quad;
 }
@@ -100,10 +100,11 @@ void write_pixels(Image image, int x, int y, int count, Quad quad)
     else if (wide == FORMAT_R32F)
         ROW(float4, image, y)[x >> 2] = greys_of(quad);
     else if (wide == FORMAT_RGBA8)
-        ROW(uint4, image, y)[x >> 2] = (uint4)(pack_bytes(quad.at[0]), pack_bytes(quad.at[1]),
-                                               pack_bytes(quad.at[2]), pack_bytes(quad.at[3]));
+        ROW(uint4, image, y)
+        [x >> 2] = (uint4)(pack_bytes(quad.at[0]), pack_bytes(quad.at[1]), pack_bytes(quad.at[2]),
+                           pack_bytes(quad.at[3]));
     else
-        FOR_PIXELS(i, count)
+        FOR_PIXELS (i, count)
             if (i == 0 || x + i < image.width)
                 write_pixel(image, x + i, y, quad.at[i]);
 }
@@ -114,7 +115,7 @@ Quad read_texture(read_only image2d_t texture, Image image, int x, int y, int co
     const sampler_t nearest =
         CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
     Quad quad = quad_of(0);
-    FOR_PIXELS(i, count)
+    FOR_PIXELS (i, count)
         quad.at[i] =
             as_stored(image.format, read_imagef(texture, nearest, image.origin + (int2)(x + i, y)));
     return quad;
@@ -122,7 +123,7 @@ Quad read_texture(read_only image2d_t texture, Image image, int x, int y, int co
 
 void write_texture(write_only image2d_t texture, Image image, int x, int y, int count, Quad quad)
 {
-    FOR_PIXELS(i, count)
+    FOR_PIXELS (i, count)
         if (i == 0 || x + i < image.width)
             write_imagef(texture, image.origin + (int2)(x + i, y),
                          as_stored(image.format, quad.at[i]));

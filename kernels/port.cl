@@ -16,8 +16,8 @@ float4 from_yuv(float3 yuv, int color_space)
     const float y = is_full_range ? yuv.x : fma(yuv.x, 255.0f / 219, -16.0f / 219);
     const float u = yuv.y - 128.0f / 255;
     const float v = yuv.z - 128.0f / 255;
-    const float green = fma(v, -to_red * red_share / green_share,
-                            fma(u, -to_blue * blue_share / green_share, y));
+    const float green =
+        fma(v, -to_red * red_share / green_share, fma(u, -to_blue * blue_share / green_share, y));
     return as_stored(FORMAT_RGBA8, (float4)(fma(v, to_red, y), green, fma(u, to_blue, y), 1));
 }
 

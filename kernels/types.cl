@@ -7,8 +7,8 @@
 typedef struct {
     global uchar *data;
     int width, height;
-    int pitch;  /* bytes; a row starts on 16, and may be used up to the next 16 after its end */
-    int format; /* FORMAT_R8 and so on */
+    int pitch;      /* bytes; a row starts on 16, and may be used up to the next 16 after its end */
+    int format;     /* FORMAT_R8 and so on */
     bool is_linked; /* else it is one transparent black pixel */
 
     /* Of images outside the plan, which only a Source or Sink ever is. */

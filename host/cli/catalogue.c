@@ -12,7 +12,8 @@ static void add_range(cJSON *json, const ph_pin_info *pin)
         cJSON_AddNumberToObject(json, "min", pin->min);
     if (isfinite(pin->max))
         cJSON_AddNumberToObject(json, "max", pin->max);
-    cJSON_AddItemToObject(json, "slider", cJSON_CreateDoubleArray((double[]){pin->slider_min, pin->slider_max}, 2));
+    cJSON_AddItemToObject(json, "slider",
+                          cJSON_CreateDoubleArray((double[]){pin->slider_min, pin->slider_max}, 2));
 }
 
 static cJSON *pin_to_json(const ph_pin_info *pin, bool is_input)
@@ -20,12 +21,14 @@ static cJSON *pin_to_json(const ph_pin_info *pin, bool is_input)
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "type", ph_type_name(pin->type));
     if (is_input && pin->type < PH_TYPE_IMAGE) {
-        cJSON_AddItemToObject(json, "default", pin->type >= PH_TYPE_ENUM ? cJSON_CreateString(pin->text)
-                                                                        : numbers_to_json(pin->type, pin->value));
+        cJSON_AddItemToObject(json, "default",
+                              pin->type >= PH_TYPE_ENUM ? cJSON_CreateString(pin->text)
+                                                        : numbers_to_json(pin->type, pin->value));
         add_range(json, pin);
     }
     if (pin->option_count)
-        cJSON_AddItemToObject(json, "options", cJSON_CreateStringArray(pin->options, pin->option_count));
+        cJSON_AddItemToObject(json, "options",
+                              cJSON_CreateStringArray(pin->options, pin->option_count));
     if (is_input && pin->optional)
         cJSON_AddTrueToObject(json, "optional");
     if (is_input && pin->replans)
@@ -37,19 +40,22 @@ static cJSON *pin_to_json(const ph_pin_info *pin, bool is_input)
         cJSON_AddStringToObject(json, "record", pin->record->name);
     cJSON *fields = pin->record ? cJSON_AddObjectToObject(json, "fields") : NULL;
     for (int i = 0; fields && i < pin->record->field_count; i++)
-        cJSON_AddStringToObject(fields, pin->record->fields[i].name, ph_type_name(pin->record->fields[i].type));
+        cJSON_AddStringToObject(fields, pin->record->fields[i].name,
+                                ph_type_name(pin->record->fields[i].type));
     cJSON_AddStringToObject(json, "help", pin->help);
     return json;
 }
 
-static void add_pins(struct arena *arena, cJSON *json, const ph_graph *graph, ph_pin_set set, const char *node)
+static void add_pins(struct arena *arena, cJSON *json, const ph_graph *graph, ph_pin_set set,
+                     const char *node)
 {
     cJSON *pins = cJSON_AddObjectToObject(json, set == PH_INPUTS ? "inputs" : "outputs");
     ph_pin_info pin;
     ph_pin_info inner;
     for (int i = 0; ph_graph_pin(graph, set, i, &pin) == PH_OK; i++) {
         /* A node's own pin knows its formats; the graph's pin around it takes them all. */
-        if (node && ph_graph_find_pin(graph, set, arena_format(arena, "%s.%s", node, pin.name), &inner) == PH_OK) {
+        if (node && ph_graph_find_pin(graph, set, arena_format(arena, "%s.%s", node, pin.name),
+                                      &inner) == PH_OK) {
             pin.formats = inner.formats;
             pin.format_count = inner.format_count;
         }
@@ -58,7 +64,8 @@ static void add_pins(struct arena *arena, cJSON *json, const ph_graph *graph, ph
 }
 
 /* `node` is NULL for a graph file. Gives NULL and an error if it cannot be opened. */
-static cJSON *describe(struct arena *arena, ph_context *context, const char *name, const ph_node_info *node)
+static cJSON *describe(struct arena *arena, ph_context *context, const char *name,
+                       const ph_node_info *node)
 {
     ph_graph *graph = NULL;
     if (from_library(ph_graph_create(context, &(ph_graph_desc){.path = name}, &graph)) != PH_OK)
@@ -98,7 +105,8 @@ static void print_pins(const cJSON *json, const char *key, const char *heading)
     const cJSON *pin = NULL;
     printf("\n%s\n", heading);
     cJSON_ArrayForEach (pin, pins) {
-        printf("  %-16s %s%s", pin->string, text_of(pin, "type"), cJSON_HasObjectItem(pin, "optional") ? ", optional" : "");
+        printf("  %-16s %s%s", pin->string, text_of(pin, "type"),
+               cJSON_HasObjectItem(pin, "optional") ? ", optional" : "");
         print_member(pin, "default", " = ");
         print_member(pin, "min", ", from ");
         print_member(pin, "max", ", up to ");

@@ -40,9 +40,10 @@ const struct media_module *media(struct arena *arena, const char *wanted)
     if (entry)
         media_module = ((const struct media_module *(*)(void))entry)();
     else
-        error_add(PH_ERROR_DEVICE,
-                  "%s needs FFmpeg, which cannot be loaded (%s); install it, or use .npy or raw frames",
-                  wanted, os_library_error());
+        error_add(
+            PH_ERROR_DEVICE,
+            "%s needs FFmpeg, which cannot be loaded (%s); install it, or use .npy or raw frames",
+            wanted, os_library_error());
     return media_module;
 }
 

@@ -24,7 +24,8 @@ ph_status result_as_picture(const ph_result *result, ph_frame *frame, void **own
 
 /* Reads an array for an image or matrix pin. A fourth dimension, in front, counts frames, and
  * each starts ph_format_bytes() after the last. */
-ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame *frame, int64_t *count);
+ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame *frame,
+                   int64_t *count);
 ph_status npy_write(const char *path, const ph_result *result);
 
 /* json_data.c */

@@ -11,7 +11,8 @@ static void add_routes(struct arena *arena, cJSON *json, int index)
 {
     ph_context *context = NULL;
     ph_device_info device;
-    if (ph_context_create(&(ph_context_desc){.device = arena_format(arena, "%d", index)}, &context) != PH_OK ||
+    if (ph_context_create(&(ph_context_desc){.device = arena_format(arena, "%d", index)},
+                          &context) != PH_OK ||
         ph_context_device(context, &device) != PH_OK) {
         cJSON_AddStringToObject(json, "problem", ph_error());
         ph_context_destroy(context);
@@ -23,7 +24,8 @@ static void add_routes(struct arena *arena, cJSON *json, int index)
         ph_interop *interop = NULL;
         if (ph_interop_create(&(ph_interop_desc){device.cl_queue, .route = route}, &interop) != 0) {
             const char *reason = strstr(ph_interop_error(), arena_format(arena, "\n%s: ", name));
-            cJSON_AddStringToObject(routes, name, reason ? reason + strlen(name) + 3 : ph_interop_error());
+            cJSON_AddStringToObject(routes, name,
+                                    reason ? reason + strlen(name) + 3 : ph_interop_error());
             continue;
         }
         cJSON_AddTrueToObject(routes, name);

@@ -13,7 +13,8 @@ static void close_display(void *argument)
     ph_renderer_destroy(display->renderer);
     ph_share_destroy(display->share);
     if (display->surface)
-        vkDestroySurfaceKHR(ph_interop_describe(display->interop)->vulkan.instance, display->surface, NULL);
+        vkDestroySurfaceKHR(ph_interop_describe(display->interop)->vulkan.instance,
+                            display->surface, NULL);
     ph_interop_destroy(display->interop);
     glfwTerminate();
 }
@@ -37,13 +38,15 @@ static ph_status window_error(void)
 {
     const char *reason = NULL;
     glfwGetError(&reason);
-    return error_add(PH_ERROR_DEVICE, "no window can be opened (%s); without a display, use --offscreen",
+    return error_add(PH_ERROR_DEVICE,
+                     "no window can be opened (%s); without a display, use --offscreen",
                      reason ? reason : "Vulkan cannot draw on this display");
 }
 
 static ph_status open_window(struct display *display, ph_interop_desc *desc)
 {
-    if (!glfwInit() || !(desc->extensions = glfwGetRequiredInstanceExtensions(&desc->extension_count)))
+    if (!glfwInit() ||
+        !(desc->extensions = glfwGetRequiredInstanceExtensions(&desc->extension_count)))
         return window_error();
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     display->window = glfwCreateWindow(WINDOW_WIDTH, WINDOW_HEIGHT, "Pinhole", NULL, NULL);
@@ -74,8 +77,9 @@ ph_status display_open(const struct options *options, ph_cl_queue queue, struct 
     if (!options->offscreen)
         TRY(open_window(display, &desc));
     TRY(from_interop(ph_interop_create(&desc, &display->interop)));
-    if (display->window && glfwCreateWindowSurface(ph_interop_describe(display->interop)->vulkan.instance,
-                                                   display->window, NULL, &display->surface) != VK_SUCCESS)
+    if (display->window &&
+        glfwCreateWindowSurface(ph_interop_describe(display->interop)->vulkan.instance,
+                                display->window, NULL, &display->surface) != VK_SUCCESS)
         return window_error();
     return from_interop(ph_renderer_create(display->interop, display->surface, &display->renderer));
 }
@@ -118,9 +122,11 @@ ph_status display_save(struct display *display, struct sink *sink)
     const ph_shape shape = {PH_TYPE_IMAGE, PH_FORMAT_RGBA8, display->width, display->height, NULL};
     const int64_t stride = ph_format_bytes(shape.format, shape.width, 1);
     void *pixels = malloc(stride * shape.height + 1);
-    ph_status status = pixels ? from_interop(ph_renderer_download(display->renderer, pixels)) : error_out_of_memory();
+    ph_status status = pixels ? from_interop(ph_renderer_download(display->renderer, pixels))
+                              : error_out_of_memory();
     if (status == PH_OK)
-        status = sink_write(sink, &(ph_result){.shape = shape, .data = pixels, .stride = stride}, 0);
+        status =
+            sink_write(sink, &(ph_result){.shape = shape, .data = pixels, .stride = stride}, 0);
     free(pixels);
     return status == PH_OK ? sink_finish(sink) : status;
 }
@@ -155,7 +161,8 @@ bool display_pointer(const struct display *display, int *x, int *y)
         return false;
     glfwGetWindowSize(display->window, &width, &height);
     glfwGetCursorPos(display->window, &at[0], &at[1]);
-    const double scale = fmax(fmin((double)width / texture->width, (double)height / texture->height), 1e-6);
+    const double scale =
+        fmax(fmin((double)width / texture->width, (double)height / texture->height), 1e-6);
     *x = (int)floor((at[0] + 0.5 - width / 2.0) / scale + texture->width / 2.0);
     *y = (int)floor((at[1] + 0.5 - height / 2.0) / scale + texture->height / 2.0);
     return *x >= 0 && *y >= 0 && *x < texture->width && *y < texture->height;

@@ -25,7 +25,8 @@ cJSON *numbers_to_json(ph_type type, const double *numbers)
         return cJSON_CreateBool(numbers[0] != 0);
     for (int i = 0; i < count; i++)
         short_numbers[i] = type == PH_TYPE_INT ? numbers[i] : shortest_float(numbers[i]);
-    return count == 1 ? cJSON_CreateNumber(short_numbers[0]) : cJSON_CreateDoubleArray(short_numbers, count);
+    return count == 1 ? cJSON_CreateNumber(short_numbers[0])
+                      : cJSON_CreateDoubleArray(short_numbers, count);
 }
 
 static bool is_whole(ph_type type)
@@ -37,7 +38,8 @@ void field_numbers(const ph_result *result, int row, const ph_field *field, doub
 {
     const uint8_t *at = (const uint8_t *)result->data + row * result->stride + field->offset;
     for (int i = 0; i < ph_type_numbers(field->type); i++)
-        numbers[i] = scalar_load(is_whole(field->type) ? SCALAR_I32 : SCALAR_F32, at + i * sizeof(float));
+        numbers[i] =
+            scalar_load(is_whole(field->type) ? SCALAR_I32 : SCALAR_F32, at + i * sizeof(float));
 }
 
 static cJSON *row_to_json(const ph_result *result, int y)
@@ -55,7 +57,9 @@ static cJSON *row_to_json(const ph_result *result, int y)
             numbers[channel] = result_value_at(result, x, y, channel);
         const ph_type single = result->shape.format == PH_FORMAT_R32I ? PH_TYPE_INT : PH_TYPE_FLOAT;
         cJSON_AddItemToArray(row, numbers_to_json(channels == 4   ? PH_TYPE_VEC4
-                                                  : channels == 2 ? PH_TYPE_VEC2 : single, numbers));
+                                                  : channels == 2 ? PH_TYPE_VEC2
+                                                                  : single,
+                                                  numbers));
     }
     return row;
 }
@@ -83,14 +87,17 @@ static void store(enum scalar scalar, double number, void *at)
     switch (scalar) {
     case SCALAR_U8: *(uint8_t *)at = (uint8_t)lround(fmin(fmax(number, 0), UINT8_MAX)); break;
     case SCALAR_U16: *(uint16_t *)at = (uint16_t)lround(fmin(fmax(number, 0), UINT16_MAX)); break;
-    case SCALAR_I32: *(int32_t *)at = (int32_t)lround(fmin(fmax(number, INT32_MIN), INT32_MAX)); break;
+    case SCALAR_I32:
+        *(int32_t *)at = (int32_t)lround(fmin(fmax(number, INT32_MIN), INT32_MAX));
+        break;
     case SCALAR_F64: *(double *)at = number; break;
     default: *(float *)at = (float)number; break;
     }
 }
 
 /* A number, or an array of `count` of them. */
-static bool store_numbers(const cJSON *json, int count, enum scalar scalar, double scale, uint8_t *at)
+static bool store_numbers(const cJSON *json, int count, enum scalar scalar, double scale,
+                          uint8_t *at)
 {
     if ((cJSON_IsArray(json) ? cJSON_GetArraySize(json) : 1) != count)
         return false;
@@ -103,11 +110,13 @@ static bool store_numbers(const cJSON *json, int count, enum scalar scalar, doub
     return true;
 }
 
-static ph_status store_record(const cJSON *json, const ph_record *record, uint8_t *at, const char *where)
+static ph_status store_record(const cJSON *json, const ph_record *record, uint8_t *at,
+                              const char *where)
 {
     const cJSON *member = NULL;
     if (!cJSON_IsObject(json))
-        return INVALID("%s: a list is an array of objects, such as [{\"%s\": 1}]", where, record->fields[0].name);
+        return INVALID("%s: a list is an array of objects, such as [{\"%s\": 1}]", where,
+                       record->fields[0].name);
     cJSON_ArrayForEach (member, json) {
         struct guess guess = {.wanted = member->string};
         const ph_field *field = NULL;
@@ -116,10 +125,12 @@ static ph_status store_record(const cJSON *json, const ph_record *record, uint8_
             field = same(record->fields[i].name, member->string) ? &record->fields[i] : field;
         }
         if (!field)
-            return INVALID("%s: a %s has no field \"%s\"%s", where, record->name, member->string, guess_hint(&guess));
+            return INVALID("%s: a %s has no field \"%s\"%s", where, record->name, member->string,
+                           guess_hint(&guess));
         if (!store_numbers(member, ph_type_numbers(field->type),
                            is_whole(field->type) ? SCALAR_I32 : SCALAR_F32, 1, at + field->offset))
-            return INVALID("%s: \"%s\" must be of type %s", where, field->name, ph_type_name(field->type));
+            return INVALID("%s: \"%s\" must be of type %s", where, field->name,
+                           ph_type_name(field->type));
     }
     return PH_OK;
 }
@@ -132,7 +143,8 @@ static ph_format usual_format(const cJSON *pixel, const ph_pin_info *pin)
     return channels == 4 ? PH_FORMAT_RGBA32F : channels == 2 ? PH_FORMAT_RG32F : PH_FORMAT_R32F;
 }
 
-static ph_status store_row(const cJSON *row, const ph_frame *frame, bool is_image, uint8_t *at, const char *where)
+static ph_status store_row(const cJSON *row, const ph_frame *frame, bool is_image, uint8_t *at,
+                           const char *where)
 {
     const enum scalar scalar = scalar_of(frame->format);
     const double top = scalar == SCALAR_U8 ? UINT8_MAX : scalar == SCALAR_U16 ? UINT16_MAX : 1;
@@ -141,8 +153,8 @@ static ph_status store_row(const cJSON *row, const ph_frame *frame, bool is_imag
         return INVALID("%s: every row must be an array as long as the first", where);
     cJSON_ArrayForEach (pixel, row) {
         if (!store_numbers(pixel, channels_of(frame->format), scalar, is_image ? top : 1, at))
-            return INVALID("%s: every item of %s must be %d number(s)", where, ph_format_name(frame->format),
-                           channels_of(frame->format));
+            return INVALID("%s: every item of %s must be %d number(s)", where,
+                           ph_format_name(frame->format), channels_of(frame->format));
         at += ph_format_bytes(frame->format, 1, 1);
     }
     return PH_OK;
@@ -153,7 +165,8 @@ ph_status json_to_frame(struct arena *arena, const cJSON *json, const ph_pin_inf
 {
     const bool is_list = pin->type == PH_TYPE_LIST;
     if (!cJSON_IsArray(json) || (!is_list && (!cJSON_IsArray(json->child) || !json->child->child)))
-        return INVALID("%s: expected an array of %s", where, is_list ? "objects" : "rows, such as [[1, 2], [3, 4]]");
+        return INVALID("%s: expected an array of %s", where,
+                       is_list ? "objects" : "rows, such as [[1, 2], [3, 4]]");
     if (format == PH_FORMAT_RGBA16F || (format > PH_FORMAT_RGBA32F && format < PH_FORMAT_U8))
         return INVALID("%s: %s cannot be written as JSON; use .npy", where, ph_format_name(format));
     *frame = (ph_frame){.height = cJSON_GetArraySize(json)};
@@ -161,7 +174,8 @@ ph_status json_to_frame(struct arena *arena, const cJSON *json, const ph_pin_inf
         frame->format = format ? format : usual_format(json->child->child, pin);
         frame->width = cJSON_GetArraySize(json->child);
     }
-    const int64_t stride = is_list ? pin->record->size : ph_format_bytes(frame->format, frame->width, 1);
+    const int64_t stride =
+        is_list ? pin->record->size : ph_format_bytes(frame->format, frame->width, 1);
     uint8_t *at = frame->planes[0] = arena_allocate(arena, stride * frame->height);
     const cJSON *row = NULL;
     cJSON_ArrayForEach (row, json) {

@@ -14,7 +14,8 @@ static const struct command commands[] = {
     {"check", "GRAPH", "Reports all that is wrong with a graph.", GRAPH_FLAGS, command_check},
     {"plan", "GRAPH", "Shows a graph's passes, conversions, transfers and memory.",
      GRAPH_FLAGS "dot source ", command_plan},
-    {"nodes", "[NAME]", "Lists the nodes, or describes a node or graph.", "nodes json ", command_nodes},
+    {"nodes", "[NAME]", "Lists the nodes, or describes a node or graph.", "nodes json ",
+     command_nodes},
     {"devices", "", "Lists the devices, and how each reaches Vulkan.", "json ", command_devices},
 };
 
@@ -22,7 +23,8 @@ static void print_usage(FILE *to)
 {
     fprintf(to, "Pinhole runs computer-vision node graphs on the GPU.\n\n");
     for (int i = 0; i < COUNT_OF(commands); i++)
-        fprintf(to, "  pinhole %-7s %-6s  %s\n", commands[i].name, commands[i].subject, commands[i].summary);
+        fprintf(to, "  pinhole %-7s %-6s  %s\n", commands[i].name, commands[i].subject,
+                commands[i].summary);
     fprintf(to, "\nGRAPH is a graph file or the name of a node. Try: pinhole view GaussianBlur\n"
                 "`pinhole COMMAND --help` lists a command's flags.\n");
 }
@@ -42,7 +44,8 @@ static void dispatch(void *argument)
     struct invocation *invocation = argument;
     char **words = invocation->words;
     struct guess guess = {.wanted = words[0]};
-    for (const struct command *command = commands; command < commands + COUNT_OF(commands); command++) {
+    for (const struct command *command = commands; command < commands + COUNT_OF(commands);
+         command++) {
         guess_consider(&guess, command->name);
         if (!same(command->name, words[0]))
             continue;
@@ -77,5 +80,7 @@ int main(int count, char **arguments)
     if (status != PH_OK)
         fprintf(stderr, "%s\n", error_text());
     arena_free(&invocation.arena);
-    return status == PH_OK ? 0 : status == PH_ERROR_INVALID || status == PH_ERROR_BUILD ? EXIT_WRONG : EXIT_FAILED;
+    return status == PH_OK                                          ? 0
+           : status == PH_ERROR_INVALID || status == PH_ERROR_BUILD ? EXIT_WRONG
+                                                                    : EXIT_FAILED;
 }

@@ -37,8 +37,10 @@ static ph_status parse_shape(const char *text, struct array *array)
         const int64_t size = strtoll(start, &end, 10);
         if (end == start)
             break;
-        if (array->rank == AXES || size < 1 || size > INT32_MAX || (array->items *= size) > INT32_MAX)
-            return INVALID("%s: the array must have 1 to 4 dimensions, and 1 to 2^31 numbers", array->path);
+        if (array->rank == AXES || size < 1 || size > INT32_MAX ||
+            (array->items *= size) > INT32_MAX)
+            return INVALID("%s: the array must have 1 to 4 dimensions, and 1 to 2^31 numbers",
+                           array->path);
         sizes[array->rank++] = size;
     }
     if (array->rank == 0)
@@ -75,7 +77,8 @@ static ph_status read_header(FILE *file, struct array *array)
     array->item_bytes = (int)strtol(type + 3, NULL, 10);
     array->is_fortran = *value_of(header, "'fortran_order'") == 'T';
     const int part = array->item_bytes / (array->kind == 'c' ? 2 : 1);
-    if ((part != 1 && part != 2 && part != 4 && part != 8) || (part == 1 && strchr("fc", array->kind)))
+    if ((part != 1 && part != 2 && part != 4 && part != 8) ||
+        (part == 1 && strchr("fc", array->kind)))
         return INVALID("%s: numbers of %d bytes cannot be read", array->path, array->item_bytes);
     return parse_shape(value_of(header, "'shape'"), array);
 }
@@ -89,11 +92,16 @@ static ph_format choose_format(const struct array *array, ph_type type)
     if (type == PH_TYPE_MATRIX && channels == 1 && array->kind == 'c')
         return array->item_bytes == 8 ? PH_FORMAT_C32 : PH_FORMAT_C64;
     if (type == PH_TYPE_MATRIX && channels == 1)
-        return is_byte ? PH_FORMAT_U8 : is_float && array->item_bytes == 8 ? PH_FORMAT_F64 : PH_FORMAT_F32;
+        return is_byte                              ? PH_FORMAT_U8
+               : is_float && array->item_bytes == 8 ? PH_FORMAT_F64
+                                                    : PH_FORMAT_F32;
     if (type != PH_TYPE_IMAGE || array->kind == 'c' || channels > 4)
         return PH_FORMAT_NONE;
     if (channels == 1)
-        return is_byte ? PH_FORMAT_R8 : is_short ? PH_FORMAT_R16 : is_float ? PH_FORMAT_R32F : PH_FORMAT_R32I;
+        return is_byte    ? PH_FORMAT_R8
+               : is_short ? PH_FORMAT_R16
+               : is_float ? PH_FORMAT_R32F
+                          : PH_FORMAT_R32I;
     if (channels == 2)
         return is_float ? PH_FORMAT_RG32F : PH_FORMAT_NONE;
     if (is_float)
@@ -102,7 +110,8 @@ static ph_format choose_format(const struct array *array, ph_type type)
 }
 
 /* Copies one real number of `bytes`, converting it only if the two kinds differ. */
-static void convert(const struct array *array, const uint8_t *from, int bytes, enum scalar scalar, void *to)
+static void convert(const struct array *array, const uint8_t *from, int bytes, enum scalar scalar,
+                    void *to)
 {
     union {
         uint8_t bytes[8];
@@ -117,7 +126,8 @@ static void convert(const struct array *array, const uint8_t *from, int bytes, e
         return;
     }
     const int unused = 64 - 8 * bytes;
-    const int64_t whole = array->kind == 'i' ? (int64_t)(item.whole << unused) >> unused : (int64_t)item.whole;
+    const int64_t whole =
+        array->kind == 'i' ? (int64_t)(item.whole << unused) >> unused : (int64_t)item.whole;
     if (is_float)
         *(float *)to = (float)scalar_load(bytes == 2 ? SCALAR_F16 : SCALAR_F64, &item);
     else if (scalar == SCALAR_I32)
@@ -126,7 +136,8 @@ static void convert(const struct array *array, const uint8_t *from, int bytes, e
         *(float *)to = (float)whole;
 }
 
-static void rearrange(const struct array *array, const uint8_t *items, ph_format format, uint8_t *to)
+static void rearrange(const struct array *array, const uint8_t *items, ph_format format,
+                      uint8_t *to)
 {
     static const uint64_t opaque[] = {UINT8_MAX, UINT16_MAX, 0, 0x3C00, 0x3F800000};
     const enum scalar scalar = scalar_of(format);
@@ -143,7 +154,8 @@ static void rearrange(const struct array *array, const uint8_t *items, ph_format
             if (channel == 3 && array->sizes[CHANNEL] == 3)
                 memcpy(to, &opaque[scalar], scalar_bytes(scalar));
             else
-                convert(array, items + index * array->item_bytes + channel * channel_step, part, scalar, to);
+                convert(array, items + index * array->item_bytes + channel * channel_step, part,
+                        scalar, to);
         }
     }
 }
@@ -156,10 +168,12 @@ static void close_file(void *file)
 static bool holds(FILE *file, int64_t bytes)
 {
     const long start = ftell(file);
-    return fseek(file, 0, SEEK_END) == 0 && ftell(file) - start >= bytes && fseek(file, start, SEEK_SET) == 0;
+    return fseek(file, 0, SEEK_END) == 0 && ftell(file) - start >= bytes &&
+           fseek(file, start, SEEK_SET) == 0;
 }
 
-ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame *frame, int64_t *count)
+ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame *frame,
+                   int64_t *count)
 {
     struct array array = {.path = path};
     FILE *file = fopen(path, "rb");
@@ -169,10 +183,11 @@ ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame
     const ph_format format = choose_format(&array, type);
     if (!format)
         return INVALID("%s: %s", path,
-                       type == PH_TYPE_MATRIX  ? "a matrix must be rows by columns"
-                       : type != PH_TYPE_IMAGE ? "only an image or a matrix can be read from .npy; use .json"
-                                               : "an image must be rows by columns by 1 to 4 channels, and "
-                                                 "colour must be uint8, uint16 or float");
+                       type == PH_TYPE_MATRIX ? "a matrix must be rows by columns"
+                       : type != PH_TYPE_IMAGE
+                           ? "only an image or a matrix can be read from .npy; use .json"
+                           : "an image must be rows by columns by 1 to 4 channels, and "
+                             "colour must be uint8, uint16 or float");
     const int64_t bytes = array.items * array.item_bytes;
     uint8_t *items = holds(file, bytes) ? arena_allocate(arena, bytes) : NULL;
     if (!items || fread(items, bytes, 1, file) != 1)
@@ -180,7 +195,8 @@ ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame
 
     *count = array.sizes[FRAME];
     *frame = (ph_frame){format, (int32_t)array.sizes[COLUMN], .height = (int32_t)array.sizes[ROW]};
-    frame->planes[0] = arena_allocate(arena, ph_format_bytes(format, frame->width, frame->height) * *count);
+    frame->planes[0] =
+        arena_allocate(arena, ph_format_bytes(format, frame->width, frame->height) * *count);
     rearrange(&array, items, format, frame->planes[0]);
     return PH_OK;
 }
@@ -190,7 +206,8 @@ ph_status npy_write(const char *path, const ph_result *result)
     const ph_shape *shape = &result->shape;
     const bool is_complex = shape->format == PH_FORMAT_C32 || shape->format == PH_FORMAT_C64;
     const char *code = !is_complex                      ? scalar_codes[scalar_of(shape->format)]
-                       : shape->format == PH_FORMAT_C32 ? "c8" : "c16";
+                       : shape->format == PH_FORMAT_C32 ? "c8"
+                                                        : "c16";
     char channels[16] = "";
     if (shape->type == PH_TYPE_IMAGE)
         snprintf(channels, sizeof(channels), ", %d", channels_of(shape->format));
@@ -200,13 +217,15 @@ ph_status npy_write(const char *path, const ph_result *result)
     char *file = malloc(header_bytes + row_bytes * shape->height);
     if (!file)
         return error_out_of_memory();
-    const int used = snprintf(file, header_bytes,
-                              MAGIC "\1%c%c%c{'descr': '<%s', 'fortran_order': False, 'shape': (%d, %d%s), }",
-                              0, (int)header_bytes - 10, 0, code, shape->height, shape->width, channels);
+    const int used =
+        snprintf(file, header_bytes,
+                 MAGIC "\1%c%c%c{'descr': '<%s', 'fortran_order': False, 'shape': (%d, %d%s), }", 0,
+                 (int)header_bytes - 10, 0, code, shape->height, shape->width, channels);
     memset(file + used, ' ', header_bytes - used);
     file[header_bytes - 1] = '\n';
     for (int y = 0; y < shape->height; y++)
-        memcpy(file + header_bytes + y * row_bytes, (const char *)result->data + y * result->stride, row_bytes);
+        memcpy(file + header_bytes + y * row_bytes, (const char *)result->data + y * result->stride,
+               row_bytes);
     const bool written = os_write_file(path, file, header_bytes + row_bytes * shape->height);
     const ph_status status = written ? PH_OK : file_error(PH_ERROR_WRITE, path);
     free(file);

@@ -52,7 +52,8 @@ void options_print_help(const struct command *command)
     printf("pinhole %s %s\n%s\n\n", command->name, command->subject, command->summary);
     for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
         if (takes(command, flag))
-            printf("  --%s %-*s %s\n", flag->name, 19 - (int)strlen(flag->name), flag->argument, flag->help);
+            printf("  --%s %-*s %s\n", flag->name, 19 - (int)strlen(flag->name), flag->argument,
+                   flag->help);
 }
 
 static ph_status parse_rate(const char *text, struct media_rate *rate)
@@ -64,8 +65,11 @@ static ph_status parse_rate(const char *text, struct media_rate *rate)
     if (*end || !(value >= 0.01 && value <= 1000))
         return INVALID("--rate needs frames a second, such as 25 or 30000/1001, not \"%s\"", text);
     /* Television's rates are whole numbers over 1.001. */
-    const int seconds = fabs(value - round(value)) > 1e-9 && fabs(value * 1.001 - round(value)) < 1e-3 ? 1001 : 1000;
-    *rate = (struct media_rate){(int)lround(seconds == 1001 ? round(value) * 1000 : value * 1000), seconds};
+    const int seconds =
+        fabs(value - round(value)) > 1e-9 && fabs(value * 1.001 - round(value)) < 1e-3 ? 1001
+                                                                                       : 1000;
+    *rate = (struct media_rate){(int)lround(seconds == 1001 ? round(value) * 1000 : value * 1000),
+                                seconds};
     if (rate->frames % rate->seconds == 0)
         *rate = (struct media_rate){rate->frames / rate->seconds, 1};
     return PH_OK;
@@ -91,7 +95,8 @@ static ph_status store(struct options *options, const struct flag *flag, const c
             return INVALID("--%s needs %s, not \"%s\"; `pinhole nodes GRAPH` lists the pins",
                            flag->name, flag->argument, text);
         APPEND(options->arena, *(assignment_list *)field,
-               NEW(options->arena, struct assignment, arena_string(options->arena, text, equals - text), equals + 1));
+               NEW(options->arena, struct assignment,
+                   arena_string(options->arena, text, equals - text), equals + 1));
         break;
     }
     return PH_OK;
@@ -125,11 +130,13 @@ ph_status options_parse(struct options *options, const struct command *command, 
         if (**word == '-')
             TRY(parse_flag(options, command, &word));
         else if (options->subject || !*command->subject)
-            return INVALID("pinhole %s did not expect \"%s\"; see `pinhole %s --help`", command->name, *word, command->name);
+            return INVALID("pinhole %s did not expect \"%s\"; see `pinhole %s --help`",
+                           command->name, *word, command->name);
         else
             options->subject = *word;
     }
     if (!options->subject && *command->subject && *command->subject != '[')
-        return INVALID("pinhole %s needs a %s; see `pinhole %s --help`", command->name, command->subject, command->name);
+        return INVALID("pinhole %s needs a %s; see `pinhole %s --help`", command->name,
+                       command->subject, command->name);
     return PH_OK;
 }

@@ -57,7 +57,8 @@ double result_at(const ph_result *result, int x, int y, int channel)
 {
     const enum scalar scalar = scalar_of(result->shape.format);
     const int64_t index = (int64_t)x * channels_of(result->shape.format) + channel;
-    return scalar_load(scalar, (const uint8_t *)result->data + y * result->stride + index * scalar_bytes(scalar));
+    return scalar_load(scalar, (const uint8_t *)result->data + y * result->stride +
+                                   index * scalar_bytes(scalar));
 }
 
 double result_value_at(const ph_result *result, int x, int y, int channel)
@@ -71,8 +72,8 @@ double result_value_at(const ph_result *result, int x, int y, int channel)
 ph_status result_as_picture(const ph_result *result, ph_frame *frame, void **owned)
 {
     const ph_shape *shape = &result->shape;
-    *frame = (ph_frame){shape->format, shape->width, shape->height, .planes = {(void *)result->data},
-                        .strides = {result->stride}};
+    *frame = (ph_frame){shape->format, shape->width, shape->height,
+                        .planes = {(void *)result->data}, .strides = {result->stride}};
     const bool is_labels = shape->format == PH_FORMAT_R32I;
     if (!is_labels && shape->format != PH_FORMAT_RG32F && shape->format != PH_FORMAT_RGBA16F)
         return PH_OK;
@@ -89,7 +90,8 @@ ph_status result_as_picture(const ph_result *result, ph_frame *frame, void **own
             if (is_labels)
                 *labels++ = (uint16_t)fmin(fmax(result_at(result, x, y, 0), 0), UINT16_MAX);
             for (int channel = 0; !is_labels && channel < 4; channel++)
-                *floats++ = (float)(channel < channels ? result_at(result, x, y, channel) : channel == 3);
+                *floats++ =
+                    (float)(channel < channels ? result_at(result, x, y, channel) : channel == 3);
         }
     }
     return PH_OK;

@@ -5,7 +5,8 @@
 static const char *first_image(const ph_graph *graph, ph_pin_set set)
 {
     ph_pin_info pin;
-    if (set == PH_OUTPUTS && ph_graph_find_pin(graph, set, "output", &pin) == PH_OK && pin.type == PH_TYPE_IMAGE)
+    if (set == PH_OUTPUTS && ph_graph_find_pin(graph, set, "output", &pin) == PH_OK &&
+        pin.type == PH_TYPE_IMAGE)
         return pin.name;
     for (int i = 0; ph_graph_pin(graph, set, i, &pin) == PH_OK; i++)
         if (pin.type == PH_TYPE_IMAGE)
@@ -35,14 +36,16 @@ static void move_watch(struct probe *probe, const struct session *session)
     probe->result = (ph_result){0};
 }
 
-ph_status probe_choose(struct probe *probe, const struct session *session, const struct gestures *gestures)
+ph_status probe_choose(struct probe *probe, const struct session *session,
+                       const struct gestures *gestures)
 {
     ph_graph *graph = session->graph;
     const int stops = ph_graph_pin_count(graph, PH_NODE_OUTPUTS) + 1;
     const char *input = first_image(graph, PH_INPUTS);
     const char *output = first_image(graph, PH_OUTPUTS);
     if (!input && !output)
-        return INVALID("%s has no image to show; use `pinhole run` with --out", session->options->subject);
+        return INVALID("%s has no image to show; use `pinhole run` with --out",
+                       session->options->subject);
     probe->step = ((probe->step + gestures->steps) % stops + stops) % stops;
     probe->bypasses = probe->bypasses != gestures->toggles_bypass && input && !gestures->steps;
     probe->is_on = gestures->steps ? probe->step > 0 : probe->is_on != gestures->toggles_probe;
@@ -66,7 +69,8 @@ void probe_read(struct probe *probe, ph_graph *graph)
         probe->result = (ph_result){0};
 }
 
-void probe_describe(const struct probe *probe, const struct display *display, char *text, size_t size)
+void probe_describe(const struct probe *probe, const struct display *display, char *text,
+                    size_t size)
 {
     const ph_result *result = &probe->result;
     const ph_shape *shape = &result->shape;
@@ -76,14 +80,16 @@ void probe_describe(const struct probe *probe, const struct display *display, ch
     int y = 0;
     char detail[128] = "";
     memcpy(numbers, result->value, sizeof(numbers));
-    if (shape->type == PH_TYPE_IMAGE && display_pointer(display, &x, &y) && x < shape->width && y < shape->height) {
+    if (shape->type == PH_TYPE_IMAGE && display_pointer(display, &x, &y) && x < shape->width &&
+        y < shape->height) {
         snprintf(detail, sizeof(detail), " %s (%d, %d)", ph_format_name(shape->format), x, y);
         for (count = 0; count < channels_of(shape->format); count++)
             numbers[count] = result_value_at(result, x, y, count);
     } else if (shape->type == PH_TYPE_LIST) {
         snprintf(detail, sizeof(detail), ": %d of %d found", shape->height, result->found);
     } else if (result->data) {
-        snprintf(detail, sizeof(detail), " %dx%d %s", shape->width, shape->height, ph_format_name(shape->format));
+        snprintf(detail, sizeof(detail), " %dx%d %s", shape->width, shape->height,
+                 ph_format_name(shape->format));
     }
     snprintf(text, size, "%s%s", probe->chosen, detail);
     for (int i = 0; i < count; i++)

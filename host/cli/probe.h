@@ -19,9 +19,11 @@ struct probe {
 };
 
 /* Follows the keys and the graph as it is now. Unbinds a picture that is no longer shown. */
-ph_status probe_choose(struct probe *probe, const struct session *session, const struct gestures *gestures);
+ph_status probe_choose(struct probe *probe, const struct session *session,
+                       const struct gestures *gestures);
 /* After a submit. */
 void probe_read(struct probe *probe, ph_graph *graph);
-void probe_describe(const struct probe *probe, const struct display *display, char *text, size_t size);
+void probe_describe(const struct probe *probe, const struct display *display, char *text,
+                    size_t size);
 
 #endif

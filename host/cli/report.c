@@ -33,7 +33,8 @@ static void abandon(void *argument)
 
 struct report *report_create(const struct options *options)
 {
-    return arena_own(options->arena, NEW(options->arena, struct report, .options = options), abandon);
+    return arena_own(options->arena, NEW(options->arena, struct report, .options = options),
+                     abandon);
 }
 
 ph_status report_start(struct report *report)
@@ -41,10 +42,12 @@ ph_status report_start(struct report *report)
     const char *path = report->options->trace;
     if (!path)
         return PH_OK;
-    if (!os_temporary_name(path, report->temporary) || !(report->trace = fopen(report->temporary, "wbx")))
+    if (!os_temporary_name(path, report->temporary) ||
+        !(report->trace = fopen(report->temporary, "wbx")))
         return file_error(PH_ERROR_WRITE, path);
-    fprintf(report->trace, "{\"traceEvents\": [\n{\"name\": \"thread_name\", \"ph\": \"M\", \"pid\": 1, "
-                           "\"tid\": 1, \"args\": {\"name\": \"device\"}}");
+    fprintf(report->trace,
+            "{\"traceEvents\": [\n{\"name\": \"thread_name\", \"ph\": \"M\", \"pid\": 1, "
+            "\"tid\": 1, \"args\": {\"name\": \"device\"}}");
     return PH_OK;
 }
 
@@ -126,12 +129,14 @@ static void add_node_times(const struct report *report, cJSON *nodes, uint64_t f
 {
     EACH (tally, report->tallies) {
         cJSON *node = cJSON_AddObjectToObject(nodes, tally->name);
-        cJSON_AddNumberToObject(node, "microseconds_per_frame", tally->microseconds / (double)frames);
+        cJSON_AddNumberToObject(node, "microseconds_per_frame",
+                                tally->microseconds / (double)frames);
         cJSON_AddNumberToObject(node, "passes_run", (double)tally->runs);
     }
 }
 
-ph_status report_finish(struct report *report, ph_context *context, const ph_graph *graph, const char *route)
+ph_status report_finish(struct report *report, ph_context *context, const ph_graph *graph,
+                        const char *route)
 {
     const char *path = report->options->stats;
     ph_device_info device;
@@ -151,8 +156,12 @@ ph_status report_finish(struct report *report, ph_context *context, const ph_gra
         const char *name;
         uint64_t count;
     } counts[] = {
-        {"frames", stats.frames},   {"passes", stats.passes},       {"passes_run", stats.passes_run},
-        {"uploads", stats.uploads}, {"downloads", stats.downloads}, {"plans", stats.plans},
+        {"frames", stats.frames},
+        {"passes", stats.passes},
+        {"passes_run", stats.passes_run},
+        {"uploads", stats.uploads},
+        {"downloads", stats.downloads},
+        {"plans", stats.plans},
         {"device_bytes", stats.device_bytes},
     };
     for (int i = 0; i < COUNT_OF(counts); i++)
@@ -160,7 +169,8 @@ ph_status report_finish(struct report *report, ph_context *context, const ph_gra
     /* From the first submit, which builds the kernels, to the last. */
     if (stats.frames > 1)
         cJSON_AddNumberToObject(json, "frames_per_second",
-                                (double)(stats.frames - 1) / (report->last_frame - report->first_frame));
+                                (double)(stats.frames - 1) /
+                                    (report->last_frame - report->first_frame));
     add_node_times(report, cJSON_AddObjectToObject(json, "nodes"), stats.frames);
     return write_json(json, same(path, "-") ? NULL : path);
 }

@@ -13,6 +13,7 @@ ph_status report_start(struct report *report);
 void report_pass(void *report, const ph_pass_time *time);
 /* After each submit. */
 void report_frame(struct report *report);
-ph_status report_finish(struct report *report, ph_context *context, const ph_graph *graph, const char *route);
+ph_status report_finish(struct report *report, ph_context *context, const ph_graph *graph,
+                        const char *route);
 
 #endif

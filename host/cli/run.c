@@ -21,7 +21,8 @@ static void show_progress(const struct session *session, int64_t limit, double s
     const int64_t total = known > 0 && known < limit ? known : limit;
     fprintf(stderr, "\r\033[Kframe %lld", (long long)session->frames);
     if (total < INT64_MAX)
-        fprintf(stderr, " of %lld (%d%%)", (long long)total, (int)(100.0 * (double)session->frames / (double)total));
+        fprintf(stderr, " of %lld (%d%%)", (long long)total,
+                (int)(100.0 * (double)session->frames / (double)total));
     if (session->frames > 1)
         fprintf(stderr, ", %.0f a second", (double)(session->frames - 1) / seconds);
 }
@@ -71,7 +72,8 @@ static ph_status expect_inputs(struct session *session)
         while (status == PH_BUSY)
             status = source_next(source);
         TRY(status);
-        const ph_shape shape = {0, source->frame.format, source->frame.width, source->frame.height, NULL};
+        const ph_shape shape = {0, source->frame.format, source->frame.width, source->frame.height,
+                                NULL};
         TRY(from_library(ph_graph_expect(session->graph, source->port, &shape)));
         map_put(session->options->arena, &fed, source->port, source);
         if (!usual.width && shape.format && shape.format < PH_FORMAT_U8)
@@ -85,7 +87,8 @@ static ph_status expect_inputs(struct session *session)
     return PH_OK;
 }
 
-static ph_status describe_plan(const struct options *options, ph_plan_style style, const char **text)
+static ph_status describe_plan(const struct options *options, ph_plan_style style,
+                               const char **text)
 {
     struct session *session = NULL;
     TRY(session_open(options, 0, &session));
@@ -104,7 +107,11 @@ ph_status command_check(const struct options *options)
 ph_status command_plan(const struct options *options)
 {
     const char *text = "";
-    TRY(describe_plan(options, options->dot ? PH_PLAN_DOT : options->source ? PH_PLAN_SOURCE : PH_PLAN_TEXT, &text));
+    TRY(describe_plan(options,
+                      options->dot      ? PH_PLAN_DOT
+                      : options->source ? PH_PLAN_SOURCE
+                                        : PH_PLAN_TEXT,
+                      &text));
     fputs(text, stdout);
     return PH_OK;
 }

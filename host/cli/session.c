@@ -12,7 +12,8 @@ static void add_source(struct session *session, const struct assignment *input)
     struct source *source = NULL;
     EACH (other, session->sources) {
         if (same(other->port, input->pin) || (other->is_raw && same(input->text, "-"))) {
-            INVALID("--in %s=%s: a port takes one source, and standard input feeds one port", input->pin, input->text);
+            INVALID("--in %s=%s: a port takes one source, and standard input feeds one port",
+                    input->pin, input->text);
             return;
         }
     }
@@ -46,7 +47,8 @@ ph_status session_open(const struct options *options, uint64_t flags, struct ses
     EACH (input, options->inputs)
         add_source(session, input);
     session->rate = session->lead && session->lead->info.rate.frames ? session->lead->info.rate
-                    : options->rate.frames                           ? options->rate : usual_rate;
+                    : options->rate.frames                           ? options->rate
+                                                                     : usual_rate;
     return error_status();
 }
 
@@ -76,12 +78,14 @@ static ph_status check_destinations(const struct options *options)
         EACH (input, options->inputs)
             is_read |= !same(name, "-") && same_place(arena, name, input->text);
         if (is_read)
-            return INVALID("%s is also an input, and would be overwritten; choose another name", name);
+            return INVALID("%s is also an input, and would be overwritten; choose another name",
+                           name);
         for (int j = 0; j < i; j++)
             if (same_place(arena, name, written.items[j]))
                 return INVALID("two outputs would be written to %s; give each its own name", name);
         if (!os_is_folder(os_folder_of(arena, name)))
-            return INVALID("%s: there is no folder %s; make it first", name, os_folder_of(arena, name));
+            return INVALID("%s: there is no folder %s; make it first", name,
+                           os_folder_of(arena, name));
         if (os_is_folder(name))
             return INVALID("%s is a folder; name a file in it", name);
     }
@@ -140,8 +144,8 @@ static ph_status drain(struct session *session, struct sink *sink, int allowed)
 {
     while (sink->unread > 0) {
         ph_result result;
-        const ph_status status =
-            from_library(ph_graph_read(session->graph, sink->pin.name, sink->unread > allowed, &result));
+        const ph_status status = from_library(
+            ph_graph_read(session->graph, sink->pin.name, sink->unread > allowed, &result));
         if (status == PH_BUSY)
             break;
         sink->unread--;

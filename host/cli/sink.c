@@ -63,7 +63,8 @@ ph_status sink_open(const struct options *options, const ph_pin_info *pin, const
                     struct media_rate rate, struct sink **result)
 {
     struct arena *arena = options->arena;
-    struct sink *sink = *result = arena_own(arena, NEW(arena, struct sink, name, .pin = *pin), abandon);
+    struct sink *sink = *result =
+        arena_own(arena, NEW(arena, struct sink, name, .pin = *pin), abandon);
     /* The library's own copies do not outlast a reload. */
     const char **choices = NEW_ARRAY(arena, const char *, pin->option_count);
     for (int i = 0; i < pin->option_count; i++)
@@ -78,8 +79,8 @@ ph_status sink_open(const struct options *options, const ph_pin_info *pin, const
     }
     if (sink->kind == SINK_VIDEO)
         return from_media(sink->media->open_writer(name, rate, &sink->writer));
-    if (sink->kind > SINK_VIDEO &&
-        (!os_temporary_name(name, sink->temporary) || !(sink->file = fopen(sink->temporary, "wbx"))))
+    if (sink->kind > SINK_VIDEO && (!os_temporary_name(name, sink->temporary) ||
+                                    !(sink->file = fopen(sink->temporary, "wbx"))))
         return file_error(PH_ERROR_WRITE, name);
     return PH_OK;
 }
@@ -89,7 +90,8 @@ bool sink_is_single(const struct sink *sink)
     return sink->kind <= SINK_JSON && !sink->is_sequence;
 }
 
-static ph_status write_picture(struct sink *sink, const char *path, const ph_result *result, double time)
+static ph_status write_picture(struct sink *sink, const char *path, const ph_result *result,
+                               double time)
 {
     ph_frame frame;
     void *owned = NULL;
@@ -122,9 +124,11 @@ static void write_raw(const struct sink *sink, const ph_result *result)
 {
     const ph_shape *shape = &result->shape;
     if (!sink->has_written && os_is_terminal(stderr))
-        fprintf(stderr, "writing raw frames of %dx%d:%s\n", shape->width, shape->height, ph_format_name(shape->format));
+        fprintf(stderr, "writing raw frames of %dx%d:%s\n", shape->width, shape->height,
+                ph_format_name(shape->format));
     for (int y = 0; y < shape->height; y++)
-        fwrite((const char *)result->data + y * result->stride, ph_format_bytes(shape->format, shape->width, 1), 1, sink->file);
+        fwrite((const char *)result->data + y * result->stride,
+               ph_format_bytes(shape->format, shape->width, 1), 1, sink->file);
 }
 
 static ph_status write_stream(struct sink *sink, const ph_result *result, double time)
@@ -157,7 +161,8 @@ ph_status sink_write(struct sink *sink, const ph_result *result, double time)
         path = numbered;
     }
     if (result->shape.type != sink->pin.type)
-        return INVALID("%s: \"%s\" is no longer of type %s", path, sink->pin.name, ph_type_name(sink->pin.type));
+        return INVALID("%s: \"%s\" is no longer of type %s", path, sink->pin.name,
+                       ph_type_name(sink->pin.type));
     switch (sink->kind) {
     case SINK_IMAGE:
     case SINK_VIDEO: return write_picture(sink, path, result, time);

@@ -17,8 +17,10 @@ static ph_status open_raw(const struct options *options, struct source *source)
         return INVALID("frames from standard input need --raw WxH:FORMAT, such as 1920x1080:rgba8");
     const long width = strtol(options->raw, &end, 10);
     const long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-    if (width < 1 || height < 1 || width > PH_MAX_IMAGE_SIDE || height > PH_MAX_IMAGE_SIDE || *end != ':')
-        return INVALID("--raw needs WxH:FORMAT with sides of 1 to %d, not \"%s\"", PH_MAX_IMAGE_SIDE, options->raw);
+    if (width < 1 || height < 1 || width > PH_MAX_IMAGE_SIDE || height > PH_MAX_IMAGE_SIDE ||
+        *end != ':')
+        return INVALID("--raw needs WxH:FORMAT with sides of 1 to %d, not \"%s\"",
+                       PH_MAX_IMAGE_SIDE, options->raw);
     source->frame = (ph_frame){ph_format_named(end + 1), (int32_t)width, .height = (int32_t)height};
     if (!source->frame.format) {
         struct guess guess = {.wanted = end + 1};
@@ -26,7 +28,8 @@ static ph_status open_raw(const struct options *options, struct source *source)
             guess_consider(&guess, ph_format_name(format));
         return INVALID("--raw has no format \"%s\"%s", end + 1, guess_hint(&guess));
     }
-    const int64_t bytes = ph_format_bytes(source->frame.format, source->frame.width, source->frame.height);
+    const int64_t bytes =
+        ph_format_bytes(source->frame.format, source->frame.width, source->frame.height);
     if (bytes > INT32_MAX)
         return INVALID("--raw %s is past the limit of 2 GiB a frame", options->raw);
     source->is_raw = true;
@@ -41,17 +44,20 @@ static ph_status open_array(struct arena *arena, struct source *source, const ph
         TRY(npy_read(arena, source->name, pin->type, &source->frame, &source->info.frame_count));
     } else {
         const cJSON *json = json_read(arena, source->name, NULL);
-        TRY(json ? json_to_frame(arena, json, pin, PH_FORMAT_NONE, source->name, &source->frame) : error_status());
+        TRY(json ? json_to_frame(arena, json, pin, PH_FORMAT_NONE, source->name, &source->frame)
+                 : error_status());
     }
     source->info.is_still = source->info.frame_count == 1;
     source->frames = source->frame.planes[0];
     return PH_OK;
 }
 
-static ph_status set_from_file(struct arena *arena, ph_graph *graph, const struct assignment *assignment)
+static ph_status set_from_file(struct arena *arena, ph_graph *graph,
+                               const struct assignment *assignment)
 {
     if (!has_ending(assignment->text, ".json"))
-        return INVALID("\"%s\" is a value; give it with --set, or in a .json file", assignment->pin);
+        return INVALID("\"%s\" is a value; give it with --set, or in a .json file",
+                       assignment->pin);
     const cJSON *json = json_read(arena, assignment->text, NULL);
     if (!json)
         return error_status();
@@ -100,14 +106,15 @@ static ph_status next_raw(struct source *source)
         return PH_OK;
     if ((got == 0 && source->index > 0) || is_interrupted())
         return MEDIA_END;
-    return INVALID("standard input ended %zu bytes into frame %lld, which needs %zu; check --raw", got,
-                   (long long)source->index, bytes);
+    return INVALID("standard input ended %zu bytes into frame %lld, which needs %zu; check --raw",
+                   got, (long long)source->index, bytes);
 }
 
 static ph_status next_decoded(struct source *source)
 {
     for (;;) {
-        const ph_status status = source->media->read(source->reader, patience, &source->frame, &source->time);
+        const ph_status status =
+            source->media->read(source->reader, patience, &source->frame, &source->time);
         if (status == MEDIA_NOTICE)
             fprintf(stderr, "%s\n", source->media->error());
         else if (status != PH_BUSY || source->info.is_live || is_interrupted())
@@ -123,7 +130,9 @@ ph_status source_next(struct source *source)
     else if (source->media)
         TRY(next_decoded(source));
     else if (source->index < source->info.frame_count)
-        frame->planes[0] = source->frames + source->index * ph_format_bytes(frame->format, frame->width, frame->height);
+        frame->planes[0] =
+            source->frames +
+            source->index * ph_format_bytes(frame->format, frame->width, frame->height);
     else
         return MEDIA_END;
     source->index++;

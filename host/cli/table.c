@@ -8,7 +8,9 @@ static void write_names(FILE *file, const char *name, ph_type type)
     static const char *const axes[] = {"x", "y", "z", "w"};
     static const char *const channels[] = {"red", "green", "blue", "alpha"};
     static const char *const sides[] = {"x", "y", "width", "height"};
-    const char *const *parts = type == PH_TYPE_COLOR ? channels : type == PH_TYPE_RECT ? sides : axes;
+    const char *const *parts = type == PH_TYPE_COLOR  ? channels
+                               : type == PH_TYPE_RECT ? sides
+                                                      : axes;
     const int count = ph_type_numbers(type);
     for (int i = 0; i < count; i++) {
         if (count == 1)
@@ -22,7 +24,8 @@ static void write_names(FILE *file, const char *name, ph_type type)
 
 static int columns_of(const ph_result *result)
 {
-    return result->data && !result->record ? result->shape.width * channels_of(result->shape.format) : 0;
+    return result->data && !result->record ? result->shape.width * channels_of(result->shape.format)
+                                           : 0;
 }
 
 void csv_write_header(FILE *file, const ph_result *result)

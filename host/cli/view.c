@@ -4,7 +4,8 @@
 #include <math.h>
 
 /* Seconds. */
-static const double title_interval = 0.25, watch_interval = 0.1, idle_wait = 0.05, longest_lag = 0.5;
+static const double title_interval = 0.25, watch_interval = 0.1, idle_wait = 0.05,
+                    longest_lag = 0.5;
 static const double made_frame_interval = 1.0 / 60;
 
 struct viewer {
@@ -41,7 +42,8 @@ static ph_status show_frame(struct viewer *viewer)
         TRY(from_library(ph_graph_wait(graph, 0)));
     const double seconds = os_seconds() - started;
     const bool is_typical = viewer->session->frames > 2 && !viewer->needs_frame;
-    viewer->frame_seconds += (seconds - viewer->frame_seconds) * (is_typical ? 0.1 : viewer->session->frames == 2);
+    viewer->frame_seconds +=
+        (seconds - viewer->frame_seconds) * (is_typical ? 0.1 : viewer->session->frames == 2);
     viewer->needs_frame = false;
     return PH_OK;
 }
@@ -54,8 +56,8 @@ static void update_title(struct viewer *viewer)
         return;
     viewer->titled = os_seconds();
     probe_describe(&viewer->probe, viewer->display, pin, sizeof(pin));
-    snprintf(title, sizeof(title), "%s | %s%s%s%s | %.2f ms | %s | %s", viewer->options->subject, pin,
-             viewer->probe.bypasses ? " | bypassed" : "", viewer->is_paused ? " | paused" : "",
+    snprintf(title, sizeof(title), "%s | %s%s%s%s | %.2f ms | %s | %s", viewer->options->subject,
+             pin, viewer->probe.bypasses ? " | bypassed" : "", viewer->is_paused ? " | paused" : "",
              viewer->is_broken ? " | error: see the terminal" : "", viewer->frame_seconds * 1000,
              viewer->route, viewer->device);
     display_set_title(viewer->display, title);
@@ -88,8 +90,8 @@ static ph_status feed(struct viewer *viewer)
 {
     const struct options *options = viewer->options;
     ph_status status = session_feed(viewer->session);
-    if (status == MEDIA_END && !options->offscreen && !options->screenshot && !options->outputs.count &&
-        (status = session_rewind(viewer->session)) == PH_OK)
+    if (status == MEDIA_END && !options->offscreen && !options->screenshot &&
+        !options->outputs.count && (status = session_rewind(viewer->session)) == PH_OK)
         status = session_feed(viewer->session);
     viewer->is_over = status == MEDIA_END;
     viewer->is_fed = status == PH_OK;
@@ -102,8 +104,9 @@ static double time_to_wait(struct viewer *viewer)
     const struct session *session = viewer->session;
     if (viewer->options->offscreen || (session->lead && session->lead->info.is_live))
         return 0;
-    const double time = session->lead || viewer->options->rate.frames ? session->time
-                                                                      : (double)session->frames * made_frame_interval;
+    const double time = session->lead || viewer->options->rate.frames
+                            ? session->time
+                            : (double)session->frames * made_frame_interval;
     if (session->frames == 0 || os_seconds() > viewer->clock_offset + time + longest_lag)
         viewer->clock_offset = os_seconds() - time;
     return viewer->clock_offset + time - os_seconds();
@@ -114,7 +117,8 @@ static ph_status take_turn(struct viewer *viewer)
     if (!viewer->is_fed && !viewer->is_paused)
         TRY(feed(viewer));
     const bool can_advance = viewer->is_fed && !viewer->is_paused;
-    const double wait = can_advance ? fmin(time_to_wait(viewer), idle_wait) : viewer->is_paused * idle_wait;
+    const double wait =
+        can_advance ? fmin(time_to_wait(viewer), idle_wait) : viewer->is_paused * idle_wait;
     const struct gestures gestures = display_poll(viewer->display, wait);
     viewer->is_over |= gestures.quits;
     viewer->is_paused ^= gestures.toggles_pause;
@@ -124,7 +128,8 @@ static ph_status take_turn(struct viewer *viewer)
     if (viewer->is_over)
         return PH_OK;
 
-    if ((can_advance && time_to_wait(viewer) <= 0) || (viewer->needs_frame && viewer->session->frames > 0)) {
+    if ((can_advance && time_to_wait(viewer) <= 0) ||
+        (viewer->needs_frame && viewer->session->frames > 0)) {
         TRY(probe_choose(&viewer->probe, viewer->session, &gestures));
         TRY(show_frame(viewer));
         viewer->is_fed = false;
@@ -140,10 +145,12 @@ static void introduce(struct viewer *viewer)
     const ph_interop_info *info = ph_interop_describe(viewer->display->interop);
     viewer->route = ph_route_name(info->route);
     if (info->route == PH_ROUTE_COPY && !viewer->options->interop)
-        fprintf(stderr, "warning: every frame is read back and uploaded again, because\n%s\n", info->passed);
+        fprintf(stderr, "warning: every frame is read back and uploaded again, because\n%s\n",
+                info->passed);
     if (!viewer->options->offscreen)
-        fprintf(stderr, "%s to %s by %s\nSpace pauses, B bypasses, Left and Right step through the "
-                        "nodes, P shows the value under the pointer, Esc quits.\n",
+        fprintf(stderr,
+                "%s to %s by %s\nSpace pauses, B bypasses, Left and Right step through the "
+                "nodes, P shows the value under the pointer, Esc quits.\n",
                 viewer->device, info->device_name, viewer->route);
 }
 
@@ -172,7 +179,8 @@ ph_status command_view(const struct options *options)
     introduce(&viewer);
 
     const int64_t limit = frames_to_show(options, session);
-    while (!viewer.is_over && session->frames < limit && !is_interrupted() && take_turn(&viewer) == PH_OK)
+    while (!viewer.is_over && session->frames < limit && !is_interrupted() &&
+           take_turn(&viewer) == PH_OK)
         continue;
     if (screenshot && viewer.display->width && error_status() == PH_OK)
         display_save(viewer.display, screenshot);

@@ -108,9 +108,8 @@ static const char *advice(const struct ph_resource *handle, bool in_kernel)
     }
 }
 
-static const struct ph_resource *choose(struct planned_node *node,
-                                        const struct parameter *parameter,
-                                        const ph_binding *bindings)
+static const struct ph_resource *
+choose(struct planned_node *node, const struct parameter *parameter, const ph_binding *bindings)
 {
     for (int i = 0; bindings && i < PH_MAX_BINDINGS && bindings[i].name; i++) {
         if (same(bindings[i].name, parameter->name) && !bindings[i].resource)

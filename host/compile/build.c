@@ -43,9 +43,9 @@ struct pass *new_pass(struct compiler *compiler, enum pass_kind kind, const char
 void add_argument(struct compiler *compiler, struct call *call, struct resource *resource,
                   const struct pin *pin, bool writes)
 {
-    APPEND(compiler->arena, call->arguments,
-           NEW(compiler->arena, struct argument, .resource = resource, .pin = pin,
-               .writes = writes));
+    APPEND(
+        compiler->arena, call->arguments,
+        NEW(compiler->arena, struct argument, .resource = resource, .pin = pin, .writes = writes));
 }
 
 static void add_to_stage(struct compiler *compiler, struct stage *stage, struct pass *pass)

@@ -81,12 +81,14 @@ void generate_programs(struct compiler *compiler);
 void node_try(struct planned_node *node, void (*work)(struct planned_node *));
 _Noreturn void node_fail(struct planned_node *node, const char *format, ...) PRINTF_LIKE(2);
 /* By a kernel's or module's name for it, which may end in _in, _out or _. NULL if none. */
-struct terminal *node_terminal(const struct planned_node *node, const char *name, bool prefer_output);
+struct terminal *node_terminal(const struct planned_node *node, const char *name,
+                               bool prefer_output);
 struct wire *node_wire(const struct planned_node *node, const char *name);
 void node_define(struct planned_node *node, const char *name, const char *text);
 /* Whether `terminal` is the output that `apply` switches. */
 bool is_switched(const struct planned_node *node, const struct terminal *terminal);
-struct terminal *outlet_origin(const struct compiler *compiler, const struct outlet_request *outlet);
+struct terminal *outlet_origin(const struct compiler *compiler,
+                               const struct outlet_request *outlet);
 
 static inline struct wire *wire_of(const struct compiler *compiler, const struct terminal *terminal)
 {

@@ -65,7 +65,8 @@ static void describe_passes(struct text *text, const struct plan *plan)
         if (pass->kind == PASS_DOWNLOAD || pass->kind == PASS_UPLOAD) {
             text_add(text, "     %s %s\n", pass->name, pass->operands.items[0]->resource->name);
         } else {
-            text_add(text, "%3d  %s: %s %s", number, pass->nodes, kind_names[pass->kind], pass->name);
+            text_add(text, "%3d  %s: %s %s", number, pass->nodes, kind_names[pass->kind],
+                     pass->name);
             text_add(text, repeats > 1 ? ", %d times\n" : "\n", repeats);
             add_operands(text, pass, false);
             add_operands(text, pass, true);

@@ -10,7 +10,8 @@ enum { ARGUMENT_BUDGET = 960, DATA_ARGUMENT_BYTES = 32, VALUE_ARGUMENT_BYTES = 4
 
 static bool is_read_from(const struct argument *argument, const struct argument *sink)
 {
-    return argument->access == ACCESS_PIXEL && !argument->writes && argument->resource->sink == sink;
+    return argument->access == ACCESS_PIXEL && !argument->writes &&
+           argument->resource->sink == sink;
 }
 
 /* An upper bound, for a call in the chain of `owner`. */

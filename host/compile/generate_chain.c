@@ -7,7 +7,7 @@
 struct held {
     const struct resource *resource;
     const char *name;
-    bool is_exact; /* as loaded, so it needs no rounding */
+    bool is_exact;  /* as loaded, so it needs no rounding */
     bool is_single; /* one pixel for all */
 };
 
@@ -91,10 +91,10 @@ static const char *pixel_of(const struct chain *chain, const struct held *held)
 {
     const char *pixel =
         arena_format(chain->arena, "%s.at[%s]", held->name, held->is_single ? "0" : "ph_i");
-    return held->is_exact ? pixel
-                          : arena_format(chain->arena, "as_stored(%s, %s)",
-                                         format_macro(chain->arena, held->resource->shape.format),
-                                         pixel);
+    return held->is_exact
+               ? pixel
+               : arena_format(chain->arena, "as_stored(%s, %s)",
+                              format_macro(chain->arena, held->resource->shape.format), pixel);
 }
 
 static const char *input_expression(struct chain *chain, const struct argument *argument)
@@ -103,7 +103,9 @@ static const char *input_expression(struct chain *chain, const struct argument *
     switch (argument->access) {
     case ACCESS_PIXEL:
         return arena_format(chain->arena, "%s%s", pixel_of(chain, load(chain, argument)),
-                            same(type, "float") ? ".x" : same(type, "float2") ? ".xy" : "");
+                            same(type, "float")    ? ".x"
+                            : same(type, "float2") ? ".xy"
+                                                   : "");
     case ACCESS_POSITION:
         return arena_format(chain->arena, "(int2)(min(ph_x + ph_i, %s.width - 1), ph_y)",
                             capture(chain, chain->owner));

@@ -25,7 +25,11 @@ const char *literal(struct arena *arena, ph_type type, const double *numbers)
     if (type_is_whole(type))
         return arena_format(arena, "(%d)", (int)numbers[0]);
     struct text text = {.arena = arena};
-    text_add(&text, "%s(", count == 9 ? "mat3" : count == 4 ? "(float4)" : count == 2 ? "(float2)" : "");
+    text_add(&text, "%s(",
+             count == 9   ? "mat3"
+             : count == 4 ? "(float4)"
+             : count == 2 ? "(float2)"
+                          : "");
     for (int i = 0; i < count; i++)
         text_add(&text, "%s%s", i ? ", " : "", float_literal(arena, numbers[i]));
     text_add(&text, ")");
@@ -36,7 +40,8 @@ static const char *bound_literal(struct arena *arena, ph_type type, double bound
 {
     if (type_is_whole(type))
         return literal(arena, type, &(double){fmin(fmax(bound, -INT32_MAX), INT32_MAX)});
-    return isinf((float)bound) ? (bound < 0 ? "-INFINITY" : "INFINITY") : float_literal(arena, bound);
+    return isinf((float)bound) ? (bound < 0 ? "-INFINITY" : "INFINITY")
+                               : float_literal(arena, bound);
 }
 
 /* From the resource's type to the parameter's. */
@@ -59,7 +64,8 @@ static const char *load_value(struct arena *arena, const struct argument *argume
                          : numbers == 1      ? "float"
                          : numbers == 9      ? "Mat3"
                                              : arena_format(arena, "float%d", numbers);
-    const char *value = arena_format(arena, "*(global const %s *)(ph_block + ph_%d_offset)", stored, number);
+    const char *value =
+        arena_format(arena, "*(global const %s *)(ph_block + ph_%d_offset)", stored, number);
     const struct pin *pin = argument->pin;
     if (pin && numbers != 9 && (isfinite(pin->min) || isfinite(pin->max))) {
         const bool widens = type_is_whole(type) && !type_is_whole(pin->type);
@@ -99,7 +105,8 @@ const char *operand_type(struct program_text *program, const struct argument *ar
     const struct resource *resource = argument->resource;
     if (is_pointer(argument))
         return arena_format(program->arena, "global %s%s *",
-                            argument->parameter->is_const ? "const " : "", argument->parameter->type);
+                            argument->parameter->is_const ? "const " : "",
+                            argument->parameter->type);
     if (resource->record)
         return arena_format(program->arena, "%sList", record_type(program, resource->record));
     if (is_value(resource))
@@ -115,7 +122,8 @@ static const char *operand_value(struct program_text *program, const struct argu
     const struct layout *layout = &resource->layout;
     const int is_linked = resource->storage != STORAGE_UNLINKED;
     if (is_pointer(argument) && is_value(resource))
-        return arena_format(arena, "(%s)(ph_block + ph_%d_offset)", operand_type(program, argument), n);
+        return arena_format(arena, "(%s)(ph_block + ph_%d_offset)", operand_type(program, argument),
+                            n);
     if (is_pointer(argument))
         return arena_format(arena, "(%s)(ph_%d_data + ph_%d_layout.w)",
                             operand_type(program, argument), n, n);

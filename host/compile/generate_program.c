@@ -4,7 +4,10 @@
 static const char *field_type(ph_type type)
 {
     const int numbers = type_numbers(type);
-    return type_is_whole(type) ? "int" : numbers == 1 ? "float" : numbers == 2 ? "float2" : "float4";
+    return type_is_whole(type) ? "int"
+           : numbers == 1      ? "float"
+           : numbers == 2      ? "float2"
+                               : "float4";
 }
 
 static bool is_first_use(struct program_text *program, const char *name)
@@ -91,7 +94,8 @@ static void define_resource(struct program_text *program, struct macros *macros,
     if (resource->shape.format) {
         const ph_format format = resource->shape.format;
         define_for_pin(macros, name, "format", format_macro(arena, format));
-        define_for_pin(macros, name, "channels", arena_format(arena, "%d", format_channels(format)));
+        define_for_pin(macros, name, "channels",
+                       arena_format(arena, "%d", format_channels(format)));
     }
 }
 

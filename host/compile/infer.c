@@ -61,7 +61,8 @@ static void check_record(struct planned_node *node, const struct terminal *input
         const ph_field *wanted = record_field(registry_record(registry, pin->record), name);
         const ph_field *found = record_field(registry_record(registry, supplied), name);
         if (!found || found->type != wanted->type)
-            node_fail(node, "input \"%s\" needs %s \"%s\" in each record, but \"%s\" is a list of %s",
+            node_fail(node,
+                      "input \"%s\" needs %s \"%s\" in each record, but \"%s\" is a list of %s",
                       pin->name, type_phrase(wanted->type), name, input->link->name, supplied);
     }
 }
@@ -241,7 +242,8 @@ static void infer_node(struct planned_node *node)
 {
     node->macro_names = node->macro_texts = (string_list){0};
     infer_inputs(node);
-    const struct terminal *model = node->type->kind == KIND_POINTWISE ? pointwise_model(node) : NULL;
+    const struct terminal *model =
+        node->type->kind == KIND_POINTWISE ? pointwise_model(node) : NULL;
     EACH (output, node->node->outputs)
         *wire_of(node->compiler, output) =
             (struct wire){.shape = output_shape(node, output->pin, model)};
@@ -305,5 +307,6 @@ void infer_shapes(struct compiler *compiler)
         INVALID("%s: the image in its loop never settles on a size; resize it to a fixed one",
                 unsettled->node->where);
     EACH (terminal, compiler->network->terminals)
-        compiler->plan->shapes[terminal->index] = wire_of(compiler, terminal_origin(terminal))->shape;
+        compiler->plan->shapes[terminal->index] =
+            wire_of(compiler, terminal_origin(terminal))->shape;
 }

@@ -57,7 +57,8 @@ void link_passes(struct compiler *compiler)
     }
     EACH (outlet, compiler->plan->outlets) {
         const struct resource *read = outlet->readable;
-        if (read && !read->writer && (read->storage == STORAGE_KEPT || read->storage == STORAGE_RESULT))
+        if (read && !read->writer &&
+            (read->storage == STORAGE_KEPT || read->storage == STORAGE_RESULT))
             INVALID("%s: no pass writes \"%s\"", compiler->network->path, read->name);
     }
 }

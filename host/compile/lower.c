@@ -117,7 +117,8 @@ static void lower_pointwise(struct planned_node *node)
     bind_call(node, call, NULL, 0);
     const ph_shape *size = &node->outputs.items[0]->resource->shape;
     EACH (argument, call->arguments) {
-        const ph_shape *shape = argument->access == ACCESS_PIXEL ? &argument->resource->shape : size;
+        const ph_shape *shape =
+            argument->access == ACCESS_PIXEL ? &argument->resource->shape : size;
         if ((shape->width != size->width || shape->height != size->height) &&
             (argument->writes || shape->width > 1 || shape->height > 1))
             node_fail(node, "\"%s\" is %dx%d, but this pointwise node works at %dx%d",
@@ -139,7 +140,8 @@ static const char *pass_to_stencil(struct arena *arena, struct function *kernel,
 static const char *pass_int_to_stencil(struct arena *arena, struct function *kernel,
                                        const struct pin *pin, const char *otherwise)
 {
-    return pin ? pass_to_stencil(arena, kernel, (struct parameter){.binds = pin->name, .type = "int"})
+    return pin ? pass_to_stencil(arena, kernel,
+                                 (struct parameter){.binds = pin->name, .type = "int"})
                : otherwise;
 }
 
@@ -173,7 +175,8 @@ static void lower_stencil(struct planned_node *node)
     node_define(node, "STENCIL_PIXEL",
                 arena_format(arena, "pixel_from_%s(pixel(%s))", type->entry->result, call.data));
     node_define(node, "STENCIL_MAX_RADIUS", largest);
-    node_define(node, "STENCIL_RADIUS", pass_int_to_stencil(arena, kernel, type->radius_pin, largest));
+    node_define(node, "STENCIL_RADIUS",
+                pass_int_to_stencil(arena, kernel, type->radius_pin, largest));
     node_define(node, "STENCIL_BORDER",
                 pass_int_to_stencil(arena, kernel, pin_find(&type->inputs, "border"),
                                     "BORDER_REFLECT_101"));
@@ -214,7 +217,8 @@ static void add_switch(struct planned_node *node)
     struct compiler *compiler = node->compiler;
     struct wire *output = wire_of(compiler, node_terminal(node, "output", true));
     struct resource *result = output->resource;
-    struct resource *input = origin_resource(compiler, terminal_origin(node_terminal(node, "input", false)));
+    struct resource *input =
+        origin_resource(compiler, terminal_origin(node_terminal(node, "input", false)));
     struct resource *inputs[] = {converted(compiler, input, result->shape.format), result,
                                  find_resource(node, "apply", false)->resource};
     output->resource = add_resource(compiler, result->name, result->shape, STORAGE_TEMPORARY);
@@ -269,8 +273,8 @@ static void lower_outlet(struct compiler *compiler, const struct outlet_request 
         return;
     struct arena *arena = compiler->arena;
     struct resource *resource = origin_resource(compiler, origin);
-    struct outlet *outlet =
-        NEW(arena, struct outlet, arena_format(arena, "%s", request->name), .shape = resource->shape);
+    struct outlet *outlet = NEW(arena, struct outlet, arena_format(arena, "%s", request->name),
+                                .shape = resource->shape);
     APPEND(arena, compiler->plan->outlets, outlet);
     if (request->is_read)
         outlet->readable = make_readable(compiler, resource);

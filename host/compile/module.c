@@ -51,7 +51,8 @@ static int32_t is_linked(ph_node *handle, const char *name)
 static const struct value *planning_value(ph_node *handle, const struct terminal *terminal)
 {
     if (terminal->is_output || terminal->pin->role == ROLE_VALUE)
-        node_fail(planned(handle), "its module reads \"%s\", so that input needs \"role\": \"shape\"",
+        node_fail(planned(handle),
+                  "its module reads \"%s\", so that input needs \"role\": \"shape\"",
                   terminal->pin->name);
     return &wire_of(planned(handle)->compiler, terminal)->value;
 }
@@ -202,7 +203,8 @@ static void add_function(struct planned_node *node, enum pass_kind kind,
         if (resource->shape.type == PH_TYPE_IMAGE)
             resource = converted(compiler, resource, resource->shape.format);
         if (resource->storage == STORAGE_LITERAL)
-            resource = add_setting(compiler, resource->name, resource->shape.type, resource->numbers);
+            resource =
+                add_setting(compiler, resource->name, resource->shape.type, resource->numbers);
         add_argument(compiler, &pass->call, resource, function->reads[i]->pin, false);
     }
     for (int i = 0; i < PH_MAX_BINDINGS && function->writes[i]; i++)

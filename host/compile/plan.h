@@ -150,9 +150,9 @@ struct outlet {
 struct plan {
     struct arena arena;
     struct network *network;
-    ph_shape *shapes;             /* of the network's terminals */
-    struct resource **settings;   /* likewise; NULL where no pass reads the value */
-    struct resource *clock;       /* the frame's number, if a pass reads it */
+    ph_shape *shapes;                  /* of the network's terminals */
+    struct resource **settings;        /* likewise; NULL where no pass reads the value */
+    struct resource *clock;            /* the frame's number, if a pass reads it */
     struct resource *ports[MAX_PORTS]; /* NULL for those that are not used */
     resource_list resources;
     LIST(struct stage) stages;

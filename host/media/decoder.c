@@ -64,7 +64,8 @@ static void describe_source(struct decoder *decoder, bool is_sequence)
 {
     const char *format = decoder->container->iformat->name;
     const bool is_images = same(format, "image2") || ends_with(format, "_pipe");
-    const AVRational rate = av_guess_frame_rate(decoder->container, (AVStream *)decoder->stream, NULL);
+    const AVRational rate =
+        av_guess_frame_rate(decoder->container, (AVStream *)decoder->stream, NULL);
     struct media_info *info = &decoder->info;
     *info = (struct media_info){.is_still = is_images && !is_sequence && !is_url(decoder->source)};
     info->is_live = is_camera(decoder->source) ||
@@ -77,10 +78,12 @@ static void describe_source(struct decoder *decoder, bool is_sequence)
 ph_status decoder_open(struct decoder *decoder)
 {
     const char *source = decoder->source;
-    const bool is_sequence = !is_url(source) && !os_is_file(source) && av_filename_number_test(source);
+    const bool is_sequence =
+        !is_url(source) && !os_is_file(source) && av_filename_number_test(source);
     TRY(open_container(decoder, is_sequence));
     const AVCodec *codec = NULL;
-    const int index = av_find_best_stream(decoder->container, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
+    const int index =
+        av_find_best_stream(decoder->container, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
     if (index < 0)
         return INVALID("%s: it has no picture that FFmpeg can decode", source);
     decoder->stream = decoder->container->streams[index];

@@ -23,7 +23,8 @@ static enum AVPixelFormat staged_format(const AVCodec *codec, ph_format format)
     switch (format) {
     case PH_FORMAT_R8: return AV_PIX_FMT_GRAY8;
     case PH_FORMAT_R16: return AV_PIX_FMT_GRAY16;
-    case PH_FORMAT_R32F: return takes(codec, AV_PIX_FMT_GRAYF32) ? AV_PIX_FMT_GRAYF32 : AV_PIX_FMT_GRAY16;
+    case PH_FORMAT_R32F:
+        return takes(codec, AV_PIX_FMT_GRAYF32) ? AV_PIX_FMT_GRAYF32 : AV_PIX_FMT_GRAY16;
     case PH_FORMAT_RGBA8: return AV_PIX_FMT_RGBA;
     case PH_FORMAT_RGBA16: return AV_PIX_FMT_RGBA64;
     default: return takes(codec, AV_PIX_FMT_GBRAPF32) ? AV_PIX_FMT_GBRAPF32 : AV_PIX_FMT_RGBA64;
@@ -43,7 +44,8 @@ static enum AVPixelFormat coded_format(const AVCodec *codec, const ph_frame *fra
         return AV_PIX_FMT_YUVJ444P;
     if (codec->id == AV_CODEC_ID_GIF)
         return AV_PIX_FMT_RGB8;
-    return codec->pix_fmts ? avcodec_find_best_pix_fmt_of_list(codec->pix_fmts, staged, 1, NULL) : staged;
+    return codec->pix_fmts ? avcodec_find_best_pix_fmt_of_list(codec->pix_fmts, staged, 1, NULL)
+                           : staged;
 }
 
 static void set_quality(AVCodecContext *context)
@@ -69,16 +71,19 @@ ph_status encoder_open(struct encoder *encoder, enum AVCodecID id, const ph_fram
         return error_out_of_memory();
 
     const bool is_video = rate.frames > 0;
-    const bool has_fine_clock = id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC || id == AV_CODEC_ID_VP9;
+    const bool has_fine_clock =
+        id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC || id == AV_CODEC_ID_VP9;
     context->width = first->width;
     context->height = first->height;
     context->pix_fmt = coded_format(codec, first, is_video);
     context->framerate = is_video ? (AVRational){rate.frames, rate.seconds} : (AVRational){1, 1};
-    context->time_base = has_fine_clock ? (AVRational){1, TICKS_PER_SECOND} : av_inv_q(context->framerate);
+    context->time_base =
+        has_fine_clock ? (AVRational){1, TICKS_PER_SECOND} : av_inv_q(context->framerate);
     context->thread_count = is_video ? 0 : 1;
     context->flags |= wants_global_header ? AV_CODEC_FLAG_GLOBAL_HEADER : 0;
     if (is_video && !(av_pix_fmt_desc_get(context->pix_fmt)->flags & AV_PIX_FMT_FLAG_RGB))
-        context->colorspace = first->height >= HIGH_DEFINITION_ROWS ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+        context->colorspace =
+            first->height >= HIGH_DEFINITION_ROWS ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
     if (context->priv_data && codec->priv_class)
         set_quality(context);
     return ffmpeg_status(avcodec_open2(context, codec, NULL), PH_ERROR_WRITE, encoder->path);
@@ -103,7 +108,8 @@ static void stage_floats(const ph_frame *frame, AVFrame *staged)
     static const int plane_of_channel[4] = {2, 0, 1, 3};
     const int count = frame->width * (frame->format == PH_FORMAT_R32F ? 1 : 4);
     for (ptrdiff_t y = 0; y < frame->height; y++) {
-        const float *row = (const float *)((const uint8_t *)frame->planes[0] + y * frame->strides[0]);
+        const float *row =
+            (const float *)((const uint8_t *)frame->planes[0] + y * frame->strides[0]);
         for (int i = 0; i < count; i++) {
             const int plane = staged->format == AV_PIX_FMT_GBRAPF32 ? plane_of_channel[i % 4] : 0;
             uint8_t *to = staged->data[plane] + y * staged->linesize[plane];
@@ -137,8 +143,10 @@ ph_status encoder_send(struct encoder *encoder, const ph_frame *frame, int64_t t
     AVCodecContext *context = encoder->codec;
     if (!frame)
         return ffmpeg_status(avcodec_send_frame(context, NULL), PH_ERROR_WRITE, encoder->path);
-    const AVFrame given = {.data = {frame->planes[0]}, .linesize = {(int)frame->strides[0]},
-                           .width = frame->width, .height = frame->height,
+    const AVFrame given = {.data = {frame->planes[0]},
+                           .linesize = {(int)frame->strides[0]},
+                           .width = frame->width,
+                           .height = frame->height,
                            .format = staged_format(context->codec, frame->format)};
     const bool has_floats = frame->format == PH_FORMAT_R32F || frame->format == PH_FORMAT_RGBA32F;
     AVFrame *staged = has_floats ? new_frame(given.format, given.width, given.height) : NULL;

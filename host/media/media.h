@@ -19,7 +19,7 @@ struct media_rate {
 
 struct media_info {
     bool is_still;
-    bool is_live; /* it never ends, and frames that are not taken in time are dropped */
+    bool is_live;           /* it never ends, and frames that are not taken in time are dropped */
     struct media_rate rate; /* zero if it has none of its own */
     int64_t frame_count;    /* zero if unknown */
 };
@@ -32,7 +32,8 @@ struct media_module {
     const char *(*error)(void);
 
     /* A file, a numbered sequence, "camera:N" or a URL. Starts decoding on a thread of its own. */
-    ph_status (*open_reader)(const char *source, struct media_reader **reader, struct media_info *info);
+    ph_status (*open_reader)(const char *source, struct media_reader **reader,
+                             struct media_info *info);
     /* Gives the next frame, upright and valid until the next, and its time in seconds.
      * PH_BUSY if none came within `patience` seconds. */
     ph_status (*read)(struct media_reader *reader, double patience, ph_frame *frame, double *time);
@@ -42,7 +43,8 @@ struct media_module {
     bool (*is_image_name)(const char *path);
     bool (*is_video_name)(const char *path);
     ph_status (*write_image)(const char *path, const ph_frame *frame);
-    ph_status (*open_writer)(const char *path, struct media_rate rate, struct media_writer **writer);
+    ph_status (*open_writer)(const char *path, struct media_rate rate,
+                             struct media_writer **writer);
     ph_status (*write)(struct media_writer *writer, const ph_frame *frame, double time);
     /* Only now does the video get its name, and only if it has a frame. */
     ph_status (*close_writer)(struct media_writer *writer);

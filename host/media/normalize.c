@@ -44,10 +44,13 @@ static enum AVPixelFormat target_format(const AVFrame *frame, bool is_still)
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
     const bool is_grey = format->nb_components == 1 && !(format->flags & AV_PIX_FMT_FLAG_PAL);
     const bool is_yuv = format->nb_components > 2 && !(format->flags & AV_PIX_FMT_FLAG_RGB);
-    if (port_format(frame->format) && (!is_yuv || (!is_still && device_knows_matrix(frame->colorspace))))
+    if (port_format(frame->format) &&
+        (!is_yuv || (!is_still && device_knows_matrix(frame->colorspace))))
         return frame->format;
     if (format->flags & AV_PIX_FMT_FLAG_FLOAT)
-        return is_grey ? AV_PIX_FMT_GRAYF32 : format->nb_components == 3 ? AV_PIX_FMT_GBRPF32 : AV_PIX_FMT_GBRAPF32;
+        return is_grey                      ? AV_PIX_FMT_GRAYF32
+               : format->nb_components == 3 ? AV_PIX_FMT_GBRPF32
+                                            : AV_PIX_FMT_GBRAPF32;
     if (format->comp[0].depth > 8)
         return is_grey ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_RGBA64;
     return is_grey ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGBA;
@@ -66,7 +69,8 @@ static const int32_t *display_matrix(const struct decoder *decoder, const AVFram
     return (const int32_t *)matrix;
 }
 
-static void write_recipe(char *recipe, size_t size, const struct decoder *decoder, const AVFrame *frame)
+static void write_recipe(char *recipe, size_t size, const struct decoder *decoder,
+                         const AVFrame *frame)
 {
     static const int32_t upright[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
     const int32_t *matrix = display_matrix(decoder, frame);
@@ -87,8 +91,8 @@ static int build_filters(struct normalizer *normalizer)
     AVFilterInOut *inputs = NULL;
     AVFilterInOut *outputs = NULL;
     AVFilterGraph *graph = normalizer->graph = avfilter_graph_alloc();
-    const int result =
-        graph ? avfilter_graph_parse2(graph, normalizer->recipe, &inputs, &outputs) : AVERROR(ENOMEM);
+    const int result = graph ? avfilter_graph_parse2(graph, normalizer->recipe, &inputs, &outputs)
+                             : AVERROR(ENOMEM);
     avfilter_inout_free(&inputs);
     avfilter_inout_free(&outputs);
     if (result < 0)
@@ -153,7 +157,8 @@ void normalizer_close(struct normalizer *normalizer)
 
 ph_frame describe_frame(const AVFrame *frame)
 {
-    const bool is_full = frame->color_range == AVCOL_RANGE_JPEG || frame->format == AV_PIX_FMT_YUVJ420P;
+    const bool is_full =
+        frame->color_range == AVCOL_RANGE_JPEG || frame->format == AV_PIX_FMT_YUVJ420P;
     const bool is_float_color = frame->opaque == &is_interleaved;
     return (ph_frame){
         .format = is_float_color ? PH_FORMAT_RGBA32F : port_format(frame->format),

@@ -45,7 +45,8 @@ static double time_of(struct media_reader *reader, const AVFrame *frame)
         return os_seconds() - reader->started;
     if (timestamp == AV_NOPTS_VALUE || reader->first_timestamp == AV_NOPTS_VALUE)
         return rate.frames ? (double)reader->put * rate.seconds / rate.frames : 0;
-    return (double)(timestamp - reader->first_timestamp) * av_q2d(reader->decoder.stream->time_base);
+    return (double)(timestamp - reader->first_timestamp) *
+           av_q2d(reader->decoder.stream->time_base);
 }
 
 static void put_frame(struct media_reader *reader, double time)
@@ -89,7 +90,8 @@ static void reconnect(struct media_reader *reader)
         error_clear();
         decoder_close(&reader->decoder);
         os_sleep(retry_seconds);
-    } while (!reader->is_stopping && (decoder_open(&reader->decoder) != PH_OK || decode_one(reader) != PH_OK));
+    } while (!reader->is_stopping &&
+             (decoder_open(&reader->decoder) != PH_OK || decode_one(reader) != PH_OK));
     error_clear();
     error_add(PH_ERROR_DEVICE, "%s is back", reader->source);
     announce(reader, MEDIA_NOTICE);

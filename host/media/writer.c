@@ -52,7 +52,8 @@ static ph_status encode_image(struct encoder *encoder, const ph_frame *frame)
     TRY(encoder_open(encoder, image_codec(path), frame, (struct media_rate){0}, false));
     TRY(encoder_send(encoder, frame, 0));
     TRY(encoder_send(encoder, NULL, 0));
-    TRY(ffmpeg_status(avcodec_receive_packet(encoder->codec, encoder->packet), PH_ERROR_WRITE, path));
+    TRY(ffmpeg_status(avcodec_receive_packet(encoder->codec, encoder->packet), PH_ERROR_WRITE,
+                      path));
     if (!os_write_file(path, encoder->packet->data, encoder->packet->size))
         return error_add(PH_ERROR_WRITE, "%s: %s", path, strerror(errno));
     return PH_OK;

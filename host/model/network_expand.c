@@ -99,8 +99,8 @@ static bool add_nested_graph(const struct scope *scope, struct box *box, const c
     }
     const int errors = error_count();
     const cJSON *document = json_read(scope->arena, path, &scope->network->files);
-    struct scope inner = {scope->network,   scope->arena, scope, path, name,
-                          scope->depth + 1, .own = box};
+    struct scope inner = {scope->network, scope->arena,     scope,     path,
+                          name,           scope->depth + 1, .own = box};
     if (document)
         expand_document(&inner, document);
     return error_count() == errors;

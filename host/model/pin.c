@@ -209,7 +209,8 @@ struct pin *pin_parse(struct arena *arena, const cJSON *json, enum pin_place pla
         INVALID("%s: only an image can be \"delayed\"", where);
     pin->record = json_string(json, "record", where);
     pin->fields = json_strings(arena, json, "fields", where);
-    if (pin->type == PH_TYPE_LIST && !pin->record && !(place == NODE_OUTPUT && json_get(json, "like")))
+    if (pin->type == PH_TYPE_LIST && !pin->record &&
+        !(place == NODE_OUTPUT && json_get(json, "like")))
         INVALID("%s is a list and needs a \"record\", such as \"keypoint\"", where);
 
     parse_options(arena, pin, where);

@@ -62,6 +62,7 @@ bool record_equal(const ph_record *a, const ph_record *b)
 {
     bool equal = a->field_count == b->field_count;
     for (int i = 0; equal && i < a->field_count; i++)
-        equal = same(a->fields[i].name, b->fields[i].name) && a->fields[i].type == b->fields[i].type;
+        equal =
+            same(a->fields[i].name, b->fields[i].name) && a->fields[i].type == b->fields[i].type;
     return equal;
 }

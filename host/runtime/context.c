@@ -81,7 +81,8 @@ static void find_folders(void *argument)
     for (const char *path = getenv("PINHOLE_PATH"); path && *path;) {
         const size_t length = strcspn(path, OS_PATH_SEPARATOR);
         if (length)
-            APPEND(arena, context->node_folders, os_real_path(arena, arena_string(arena, path, length)));
+            APPEND(arena, context->node_folders,
+                   os_real_path(arena, arena_string(arena, path, length)));
         path += length + (path[length] != '\0');
     }
     const char *user = os_user_data_folder(arena);

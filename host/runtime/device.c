@@ -159,11 +159,15 @@ static ph_status adopt(struct device *device, cl_command_queue queue)
     const char *doing = "adopting the application's queue";
     cl_command_queue_properties properties = 0;
     cl_context context = NULL;
-    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof(properties), &properties, NULL), doing);
-    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL), doing);
-    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device->id, NULL), doing);
+    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof(properties), &properties, NULL),
+           doing);
+    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL),
+           doing);
+    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device->id, NULL),
+           doing);
     if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        return INVALID("the application's queue is out of order; give Pinhole one that is in order");
+        return INVALID(
+            "the application's queue is out of order; give Pinhole one that is in order");
     if (device->profile && !(properties & CL_QUEUE_PROFILING_ENABLE))
         return INVALID("to profile, create the queue with CL_QUEUE_PROFILING_ENABLE");
     TRY_CL(clRetainContext(context), doing);
@@ -231,8 +235,9 @@ ph_status event_status(cl_event event, bool wait)
 {
     cl_int state = wait ? clWaitForEvents(1, &event) : CL_SUCCESS;
     if (state == CL_SUCCESS)
-        TRY_CL(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, NULL),
-               "waiting for the device");
+        TRY_CL(
+            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, NULL),
+            "waiting for the device");
     return state > CL_COMPLETE ? PH_BUSY : opencl_status(state, "running a frame");
 }
 
@@ -243,8 +248,9 @@ ph_status pinned_create(const struct device *device, size_t bytes, struct pinned
     pinned->memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
                                     bytes, NULL, &result);
     if (result == CL_SUCCESS)
-        pinned->data = clEnqueueMapBuffer(device->setup, pinned->memory, CL_TRUE,
-                                          CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
+        pinned->data =
+            clEnqueueMapBuffer(device->setup, pinned->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                               0, bytes, 0, NULL, NULL, &result);
     if (result != CL_SUCCESS) {
         release_memory(&pinned->memory);
         return opencl_status(result, "allocating pinned memory");

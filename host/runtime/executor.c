@@ -115,7 +115,8 @@ ph_status executor_create(const struct device *device, struct plan *plan, bool p
         plan_destroy(plan);
         return error_out_of_memory();
     }
-    *executor = (struct executor){.references = 1, .device = device, .plan = plan, .poisons = poisons};
+    *executor =
+        (struct executor){.references = 1, .device = device, .plan = plan, .poisons = poisons};
     const ph_status status = build(executor);
     if (status == PH_OK)
         *result = executor;

@@ -67,7 +67,8 @@ void executor_set(struct executor *executor, const struct resource *setting, con
 /* Says where a port or target is now. `is_new` has the passes that use it run. */
 ph_status executor_place(struct executor *executor, const struct resource *resource,
                          const struct placement *placement, bool is_new);
-struct placement executor_placement(const struct executor *executor, const struct resource *resource);
+struct placement executor_placement(const struct executor *executor,
+                                    const struct resource *resource);
 
 /* Queues the passes whose inputs changed, and counts them in `stats`. */
 ph_status executor_run(struct executor *executor, uint64_t frame, stream_set fresh,

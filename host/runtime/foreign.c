@@ -16,10 +16,14 @@ static ph_format format_of_texture(cl_image_format format)
         cl_image_format opencl;
         ph_format own;
     } formats[] = {
-        {{CL_R, CL_UNORM_INT8}, PH_FORMAT_R8},         {{CL_R, CL_UNORM_INT16}, PH_FORMAT_R16},
-        {{CL_R, CL_FLOAT}, PH_FORMAT_R32F},            {{CL_RG, CL_FLOAT}, PH_FORMAT_RG32F},
-        {{CL_RGBA, CL_UNORM_INT8}, PH_FORMAT_RGBA8},   {{CL_BGRA, CL_UNORM_INT8}, PH_FORMAT_RGBA8},
-        {{CL_RGBA, CL_UNORM_INT16}, PH_FORMAT_RGBA16}, {{CL_RGBA, CL_HALF_FLOAT}, PH_FORMAT_RGBA16F},
+        {{CL_R, CL_UNORM_INT8}, PH_FORMAT_R8},
+        {{CL_R, CL_UNORM_INT16}, PH_FORMAT_R16},
+        {{CL_R, CL_FLOAT}, PH_FORMAT_R32F},
+        {{CL_RG, CL_FLOAT}, PH_FORMAT_RG32F},
+        {{CL_RGBA, CL_UNORM_INT8}, PH_FORMAT_RGBA8},
+        {{CL_BGRA, CL_UNORM_INT8}, PH_FORMAT_RGBA8},
+        {{CL_RGBA, CL_UNORM_INT16}, PH_FORMAT_RGBA16},
+        {{CL_RGBA, CL_HALF_FLOAT}, PH_FORMAT_RGBA16F},
         {{CL_RGBA, CL_FLOAT}, PH_FORMAT_RGBA32F},
     };
     for (int i = 0; i < COUNT_OF(formats); i++)
@@ -46,7 +50,8 @@ static ph_status describe_texture(const ph_device_image *image, const char *wher
     TRY_CL(clGetImageInfo(image->memory, CL_IMAGE_HEIGHT, sizeof(height), &height, NULL), where);
     *layout = (struct layout){format_of_texture(format), .is_texture = true};
     if (!layout->format)
-        return INVALID("%s: an OpenCL image must be R, RG, RGBA or BGRA, normalised or float", where);
+        return INVALID("%s: an OpenCL image must be R, RG, RGBA or BGRA, normalised or float",
+                       where);
 
     const int room[2] = {(int)width - image->x, (int)height - image->y};
     *placement = (struct placement){image->memory,
@@ -66,7 +71,8 @@ static ph_status describe_buffer(const ph_device_image *image, const char *where
     const bool is_yuv = format_is_yuv(image->format);
     if (is_yuv && (image->x || image->y))
         return INVALID("%s: a YUV frame must be taken whole, from (0, 0)", where);
-    if (image->offset < 0 || image->offset > INT32_MAX || image->stride < 0 || image->stride > INT32_MAX)
+    if (image->offset < 0 || image->offset > INT32_MAX || image->stride < 0 ||
+        image->stride > INT32_MAX)
         return INVALID("%s: the offset and the stride must be from 0 to 2 GiB", where);
 
     const int64_t left = (int64_t)image->x * format_bytes(image->format);
@@ -82,7 +88,8 @@ static ph_status describe_buffer(const ph_device_image *image, const char *where
     if (end > (int64_t)size || end > MAX_RESOURCE_BYTES)
         return INVALID("%s: the rectangle ends at byte %lld, but the buffer has %zu (limit 2 GiB)",
                        where, (long long)end, size);
-    const int channel_bytes = is_yuv ? 1 : format_bytes(image->format) / format_channels(image->format);
+    const int channel_bytes =
+        is_yuv ? 1 : format_bytes(image->format) / format_channels(image->format);
     if (offset % channel_bytes || stride % channel_bytes)
         return INVALID("%s: the offset and the stride must be multiples of %d for %s", where,
                        channel_bytes, format_name(image->format));
@@ -103,8 +110,8 @@ ph_status foreign_describe(const struct device *device, const ph_device_image *i
     cl_mem memory = image->memory;
     if (!memory || clGetMemObjectInfo(memory, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL) ||
         context != device->context)
-        return INVALID("%s: the cl_mem must be of this OpenCL context; see ph_context_desc.cl_queue",
-                       where);
+        return INVALID(
+            "%s: the cl_mem must be of this OpenCL context; see ph_context_desc.cl_queue", where);
     TRY_CL(clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof(type), &type, NULL), where);
     TRY_CL(clGetMemObjectInfo(memory, CL_MEM_FLAGS, sizeof(flags), &flags, NULL), where);
     if (flags & (writes ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY))

@@ -9,7 +9,8 @@
 
 static cJSON *parse_text(struct network *network, void *text)
 {
-    return text ? json_parse(&network->arena, text, network->path) : document_empty(&network->arena);
+    return text ? json_parse(&network->arena, text, network->path)
+                : document_empty(&network->arena);
 }
 
 static cJSON *read_file(struct network *network, void *unused)
@@ -90,8 +91,8 @@ ph_status ph_graph_reload(ph_graph *graph)
     struct network *network = NULL;
     TRY(registry_create(&context->node_folders, context->library_folder, &registry));
     document_maker *const makers[] = {copy_document, read_file, wrap_node};
-    const ph_status status =
-        network_create(registry, graph->network->path, makers[graph->origin], graph->network, &network);
+    const ph_status status = network_create(registry, graph->network->path, makers[graph->origin],
+                                            graph->network, &network);
     registry_release(registry);
     TRY(status);
     carry_values(graph->network, network);

@@ -44,7 +44,8 @@ static struct port *open_port(ph_graph *graph, const char *name, const struct te
 static void set_port(ph_graph *graph, struct port *port, const struct port_request *now,
                      const struct placement *placement)
 {
-    if (!shape_equal(&port->now.shape, &now->shape) || !layout_equal(&port->now.layout, &now->layout))
+    if (!shape_equal(&port->now.shape, &now->shape) ||
+        !layout_equal(&port->now.layout, &now->layout))
         graph_strand(graph);
     release_memory(&port->foreign);
     port->now = *now;
@@ -90,15 +91,17 @@ static ph_status shape_for(const ph_graph *graph, const struct terminal *input,
     if (shape->type == PH_TYPE_LIST && frame->height >= 0) {
         shape->format = PH_FORMAT_NONE;
         shape->width = registry_record(graph->network->registry, input->pin->record)->size;
-        shape->height = port->now.shape.type == PH_TYPE_LIST ? port->now.shape.height : SMALLEST_LIST;
+        shape->height =
+            port->now.shape.type == PH_TYPE_LIST ? port->now.shape.height : SMALLEST_LIST;
         while (shape->height < frame->height)
             shape->height = shape->height < INT32_MAX / 2 ? shape->height * 2 : INT32_MAX;
     }
     const char *problem = shape_problem(shape);
     if (problem)
-        return INVALID("%s is %s, and cannot take %dx%d %s: %s", input->where, type_phrase(shape->type),
-                       frame->width, frame->height,
-                       format_name(frame->format) ? format_name(frame->format) : "of no format", problem);
+        return INVALID("%s is %s, and cannot take %dx%d %s: %s", input->where,
+                       type_phrase(shape->type), frame->width, frame->height,
+                       format_name(frame->format) ? format_name(frame->format) : "of no format",
+                       problem);
     if (frame->color_space < PH_BT601 || frame->color_space > PH_BT709_FULL_RANGE)
         return INVALID("%s: there is no colour space number %d", input->where, frame->color_space);
     return PH_OK;
@@ -106,8 +109,9 @@ static ph_status shape_for(const ph_graph *graph, const struct terminal *input,
 
 static struct port_request request_for(const ph_shape *shape, ph_color_space color_space)
 {
-    return (struct port_request){*shape, {shape->format, format_is_yuv(shape->format) ? color_space : 0,
-                                          .is_texture = false}};
+    return (struct port_request){
+        *shape,
+        {shape->format, format_is_yuv(shape->format) ? color_space : 0, .is_texture = false}};
 }
 
 ph_status ph_graph_expect(ph_graph *graph, const char *pin, const ph_shape *expected)
@@ -144,7 +148,8 @@ ph_status ph_graph_lend(ph_graph *graph, const char *pin, ph_frame *frame)
 static ph_status complete_frame(ph_frame *frame, const ph_shape *shape, const char *where)
 {
     const ph_format format = shape->type == PH_TYPE_LIST ? PH_FORMAT_U8 : shape->format;
-    const struct planes usual = format_planes(format, shape->width, frame->height, frame->strides[0]);
+    const struct planes usual =
+        format_planes(format, shape->width, frame->height, frame->strides[0]);
     if (!frame->planes[0] && frame->height > 0)
         return INVALID("%s: the frame has no data", where);
     for (int i = 0; i < usual.count; i++) {
@@ -195,9 +200,9 @@ ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame *given)
 
     const struct port_request now = request_for(&shape, frame.color_space);
     set_port(graph, port, &now,
-             &(struct placement){port->ring[port->turn].device,
-                                 {shape.width, shape.height, (int)planes.at[0].stride,
-                                  (int)planes.at[0].offset}});
+             &(struct placement){
+                 port->ring[port->turn].device,
+                 {shape.width, shape.height, (int)planes.at[0].stride, (int)planes.at[0].offset}});
     port->upload_bytes = planes.bytes;
     return PH_OK;
 }
@@ -225,7 +230,8 @@ static ph_status upload(ph_graph *graph, struct port *port)
     const struct device *device = graph->device;
     cl_event done = NULL;
     TRY_CL(clEnqueueWriteBuffer(device->upload, port->placement.memory, CL_FALSE, 0,
-                                port->upload_bytes, port->ring[port->turn].host.data, 0, NULL, &done),
+                                port->upload_bytes, port->ring[port->turn].host.data, 0, NULL,
+                                &done),
            port->name);
     clFlush(device->upload);
     const cl_int result = clEnqueueBarrierWithWaitList(device->queue, 1, &done, NULL);
@@ -246,7 +252,8 @@ ph_status ports_deliver(ph_graph *graph, stream_set *fresh)
         if (!resource)
             continue;
         if (!port || !port->placement.memory)
-            return INVALID("%s is waiting for a frame; feed it", plan->network->ports.items[i]->where);
+            return INVALID("%s is waiting for a frame; feed it",
+                           plan->network->ports.items[i]->where);
         if (port->upload_bytes)
             TRY(upload(graph, port));
         TRY(executor_place(graph->running, resource, &port->placement, port->is_fresh));
@@ -259,7 +266,8 @@ ph_status ports_deliver(ph_graph *graph, stream_set *fresh)
 void ports_destroy(ph_graph *graph, bool all)
 {
     for (struct port **link = &graph->ports, *port; (port = *link);) {
-        const struct terminal *input = all ? NULL : network_lookup(graph->network, port->name, false);
+        const struct terminal *input =
+            all ? NULL : network_lookup(graph->network, port->name, false);
         if (input && input->port >= 0) {
             link = &port->next;
             continue;

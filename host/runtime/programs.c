@@ -104,8 +104,9 @@ static unsigned char *read_binary(const char *path, struct key key, size_t *byte
         return NULL;
     struct file_header header = {0};
     unsigned char *binary = NULL;
-    if (fread(&header, sizeof(header), 1, file) == 1 && memcmp(&header.key, &key, sizeof(key)) == 0 &&
-        header.bytes > 0 && header.bytes <= MAX_BINARY_BYTES)
+    if (fread(&header, sizeof(header), 1, file) == 1 &&
+        memcmp(&header.key, &key, sizeof(key)) == 0 && header.bytes > 0 &&
+        header.bytes <= MAX_BINARY_BYTES)
         binary = malloc(header.bytes);
     if (binary && (fread(binary, header.bytes, 1, file) != 1 ||
                    hash_bytes(HASH_SEED, binary, header.bytes) != header.checksum)) {
@@ -145,7 +146,8 @@ static void save(const struct device *device, const char *path, struct key key, 
     if (!header)
         return;
     unsigned char *binary = (unsigned char *)(header + 1);
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL) == CL_SUCCESS) {
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL) ==
+        CL_SUCCESS) {
         *header = (struct file_header){key, bytes, hash_bytes(HASH_SEED, binary, bytes)};
         os_write_file(path, header, sizeof(*header) + bytes);
     }
@@ -174,8 +176,9 @@ static ph_status compile(const struct device *device, const char *source, const 
     cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &result);
     TRY_CL(result, where);
     result = clBuildProgram(program, 1, &device->id, options_for(device), NULL, NULL);
-    const ph_status status = result == CL_BUILD_PROGRAM_FAILURE ? report_build(device, program, where)
-                                                                : opencl_status(result, where);
+    const ph_status status = result == CL_BUILD_PROGRAM_FAILURE
+                                 ? report_build(device, program, where)
+                                 : opencl_status(result, where);
     if (status == PH_OK)
         *compiled = program;
     else

@@ -55,7 +55,8 @@ ph_status ph_graph_bind(ph_graph *graph, const char *pin, const ph_device_image 
         const struct terminal *output = network_lookup(graph->network, pin, true);
         const char *where = output ? output->where : pin;
         if (output && output->pin->type != PH_TYPE_IMAGE)
-            return INVALID("%s is %s; only an image can be bound", where, type_phrase(output->pin->type));
+            return INVALID("%s is %s; only an image can be bound", where,
+                           type_phrase(output->pin->type));
         TRY(graph_open_device(graph));
         TRY(foreign_describe(graph->device, image, true, where, &layout, &placement));
         TRY_CL(clRetainMemObject(image->memory), where);
@@ -80,8 +81,8 @@ ph_status taps_deliver(ph_graph *graph)
         if (at->layout.width != outlet->shape.width || at->layout.height != outlet->shape.height)
             return INVALID("%s: output \"%s\" is %dx%d, but is bound to %dx%d; ask "
                            "ph_graph_shape() and bind it again",
-                           graph->network->path, tap->name, outlet->shape.width, outlet->shape.height,
-                           at->layout.width, at->layout.height);
+                           graph->network->path, tap->name, outlet->shape.width,
+                           outlet->shape.height, at->layout.width, at->layout.height);
         TRY(executor_place(graph->running, outlet->target, at, tap->is_rebound));
         tap->is_rebound = false;
     }
@@ -100,8 +101,9 @@ static ph_status start_reading(ph_graph *graph, const struct resource *resource,
         pinned_destroy(graph->device, &reading->host);
         TRY(pinned_create(graph->device, bytes, &reading->host));
     }
-    TRY_CL(clEnqueueReadBuffer(graph->device->queue, memory, CL_FALSE, in_block ? resource->slot : 0,
-                               bytes, reading->host.data, 0, NULL, &reading->done),
+    TRY_CL(clEnqueueReadBuffer(graph->device->queue, memory, CL_FALSE,
+                               in_block ? resource->slot : 0, bytes, reading->host.data, 0, NULL,
+                               &reading->done),
            resource->name);
     clFlush(graph->device->queue);
     registry_release(reading->registry);
@@ -192,7 +194,8 @@ static void destroy_tap(const ph_graph *graph, struct tap *tap)
 void taps_destroy(ph_graph *graph, bool all)
 {
     for (struct tap **link = &graph->taps, *tap; (tap = *link);) {
-        if (!all && (tap->requested > tap->delivered || network_lookup(graph->network, tap->name, true))) {
+        if (!all &&
+            (tap->requested > tap->delivered || network_lookup(graph->network, tap->name, true))) {
             link = &tap->next;
         } else {
             *link = tap->next;

@@ -24,8 +24,9 @@ kernel void filter_shape(const Image input, Sink output, int radius, int shape)
         return;
     Value extreme = START;
     for (int dy = max(-radius, -y); dy <= min(radius, input.height - 1 - y); dy++) {
-        const int reach = shape == SHAPE_CROSS ? (dy ? 0 : radius)
-                                               : (int)rint(sqrt((float)(radius * radius - dy * dy)));
+        const int reach = shape == SHAPE_CROSS
+                              ? (dy ? 0 : radius)
+                              : (int)rint(sqrt((float)(radius * radius - dy * dy)));
         for (int at = max(x - reach, 0); at <= min(x + reach, input.width - 1); at++)
             extreme = EXTREME(extreme, VALUE_OF(read_pixel(input, at, y + dy)));
     }

@@ -48,7 +48,7 @@ kernel void filter_rows(Source input, Image rows, int radius, float sigma, int b
         const int x = (get_group_id(0) * ROW_GROUP + quad - margin) * RUN;
         if (x >= 0 && x + RUN <= input.width) {
             const Quad pixels = fetch_quad(input, x, y);
-            FOR_PIXELS(i, RUN)
+            FOR_PIXELS (i, RUN)
                 tile[i][quad] = VALUE_OF(pixels.at[i]);
         } else if (x < input.width + RUN * (margin + 1)) {
             for (int i = 0; i < RUN; i++) {
@@ -65,15 +65,15 @@ kernel void filter_rows(Source input, Image rows, int radius, float sigma, int b
     Value results[RUN] = {START, START, START, START};
     float total = 0;
     for (int quad = -margin; quad <= margin; quad++) {
-        FOR_PIXELS(i, RUN) {
+        FOR_PIXELS (i, RUN) {
             const Value value = tile[i][own + margin + quad];
             total += weights[quad * RUN + i];
-            FOR_PIXELS(result, RUN)
+            FOR_PIXELS (result, RUN)
                 results[result] = COMBINE(results[result], value, weights[quad * RUN + i - result]);
         }
     }
     Quad pixels;
-    FOR_PIXELS(i, RUN)
+    FOR_PIXELS (i, RUN)
         pixels.at[i] = PIXEL_OF(FINISH(results[i], total));
     write_pixels(rows, x, y, RUN, pixels);
 }
@@ -95,10 +95,10 @@ kernel void filter_columns(const Image rows, Sink output, int radius, float sigm
         const int inside = border_index(y + distance, rows.height, border);
         const Value value = inside < 0 ? (Value)(0) : VALUE_OF(read_pixel(rows, x, inside));
         total += weights[distance];
-        FOR_PIXELS(result, RUN)
+        FOR_PIXELS (result, RUN)
             results[result] = COMBINE(results[result], value, weights[distance - result]);
     }
-    FOR_PIXELS(i, RUN)
+    FOR_PIXELS (i, RUN)
         if (y + i < rows.height)
             emit(output, x, y + i, PIXEL_OF(FINISH(results[i], total)));
 }

@@ -90,7 +90,7 @@ typedef struct ph_function_pass {
     const char *(*prepare)(const ph_call *call);
     /* Optional: frees an instance that is not NULL, maybe on another thread. */
     void (*release)(void *instance);
-    ph_resource *reads[PH_MAX_BINDINGS]; /* each list ends at the first NULL */
+    ph_resource *reads[PH_MAX_BINDINGS];  /* each list ends at the first NULL */
     ph_resource *writes[PH_MAX_BINDINGS]; /* list one in both to change it in place */
     const void *settings;                 /* from ph_allocate(), or static */
     uint64_t reserved[4];

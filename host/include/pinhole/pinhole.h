@@ -199,8 +199,8 @@ typedef struct ph_pin_info {
     double slider_min, slider_max;
     const char *const *options; /* of an enum */
     int32_t option_count;
-    int32_t replans;         /* a change needs a new plan, so don't animate it */
-    const ph_record *record; /* of a list, if the pin takes only one kind */
+    int32_t replans;          /* a change needs a new plan, so don't animate it */
+    const ph_record *record;  /* of a list, if the pin takes only one kind */
     const ph_format *formats; /* what the pin takes without conversion; none means all */
     int32_t format_count;
     int32_t reserved_int;
@@ -305,11 +305,11 @@ PH_API ph_status ph_graph_watch(ph_graph *graph, const char *pin, int32_t watch)
 
 typedef struct ph_result {
     uint64_t frame;
-    ph_shape shape;                /* `height` is the number of rows or records that are filled */
-    const void *data;              /* an image, matrix or list */
-    int64_t stride;                /* bytes from a row or record to the next */
-    const ph_record *record;       /* of a list */
-    int32_t found;                 /* more than `shape.height` if a list ran out of room */
+    ph_shape shape;          /* `height` is the number of rows or records that are filled */
+    const void *data;        /* an image, matrix or list */
+    int64_t stride;          /* bytes from a row or record to the next */
+    const ph_record *record; /* of a list */
+    int32_t found;           /* more than `shape.height` if a list ran out of room */
     int32_t reserved_int;
     double value[PH_MAX_NUMBERS]; /* any other type */
     uint64_t reserved[4];

@@ -28,14 +28,16 @@ float3 backdrop(float2 point)
 /* Discs and turning squares, each on a closed path, in any hue but the screen's. */
 float3 with_object(float3 color, float2 point, int index, float turn, float2 size)
 {
-    const float2 phase = turn * (float2)(2 + index % 3, 3 + index % 2) + (float2)(2.1f, 1.3f) * index;
+    const float2 phase =
+        turn * (float2)(2 + index % 3, 3 + index % 2) + (float2)(2.1f, 1.3f) * index;
     const float2 offset = point - native_sin(phase) * (float2)(0.4f * size.x / size.y, 0.36f);
     const float radius = 0.06f + 0.008f * index;
     if (dot(offset, offset) > 3 * radius * radius)
         return color;
 
     const float angle = turn * (index - 4);
-    const float2 own = offset * native_cos(angle) + (float2)(offset.y, -offset.x) * native_sin(angle);
+    const float2 own =
+        offset * native_cos(angle) + (float2)(offset.y, -offset.x) * native_sin(angle);
     const float distance = index % 2 ? fmax(fabs(own.x), fabs(own.y)) : length(own);
     const float shade = 0.7f + 0.3f * random_at(convert_int2(floor(own * 36)), 4 + index);
     const float3 paint = hsv_to_rgb((float3)(0.55f + 0.1f * index, 0.85f, shade));

@@ -1,0 +1,124 @@
+"""pinhole.h, as ctypes sees it."""
+
+import ctypes
+import os
+from ctypes import (
+    POINTER,
+    Structure,
+    c_char,
+    c_char_p,
+    c_double,
+    c_int32,
+    c_int64,
+    c_uint64,
+    c_void_p,
+)
+from pathlib import Path
+from typing import Any
+
+BUSY = 1
+INPUTS, OUTPUTS, NODE_OUTPUTS = range(3)
+LIVE, NO_FUSE, POISON = 1, 2, 4
+
+
+class Error(Exception):
+    """A call into the library failed. `status` is its ph_status."""
+
+    def __init__(self, message: str, status: int = -1) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def load(name: str) -> ctypes.CDLL:
+    """Loads from $PINHOLE_LIBRARIES, the wheel, the checkout's build, or else the system."""
+    here = Path(__file__).resolve().parent
+    file = f"lib{name}.so.1"
+    folders = [os.environ.get("PINHOLE_LIBRARIES"), here / "lib", here / "../../../../build/lib"]
+    found = [Path(folder, file) for folder in folders if folder and Path(folder, file).is_file()]
+    return ctypes.CDLL(str(found[0]) if found else file)
+
+
+def struct(name: str, /, **fields: Any) -> Any:
+    return type(name, (Structure,), {"_fields_": list(fields.items())})
+
+
+Reserved = c_uint64 * 4
+Numbers = c_double * 9
+
+Shape = struct(
+    "Shape", type=c_int32, format=c_int32, width=c_int32, height=c_int32, record=c_char_p
+)
+DeviceInfo = struct(
+    "DeviceInfo", name=c_char * 128, platform=c_char * 128, driver=c_char * 64, index=c_int32,
+    is_gpu=c_int32, memory=c_uint64, cl_device=c_void_p, cl_context=c_void_p, cl_queue=c_void_p,
+    reserved=Reserved,
+)  # fmt: skip
+ContextDesc = struct(
+    "ContextDesc", device=c_char_p, cl_queue=c_void_p, node_folders=POINTER(c_char_p),
+    node_folder_count=c_int32, profile=c_int32, cache_folder=c_char_p, reserved=Reserved,
+)  # fmt: skip
+NodeInfo = struct(
+    "NodeInfo", name=c_char_p, category=c_char_p, summary=c_char_p, kind=c_char_p, folder=c_char_p,
+    reserved=Reserved,
+)  # fmt: skip
+PassTime = struct(
+    "PassTime", frame=c_uint64, start=c_uint64, end=c_uint64, node=c_char_p, name=c_char_p,
+    reserved=c_uint64 * 2,
+)  # fmt: skip
+OnPass: Any = ctypes.CFUNCTYPE(None, c_void_p, POINTER(PassTime))
+GraphDesc = struct(
+    "GraphDesc", path=c_char_p, json=c_char_p, stand_in=c_char_p, flags=c_uint64, on_pass=OnPass,
+    user=c_void_p, reserved=Reserved,
+)  # fmt: skip
+Field = struct("Field", name=c_char_p, type=c_int32, offset=c_int32)
+Record = struct("Record", name=c_char_p, fields=POINTER(Field), field_count=c_int32, size=c_int32)
+PinInfo = struct(
+    "PinInfo", name=c_char_p, help=c_char_p, type=c_int32, optional=c_int32, value=Numbers,
+    text=c_char_p, min=c_double, max=c_double, slider_min=c_double, slider_max=c_double,
+    options=POINTER(c_char_p), option_count=c_int32, replans=c_int32, record=POINTER(Record),
+    formats=POINTER(c_int32), format_count=c_int32, reserved_int=c_int32, reserved=Reserved,
+)  # fmt: skip
+Frame = struct(
+    "Frame", format=c_int32, width=c_int32, height=c_int32, color_space=c_int32,
+    planes=c_void_p * 3, strides=c_int64 * 3, reserved=Reserved,
+)  # fmt: skip
+DeviceImage = struct(
+    "DeviceImage", memory=c_void_p, format=c_int32, x=c_int32, y=c_int32, width=c_int32,
+    height=c_int32, color_space=c_int32, offset=c_int64, stride=c_int64, reserved=Reserved,
+)  # fmt: skip
+Result = struct(
+    "Result", frame=c_uint64, shape=Shape, data=c_void_p, stride=c_int64, record=POINTER(Record),
+    found=c_int32, reserved_int=c_int32, value=Numbers, reserved=Reserved,
+)  # fmt: skip
+Stats = struct(
+    "Stats", frames=c_uint64, passes=c_uint64, passes_run=c_uint64, uploads=c_uint64,
+    downloads=c_uint64, plans=c_uint64, device_bytes=c_uint64, reserved=c_uint64 * 8,
+)  # fmt: skip
+
+library = load("pinhole")
+for function in ("version", "error", "type_name", "format_name", "context_warnings"):
+    getattr(library, f"ph_{function}").restype = c_char_p
+library.ph_format_bytes.restype = c_int64
+
+
+def check(status: int) -> int:
+    if status < 0:
+        raise Error(decode(library.ph_error()), status)
+    return status
+
+
+def encode(text: str | os.PathLike[str] | None) -> bytes | None:
+    if text is None:
+        return None
+    data = os.fsencode(text)
+    if b"\0" in data:
+        raise Error(f"{text!r} has a NUL character")
+    return data
+
+
+def decode(data: bytes | None) -> str:
+    return data.decode(errors="replace") if data else ""
+
+
+def version() -> str:
+    return decode(library.ph_version())

@@ -1,0 +1,96 @@
+"""Devices and the catalogue of nodes."""
+
+import functools
+import os
+import weakref
+from collections.abc import Sequence
+from ctypes import byref, c_char_p, c_int32, c_void_p
+from dataclasses import dataclass
+from typing import Any
+
+from . import _native as native
+from ._native import check, decode, encode, library
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    platform: str
+    is_gpu: bool
+    memory: int
+    cl_context: int | None
+    """These two are addresses, and only an open device has them."""
+    cl_queue: int | None
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    category: str
+    summary: str
+    kind: str
+    folder: str
+
+
+def _device(info: Any) -> Device:
+    name, platform = decode(info.name), decode(info.platform)
+    return Device(name, platform, bool(info.is_gpu), info.memory, info.cl_context, info.cl_queue)
+
+
+def devices() -> list[Device]:
+    """The OpenCL devices, best first."""
+    infos = (native.DeviceInfo * 64)()
+    count = c_int32()
+    check(library.ph_device_list(infos, len(infos), byref(count)))
+    return [_device(info) for info in infos[: count.value]]
+
+
+class Context:
+    """A device and the nodes that graphs can use. The arguments are those of ph_context_desc."""
+
+    def __init__(
+        self,
+        device: str | int | None = None,
+        *,
+        node_folders: Sequence[str | os.PathLike[str]] = (),
+        cache_folder: str | os.PathLike[str] | None = None,
+        cl_queue: int | None = None,
+        profile: bool = False,
+    ) -> None:
+        desc = native.ContextDesc(
+            device=None if device is None else encode(str(device)),
+            cl_queue=cl_queue,
+            node_folders=(c_char_p * len(node_folders))(*map(encode, node_folders)),
+            node_folder_count=len(node_folders),
+            profile=profile,
+            cache_folder=encode(cache_folder),
+        )
+        self.handle = c_void_p()
+        check(library.ph_context_create(byref(desc), byref(self.handle)))
+        weakref.finalize(self, library.ph_context_destroy, self.handle)
+
+    @property
+    def device(self) -> Device:
+        info = native.DeviceInfo()
+        check(library.ph_context_device(self.handle, byref(info)))
+        return _device(info)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What went wrong in the search for nodes."""
+        return decode(library.ph_context_warnings(self.handle)).splitlines()
+
+    @property
+    def nodes(self) -> dict[str, Node]:
+        nodes = []
+        info = native.NodeInfo()
+        for index in range(library.ph_context_node_count(self.handle)):
+            check(library.ph_context_node(self.handle, index, byref(info)))
+            texts = info.name, info.category, info.summary, info.kind, info.folder
+            nodes.append(Node(*map(decode, texts)))
+        return {node.name: node for node in nodes}
+
+
+@functools.cache
+def default_context() -> Context:
+    return Context()

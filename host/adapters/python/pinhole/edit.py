@@ -1,0 +1,52 @@
+"""Changing a graph while it runs."""
+
+import json
+from ctypes import byref, c_void_p
+from typing import Any
+
+from ._native import check, encode, library
+from .pins import value_text
+
+
+class Edit:
+    """Collects changes, and makes all or none of them when its `with` block ends."""
+
+    def __init__(self, graph: c_void_p) -> None:
+        self._graph = graph
+        self._changes: list[tuple[Any, bytes | None, bytes | None]] = []
+
+    def __enter__(self) -> "Edit":
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        if error_type is None:
+            handle = c_void_p()
+            check(library.ph_edit_begin(self._graph, byref(handle)))
+            for function, name, text in self._changes:
+                function(handle, name, text)
+            check(library.ph_edit_commit(handle))
+
+    def _note(self, function: Any, name: str | None, text: str | None = None) -> None:
+        self._changes.append((function, encode(name), encode(text)))
+
+    def add(self, node: str, type: str) -> None:
+        self._note(library.ph_edit_add, node, type)
+
+    def remove(self, node: str) -> None:
+        self._note(library.ph_edit_remove, node)
+
+    def link(self, to: str, source: str | None) -> None:
+        """`to` is "node.pin" or an output of the graph. None unlinks."""
+        self._note(library.ph_edit_link, to, source)
+
+    def set(self, pin: str, value: Any) -> None:
+        self._note(library.ph_edit_set, pin, value_text(value))
+
+    def input(self, name: str, description: dict[str, Any] | None) -> None:
+        """Adds or replaces an input of the graph, described as in a file. None removes it."""
+        text = None if description is None else json.dumps(description)
+        self._note(library.ph_edit_input, name, text)
+
+    def annotate(self, node: str | None, data: Any) -> None:
+        """Stores an editor's data with a node, or with the graph."""
+        self._note(library.ph_edit_annotate, node, json.dumps(data))

@@ -1,0 +1,33 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_compile_definitions(CL_TARGET_OPENCL_VERSION=120)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)
+foreach(unit ${units})
+    cmake_path(GET unit STEM name)
+    add_executable(${name} ${unit})
+    target_link_libraries(${name} PRIVATE pinhole pinhole-compile OpenCL::OpenCL PkgConfig::cmocka)
+endforeach()
+
+add_library(count-calls SHARED hosts/count_calls.c)
+target_link_libraries(count-calls PRIVATE ${CMAKE_DL_LIBS})
+add_executable(steady-frames hosts/steady_frames.c)
+target_link_libraries(steady-frames PRIVATE pinhole pinhole-interop)
+
+# The nodes that only tests use, and the examples' nodes, built into one folder.
+foreach(parent tests examples)
+    set(folder ${PROJECT_SOURCE_DIR}/${parent}/nodes)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.json ${folder}/*.cl)
+    foreach(file ${files})
+        configure_file(${folder}/${file} ${PROJECT_BINARY_DIR}/test-nodes/${file} COPYONLY)
+    endforeach()
+    file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*/node.c)
+    foreach(module ${modules})
+        cmake_path(GET module PARENT_PATH name)
+        add_library(test-node-${name} MODULE ${folder}/${module})
+        set_target_properties(test-node-${name} PROPERTIES PREFIX "" OUTPUT_NAME node
+            LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-nodes/${name})
+        target_link_libraries(test-node-${name} PRIVATE Pinhole::Node OpenCL::OpenCL m)
+    endforeach()
+endforeach()

@@ -1,0 +1,1 @@
+"""Times Pinhole beside OpenCV in one run. docs/performance.md has the method."""

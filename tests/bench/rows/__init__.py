@@ -1,0 +1,1 @@
+"""Each file here has a function rows() that gives a family's rows."""

@@ -1,0 +1,24 @@
+"""The one way that everything is timed."""
+
+import statistics
+import time
+from collections.abc import Callable
+
+BATCHES = 5
+BATCH_SECONDS = 0.05
+
+
+def microseconds(step: Callable[[], object], finish: Callable[[], object]) -> float:
+    """The median over batches of calls back to back, each batch ended by waiting for the device."""
+
+    def batch(count: int) -> float:
+        start = time.perf_counter()
+        for _ in range(count):
+            step()
+        finish()
+        return (time.perf_counter() - start) / count
+
+    batch(1)
+    estimate = batch(2)
+    count = max(1, min(2000, int(BATCH_SECONDS / estimate)))
+    return statistics.median(batch(count) for _ in range(BATCHES)) * 1e6

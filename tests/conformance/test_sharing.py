@@ -1,0 +1,138 @@
+"""From OpenCL to Vulkan by each route, and `pinhole view` without a window."""
+
+import json
+import os
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+import pinhole
+from pinhole.interop import ROUTES, VULKAN_FORMATS, Interop, Share
+from support import (
+    BUILD,
+    ROOT,
+    VIDEO,
+    assert_same,
+    chain,
+    command,
+    context,
+    data_file,
+    execute,
+    noise,
+    open_graph,
+)  # fmt: skip
+
+KEY = ROOT / "examples/chroma-key.json"
+HAS_VALIDATION = Path("/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json").exists()
+VALIDATION = {
+    "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+    "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+}
+VALIDATION = VALIDATION if HAS_VALIDATION else {}
+
+
+def routes_here():
+    device = context().device
+    if "NVIDIA" in device.name:
+        return ["shared-image", "shared-buffer", "copy"]
+    return ["copy"] if device.is_gpu else ["host-memory", "copy"]
+
+
+@pytest.fixture(params=ROUTES[1:])
+def route(request):
+    if request.param not in routes_here():
+        pytest.skip(f"{context().device.name} has no {request.param} route")
+    return request.param
+
+
+def test_every_format_arrives_exactly(route):
+    interop = Interop(context(), route)
+    for format in VULKAN_FORMATS:
+        graph = open_graph(chain())
+        for size in (1, 1), (67, 35):
+            share = Share(interop, *size, format)
+            for frame in range(5):
+                image = noise(format, size, frame)
+                graph.feed("image", image, format)
+                with share.receiving(graph):
+                    graph.submit()
+                if frame in (0, 4):
+                    assert_same(share.download(), image)
+
+
+def test_each_texture_of_the_ring_is_written_even_if_nothing_changed(route):
+    graph, share = open_graph(chain("Invert")), Share(Interop(context(), route), 67, 35, "r8")
+    graph.feed("image", noise("r8", (67, 35)))
+    for _ in range(4):
+        with share.receiving(graph):
+            graph.submit()
+        assert_same(share.download(), 255 - noise("r8", (67, 35)))
+    assert (graph.stats["passes"], graph.stats["downloads"]) == (1, 0)
+
+
+def test_sharing_and_destroying_keeps_descriptors_steady(route):
+    interop, graph = Interop(context(), route), open_graph(chain())
+    graph.feed("image", noise("rgba8", (16, 16)))
+    counts = []
+    for _ in range(500):
+        with Share(interop, 16, 16).receiving(graph):
+            graph.submit()
+        counts.append(len(os.listdir("/proc/self/fd")))
+    assert max(counts[400:]) <= max(counts[:100])
+
+
+def test_the_best_route_is_chosen_and_a_missing_one_says_why():
+    assert Interop(context()).route == routes_here()[0]
+    with pytest.raises(pinhole.Error, match="zero copy is required"):
+        Interop(context(), "copy", require_zero_copy=True)
+    missing = "host-memory" if context().device.is_gpu else "shared-image"
+    assert (
+        f"{missing}: "
+        in command("view", "Invert", "--offscreen", "--interop", missing, status=1).stderr
+    )
+
+
+def test_a_screenshot_equals_runs_output(route, tmp_path):
+    words = KEY, "--frames", "5"
+    command("run", *words, "--out", "output=run.npy", cwd=tmp_path)
+    words += "--offscreen", "--interop", route, "--screenshot", "view.npy"
+    done = command("view", *words, cwd=tmp_path, env=VALIDATION)
+    assert done.stdout + done.stderr == ""
+    assert_same(np.load(tmp_path / "view.npy"), np.load(tmp_path / "run.npy"))
+
+
+def test_a_video_goes_through_with_no_copy(tmp_path):
+    """Decoded by OpenCV and piped, so that this runs where there is no FFmpeg."""
+    video = cv2.VideoCapture(str(data_file(VIDEO)))
+    count = 1394 if context().device.is_gpu else 100
+    with open(tmp_path / "frames", "wb") as file:
+        for _ in range(count):
+            file.write(cv2.cvtColor(video.read()[1], cv2.COLOR_BGR2YUV_I420).tobytes())
+    # The walls are warm, so this range cuts a good part of the picture out.
+    words = KEY, "--in", "image=-", "--raw", "768x432:yuv420p", "--set", "lower=[0, 0.1, 0.5, 0]"
+    view = "--offscreen", "--require-zero-copy", "--screenshot", "view.npy", "--stats", "stats.json"
+    for verb, more in ("run", ["--out", "output=run.npy"]), ("view", view):
+        with open(tmp_path / "frames", "rb") as frames:
+            done = command(verb, *words, *more, stdin=frames, cwd=tmp_path, env=VALIDATION)
+        assert done.stdout + done.stderr == ""
+    (tmp_path / "frames").unlink()
+    stats = json.loads((tmp_path / "stats.json").read_text())
+    assert (stats["route"], stats["frames"], stats["downloads"]) == (routes_here()[0], count, 0)
+    assert stats["device"] == context().device.name
+    shown = np.load(tmp_path / "view.npy")
+    assert_same(shown, np.load(tmp_path / "run.npy"))
+    assert 0.02 < (shown[..., 3] == 0).mean() < 0.98
+
+
+@pytest.mark.skipif(not HAS_VALIDATION, reason="needs Vulkan's validation layer")
+def test_the_validation_layer_is_really_on():
+    done = command("view", "Invert", "--offscreen", env=VALIDATION | {"VK_LOADER_DEBUG": "layer"})
+    assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in done.stderr
+
+
+def test_an_application_with_its_own_vulkan_device():
+    done = execute(BUILD / "examples/own-vulkan", env=VALIDATION)
+    assert done.stdout.splitlines()[-1].endswith(f"by {routes_here()[0]}: 0 wrong pixels")
+    assert "VUID" not in done.stdout + done.stderr

@@ -1,0 +1,30 @@
+import os
+import shutil
+import subprocess
+import tempfile
+
+import pytest
+
+# Tests neither see the user's nodes nor fill the user's cache. PoCL's own cache stays in use.
+os.environ.pop("PINHOLE_PATH", None)
+os.environ["PINHOLE_CACHE"] = ""
+os.environ["XDG_DATA_HOME"] = os.path.join(tempfile.gettempdir(), "pinhole-tests-have-no-data")
+
+pytest.register_assert_rewrite("support")
+
+
+def pytest_report_header():
+    import pinhole
+
+    return f"device: {pinhole.Context().device.name}"
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The name of an X display with nothing on it."""
+    if not shutil.which("Xvfb"):
+        pytest.skip("needs Xvfb")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()

@@ -1,0 +1,28 @@
+"""The unit tests, and C programs that embed the library."""
+
+import json
+
+import pytest
+
+from support import BUILD, ROOT, execute
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("tests/unit/test_*.c")))
+def test_unit(name):
+    done = execute(BUILD / "tests" / name)
+    assert "PASSED" in done.stdout + done.stderr
+
+
+def test_an_application_with_its_own_opencl_context():
+    lines = execute(BUILD / "examples/own-opencl").stdout.splitlines()
+    assert lines[1:] == ["buffer: 0 wrong pixels", "image: 0 wrong pixels"]
+
+
+@pytest.mark.parametrize("destination", ["texture", "nowhere"])
+def test_steady_frames_allocate_build_and_read_nothing(destination):
+    words = BUILD / "tests/steady-frames", ROOT / "examples/chroma-key.json", destination
+    done = execute(*words, env={"LD_PRELOAD": BUILD / "tests/libcount-calls.so"})
+    start, steady = map(json.loads, done.stdout.splitlines())
+    # The counter sees the library's calls: setting up made all three kinds.
+    assert min(start["allocations"], start["builds"], start["reads"]) > 0
+    assert steady == {"allocations": 0, "builds": 0, "reads": 0, "launches": 600}

@@ -1,0 +1,151 @@
+"""`pinhole view` in a real window, driven by keys and looked at from outside."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+
+import cv2
+import numpy as np
+import pytest
+
+from support import BUILD, BUILT_NODES, chain, command, execute, needs_ffmpeg, noise, read_image
+
+pytestmark = [needs_ffmpeg, pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool")]
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+class Window:
+    def __init__(self, display, folder, *words):
+        self.env = {"DISPLAY": display, "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
+        self.log = folder / "log"
+        with open(self.log, "w") as log:
+            self.process = subprocess.Popen(
+                [BUILD / "bin/pinhole", "view", *words], cwd=folder, env=os.environ | self.env,
+                stdout=log, stderr=log,
+            )  # fmt: skip
+
+    def __enter__(self):
+        search = ["xdotool", "search", "--name", r" ms \| "]
+        env = os.environ | self.env
+        self.id = (
+            wait_for(lambda: subprocess.run(search, env=env, capture_output=True).stdout)
+            .decode()
+            .strip()
+        )
+        self.do("windowfocus", self.id)
+        return self
+
+    def __exit__(self, failure, *_):
+        try:
+            if not failure:
+                self.do("key", "Escape")
+                assert self.process.wait(30) == 0
+                assert "Validation" not in self.log.read_text()
+        finally:
+            self.process.kill()
+
+    def do(self, *words):
+        return execute("xdotool", *words, env=self.env).stdout
+
+    def title(self):
+        return self.do("getwindowname", self.id)
+
+    def pixels(self):
+        dump = execute("xwd", "-silent", "-id", self.id, env=self.env, input=b"").stdout
+        header = np.frombuffer(dump[:100], ">u4")
+        width, height, row_bytes = map(int, header[[4, 5, 12]])
+        rows = np.frombuffer(dump[-height * row_bytes :], np.uint8).reshape(height, -1, 4)
+        return rows[:, :width, 2::-1]
+
+    def wait_for_centre(self, color):
+        wait_for(lambda: (p := self.pixels())[p.shape[0] // 2, p.shape[1] // 2].tolist() == color)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    np.save(tmp_path / "in.npy", np.tile(np.uint8([255, 128, 0, 255]), (50, 50, 1)))
+    (tmp_path / "graph.json").write_text(json.dumps(chain("Scale", "Invert")))
+    shutil.copytree(BUILT_NODES / "scale", tmp_path / "nodes/scale")
+    return tmp_path
+
+
+WORDS = "graph.json", "--in", "image=in.npy", "--nodes", "nodes"
+
+
+def test_aspect_ratio_resizing_and_bypass(display, folder):
+    with Window(display, folder, *WORDS) as window:
+        assert "host-memory" in window.title() or "shared-image" in window.title()
+        for width, height in (1280, 720), (300, 500), (641, 200):
+            window.do("windowsize", window.id, width, height)
+            side = min(width, height)
+
+            def is_fitted(width=width, height=height, side=side):
+                shown = (window.pixels() == [0, 127, 255]).all(axis=2)
+                return shown.shape == (height, width) and shown.sum() == side * side
+
+            wait_for(is_fitted)
+        window.do("key", "b")
+        window.wait_for_centre([255, 128, 0])
+        wait_for(lambda: "bypassed" in window.title())
+        window.do("key", "b")
+        window.wait_for_centre([0, 127, 255])
+
+
+def test_pause(display, tmp_path):
+    with Window(display, tmp_path, "TestScene", "--set", "size=[160, 90]") as window:
+        window.do("key", "space")
+        wait_for(lambda: "paused" in window.title())
+        time.sleep(0.5)
+        paused = window.pixels()
+        time.sleep(0.5)
+        assert (window.pixels() == paused).all()
+        window.do("key", "space")
+        wait_for(lambda: (window.pixels() != paused).any())
+
+
+def test_stepping_through_nodes_and_the_value_under_the_pointer(display, folder):
+    with Window(display, folder, *WORDS, "--set", "n0.gain=0.5") as window:
+        window.do("mousemove", "--window", window.id, 280 + 150, 10)
+        window.do("key", "Right")
+        window.wait_for_centre([128, 64, 0])
+        wait_for(lambda: "n0.output rgba8 (10, 0) = 0.502, 0.251, 0, 1" in window.title())
+
+
+def test_watching_files(display, folder):
+    kernel = folder / "nodes/scale/kernel.cl"
+    with Window(display, folder, *WORDS, "--watch") as window:
+        kernel.write_text("float4 pixel(float4 input)\n{\n    return nonsense;\n}\n")
+        wait_for(lambda: "scale/kernel.cl:3:" in window.log.read_text())
+        window.wait_for_centre([0, 127, 255])
+        kernel.write_text("float4 pixel(float4 input) { return input.zyxw; }")
+        window.wait_for_centre([255, 127, 0])
+        (folder / "graph.json").write_text("{")
+        wait_for(lambda: "graph.json:1:2" in window.log.read_text())
+        (folder / "graph.json").write_text(json.dumps(chain("Scale")))
+        window.wait_for_centre([0, 128, 255])
+
+
+def test_a_source_that_changes_size(display, tmp_path):
+    for index, side in enumerate([1, 720, 1080]):
+        cv2.imwrite(
+            str(tmp_path / f"{index}.png"), noise("r8", (side, side)) // 16 + 60 * index + 20
+        )
+    for frames in 1, 2, 3:
+        words = "--in", "input=%d.png", "--frames", frames, "--screenshot", "shot.png"
+        command("view", "Invert", *words, cwd=tmp_path, env={"DISPLAY": display})
+        shot = read_image(tmp_path / "shot.png")
+        assert shot.shape == (720, 1280, 4) and not shot[:, :279, :3].any()
+        assert abs(255 - shot[:, 281:999, 0].astype(int) - (60 * frames - 32)).max() <= 8
+
+
+def test_no_display_is_said_plainly():
+    assert "--offscreen" in command("view", "Invert", env={"DISPLAY": ""}, status=1).stderr
