@@ -2,11 +2,13 @@
  * file descriptors and pages. */
 #include "internal.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* Wide loads and stores want this, and every texel's size divides it. */
 enum { ROW_ALIGNMENT = 64 };
+enum { HIGH_DESCRIPTOR = 8192 };
 
 #define FIND_VULKAN(name) ((PFN_##name)vkGetDeviceProcAddr(interop->vk.device, #name))
 
@@ -164,6 +166,19 @@ bool route_create_memory(const ph_interop *interop, ph_route route, struct slot 
     }
 }
 
+/* NVIDIA's driver 580 closes a memory's descriptor when the memory is released, unless a semaphore
+ * was ever imported under the same number. So semaphores get numbers that nothing else does. */
+static int move_aside(int fd)
+{
+    const long limit = sysconf(_SC_OPEN_MAX);
+    const int moved =
+        fcntl(fd, F_DUPFD_CLOEXEC, (int)(limit < HIGH_DESCRIPTOR ? limit : HIGH_DESCRIPTOR) - 8);
+    if (moved < 0)
+        return fd;
+    close(fd);
+    return moved;
+}
+
 /* No list of devices is passed: its constant differs between releases of the extension. */
 bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore)
 {
@@ -181,6 +196,7 @@ bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore)
                                              semaphore->vulkan, type};
     int fd = -1;
     TRY_VK(export_semaphore(interop->vk.device, &request, &fd));
+    fd = move_aside(fd);
     const cl_semaphore_properties_khr properties[] = {
         CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR,
         (cl_semaphore_properties_khr)fd, 0};

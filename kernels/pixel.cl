@@ -101,12 +101,10 @@ void write_pixels(Image image, int x, int y, int count, Quad quad)
         ROW(float4, image, y)[x >> 2] = greys_of(quad);
     else if (wide == FORMAT_RGBA8)
         ROW(uint4, image, y)
-        [x >> 2] = (uint4)(pack_bytes(quad.at[0]), pack_bytes(quad.at[1]), pack_bytes(quad.at[2]),
-                           pack_bytes(quad.at[3]));
-    else
-        FOR_PIXELS (i, count)
-            if (i == 0 || x + i < image.width)
-                write_pixel(image, x + i, y, quad.at[i]);
+    [x >> 2] = (uint4)(pack_bytes(quad.at[0]), pack_bytes(quad.at[1]), pack_bytes(quad.at[2]),
+                       pack_bytes(quad.at[3]));
+    else FOR_PIXELS (i, count) if (i == 0 || x + i < image.width)
+        write_pixel(image, x + i, y, quad.at[i]);
 }
 
 /* Hardware rounds in its own way, so both directions go through as_stored(). */

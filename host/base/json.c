@@ -22,14 +22,25 @@ static const char *last_mark_before(const char *text, const char *at)
     return at > text ? at - 1 : at;
 }
 
+/* After a brace, or after a comma whose nearest open bracket is a brace. */
+static bool expects_key(const char *text, const char *mark)
+{
+    int depth = 0;
+    for (const char *c = mark; *mark == ',' && c > text && depth >= 0;) {
+        c--;
+        depth += (*c == '}' || *c == ']') - (*c == '{' || *c == '[');
+        mark = depth < 0 ? c : mark;
+    }
+    return *mark == '{';
+}
+
 /* Names the usual slips. cJSON stops one character late when it expected a key. */
 static const char *diagnose(const char *text, const char **place)
 {
     const char *at = *place;
     const char *before = last_mark_before(text, at);
     const char *earlier = last_mark_before(text, before);
-    if (before == at - 1 && strchr("{,", *earlier) && !strchr("\"{[", *before) && at[0] != ',' &&
-        !strchr("0123456789el", *before)) {
+    if (before == at - 1 && earlier < before && *before != '"' && expects_key(text, earlier)) {
         at = before;
         before = earlier;
     }

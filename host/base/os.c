@@ -209,6 +209,11 @@ void os_library_close(void *library)
     dlclose(library);
 }
 
+int os_core_count(void)
+{
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 double os_seconds(void)
 {
     struct timespec now;

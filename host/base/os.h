@@ -47,6 +47,7 @@ void (*os_library_function(void *library, const char *name))(void);
 const char *os_library_error(void);
 void os_library_close(void *library);
 
+int os_core_count(void);
 double os_seconds(void);
 void os_sleep(double seconds);
 bool os_is_terminal(FILE *stream);

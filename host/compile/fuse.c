@@ -47,8 +47,8 @@ static bool can_join(const struct pass *pointwise, const struct pass *host,
 static void move_chain(struct compiler *compiler, struct pass *pointwise, struct pass *host,
                        struct argument *owner, bool in_front)
 {
-    const __typeof__(owner->chain) before = in_front ? own_sink(pointwise)->chain : owner->chain;
-    const __typeof__(owner->chain) after = in_front ? owner->chain : own_sink(pointwise)->chain;
+    const call_list before = in_front ? own_sink(pointwise)->chain : owner->chain;
+    const call_list after = in_front ? owner->chain : own_sink(pointwise)->chain;
     owner->chain = before;
     EACH (call, after)
         APPEND(compiler->arena, owner->chain, call);
@@ -140,10 +140,31 @@ static void fuse_prologues(struct compiler *compiler, struct pass *host)
     }
 }
 
+/* Work that fewer streams reach goes first, so that it is ready when a video's pass wants it.
+ * A reader has all the streams of what it reads, so this too is an order that works. */
+static void put_slow_work_first(struct compiler *compiler)
+{
+    enum { LAST = 64 };
+    struct plan *plan = compiler->plan;
+    const stage_list all = plan->stages;
+    plan->stages = (stage_list){0};
+    for (int rank = 0; rank <= LAST; rank++) {
+        EACH (stage, all) {
+            if (rank != (stage->passes.items[0]->stands_alone
+                             ? LAST
+                             : __builtin_popcountll(stage->streams)))
+                continue;
+            stage->index = plan->stages.count;
+            APPEND(compiler->arena, plan->stages, stage);
+        }
+    }
+}
+
 void fuse_passes(struct compiler *compiler)
 {
     if (!compiler->request->fuse)
         return;
+    put_slow_work_first(compiler);
     EACH (stage, compiler->plan->stages)
         if (stage->passes.items[0]->is_pointwise)
             fuse_epilogue(compiler, stage->passes.items[0]);

@@ -95,8 +95,8 @@ static void add_operands(struct compiler *compiler, struct pass *pass, const str
 void flatten_passes(struct compiler *compiler)
 {
     struct plan *plan = compiler->plan;
-    const __typeof__(plan->stages) all = plan->stages;
-    plan->stages = (__typeof__(plan->stages)){0};
+    const stage_list all = plan->stages;
+    plan->stages = (stage_list){0};
     EACH (stage, all) {
         if (!stage->passes.count)
             continue;

@@ -61,6 +61,8 @@ typedef LIST(struct resource) resource_list;
 
 enum access { ACCESS_WHOLE, ACCESS_PIXEL, ACCESS_POSITION, ACCESS_SIZE };
 
+typedef LIST(struct call) call_list;
+
 struct argument {
     const struct parameter *parameter; /* NULL for a pixel function's return value */
     struct resource *resource;         /* NULL for the position and the size */
@@ -68,7 +70,7 @@ struct argument {
     enum access access;
     bool writes;
     /* The pixel functions fused into a Source or Sink, in the order that they run. */
-    LIST(struct call) chain;
+    call_list chain;
 };
 
 typedef LIST(struct argument) argument_list;
@@ -126,6 +128,8 @@ struct stage {
     stream_set streams;
 };
 
+typedef LIST(struct stage) stage_list;
+
 /* What a stateful node remembers. */
 struct history {
     const char *name; /* the node's and its type's: the key by which state survives an edit */
@@ -155,7 +159,7 @@ struct plan {
     struct resource *clock;            /* the frame's number, if a pass reads it */
     struct resource *ports[MAX_PORTS]; /* NULL for those that are not used */
     resource_list resources;
-    LIST(struct stage) stages;
+    stage_list stages;
     pass_list passes;
     LIST(struct program) programs;
     LIST(struct buffer) buffers;

@@ -126,6 +126,8 @@ static void stage_floats(const ph_frame *frame, AVFrame *staged)
 /* A frame of another size than the first is scaled to it. */
 static int convert(struct encoder *encoder, const AVFrame *from, AVFrame *to)
 {
+    if (from->format == to->format && from->width == to->width && from->height == to->height)
+        return av_frame_copy(to, from);
     struct SwsContext *scaler = encoder->scaler = sws_getCachedContext(
         encoder->scaler, from->width, from->height, from->format, to->width, to->height, to->format,
         SWS_BILINEAR | SWS_ACCURATE_RND, NULL, NULL, NULL);

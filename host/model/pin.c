@@ -24,7 +24,7 @@ static const char *const role_names[] = {"value", "shape", "variant"};
 static const char *const keys_by_place[] = {
     [NODE_INPUT] = "type help default min max slider options role optional delayed formats record "
                    "fields like",
-    [NODE_OUTPUT] = "type help like format size record capacity",
+    [NODE_OUTPUT] = "type help options like format size record capacity",
     [GRAPH_INPUT] = "type help default min max slider options optional record editor",
 };
 

@@ -223,6 +223,7 @@ void ph_graph_destroy(ph_graph *graph)
     graph_release_executor(graph, graph->running);
     graph_release_executor(graph, graph->latest);
     builder_destroy(graph->builder);
+    copier_destroy(graph->copier);
     ports_destroy(graph, true);
     taps_destroy(graph, true);
     network_release(graph->network);

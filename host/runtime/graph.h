@@ -5,6 +5,7 @@
 
 #include "runtime/builder.h"
 #include "runtime/context.h"
+#include "runtime/copier.h"
 
 /* Where an image, matrix or list comes in. */
 struct port {
@@ -65,6 +66,7 @@ struct ph_graph {
     struct network *network;
     struct port *ports;
     struct tap *taps;
+    struct copier *copier;
 
     struct executor *running;
     struct executor *latest; /* the one that ran the last frame */

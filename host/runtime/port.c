@@ -167,17 +167,6 @@ static ph_status complete_frame(ph_frame *frame, const ph_shape *shape, const ch
     return PH_OK;
 }
 
-static void copy_plane(uint8_t *to, const struct plane *plane, const uint8_t *from, int64_t stride)
-{
-    if (to == from || plane->rows == 0)
-        return;
-    if (stride == plane->stride)
-        memcpy(to, from, stride * (plane->rows - 1) + plane->row_bytes);
-    else
-        for (int64_t row = 0; row < plane->rows; row++)
-            memcpy(to + row * plane->stride, from + row * stride, plane->row_bytes);
-}
-
 ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame *given)
 {
     ENTER(graph && pin && given);
@@ -193,8 +182,13 @@ ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame *given)
     filled.height = frame.height;
     const struct planes planes = shape_planes(&filled);
     uint8_t *data = port->ring[port->turn].host.data;
-    for (int i = 0; i < planes.count; i++)
-        copy_plane(data + planes.at[i].offset, &planes.at[i], frame.planes[i], frame.strides[i]);
+    for (int i = 0; i < planes.count; i++) {
+        const struct plane *plane = &planes.at[i];
+        if (frame.planes[i] != data + plane->offset)
+            copy_rows(&graph->copier,
+                      &(struct rows){data + plane->offset, frame.planes[i], plane->stride,
+                                     frame.strides[i], plane->row_bytes, plane->rows});
+    }
     if (shape_has_header(&shape))
         memcpy(data, (int32_t[]){frame.height, frame.height}, 2 * sizeof(int32_t));
 

@@ -1,4 +1,5 @@
 import argparse
+import ctypes
 import importlib
 import json
 import math
@@ -41,6 +42,13 @@ def give_opencv_the_same_device(device: pinhole.Device) -> str:
     return name
 
 
+def keep_freed_memory() -> None:
+    """OpenCV returns a new array from each call. This spares it the page faults of that."""
+    trim_threshold, mmap_max = -1, -4
+    for option, value in (trim_threshold, 1 << 30), (mmap_max, 0):
+        ctypes.CDLL(None).mallopt(option, value)
+
+
 def chosen_rows(pattern: str) -> list[Row]:
     chosen = []
     for file in pkgutil.iter_modules(rows.__path__):
@@ -63,7 +71,9 @@ def report_chroma_key(context: pinhole.Context) -> dict[str, Any]:
         "opencv_umat": "OpenCV UMat, read back",
         "opencv_cpu": "OpenCV CPU",
     }
-    print("\n| Chroma key from a host frame | µs | frames/s | times UMat's rate |\n|---|--:|--:|--:|")
+    print(
+        "\n| Chroma key from a host frame | µs | frames/s | times UMat's rate |\n|---|--:|--:|--:|"
+    )
     for key, name in names.items():
         numbers = times[key], 1e6 / times[key], times["opencv_umat"] / times[key]
         print(f"| {name} | {' | '.join(map(figure, numbers))} |")
@@ -102,6 +112,7 @@ def report_rows(context: pinhole.Context, arguments: argparse.Namespace) -> dict
 
 def main() -> int:
     arguments = parse_arguments()
+    keep_freed_memory()
     context = pinhole.Context()
     results: dict[str, Any] = {
         "device": context.device.name,

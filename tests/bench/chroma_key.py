@@ -1,5 +1,6 @@
 """The whole way: from a frame in host memory to where a renderer can use the result."""
 
+from collections.abc import Callable
 from typing import Any
 
 import cv2
@@ -14,12 +15,22 @@ from .timing import microseconds
 ELEMENT = np.ones((5, 5), np.uint8)
 
 
-def key_in_opencv(frame: Any) -> Any:
-    """As examples/chroma-key.json. OpenCV's full hue has 256 steps to the turn."""
-    hsv = cv2.cvtColor(cv2.GaussianBlur(frame, (7, 7), 1), cv2.COLOR_RGB2HSV_FULL)
-    screen = cv2.inRange(hsv, (57, 64, 39), (120, 255, 255))
-    subject = cv2.bitwise_not(cv2.morphologyEx(screen, cv2.MORPH_OPEN, ELEMENT))
-    return cv2.bitwise_and(frame, frame, mask=subject)
+def opencv_keyer(frame: Any, hold: Callable[[Any], Any]) -> Callable[[], Any]:
+    """As examples/chroma-key.json, at OpenCV's best: every image is allocated once, by `hold`."""
+    soft, hsv, cut = hold(frame.copy()), hold(frame[..., :3].copy()), hold(frame.copy())
+    screen, opened = hold(frame[..., 0].copy()), hold(frame[..., 0].copy())
+
+    def key() -> Any:
+        image = hold(frame)
+        cv2.GaussianBlur(image, (7, 7), 1, dst=soft)
+        cv2.cvtColor(soft, cv2.COLOR_RGB2HSV_FULL, dst=hsv)  # its hue has 256 steps to the turn
+        cv2.inRange(hsv, (57, 64, 39), (120, 255, 255), dst=screen)
+        cv2.morphologyEx(screen, cv2.MORPH_OPEN, ELEMENT, dst=opened)
+        cv2.copyTo(image, None, dst=cut)
+        cv2.bitwise_xor(cut, cut, dst=cut, mask=opened)
+        return cut.get() if isinstance(cut, cv2.UMat) else cut
+
+    return key
 
 
 def measure(context: pinhole.Context) -> dict[str, Any]:
@@ -45,10 +56,12 @@ def measure(context: pinhole.Context) -> dict[str, Any]:
         lent[:] = frame
         send(lent)
     times = {"pinhole_lent": microseconds(lambda: send(graph.lend("image", width, height)), finish)}
-    if (share.download() != key_in_opencv(frame)).any(axis=2).mean() > 0.001:
-        raise RuntimeError("Pinhole's texture is not OpenCV's result")
     times["pinhole_copied"] = microseconds(lambda: send(frame), finish)
-    times["opencv_umat"] = microseconds(lambda: key_in_opencv(cv2.UMat(frame)).get(), cv2.ocl.finish)
-    times["opencv_cpu"] = microseconds(lambda: key_in_opencv(frame), cv2.ocl.finish)
+    peers: dict[str, Any] = {"opencv_umat": cv2.UMat, "opencv_cpu": np.asarray}
+    for name, hold in peers.items():
+        key = opencv_keyer(frame, hold)
+        if (share.download() != key()).any(axis=2).mean() > 0.001:
+            raise RuntimeError(f"Pinhole's texture is not the result of {name}")
+        times[name] = microseconds(key, cv2.ocl.finish)
     graph.close()
     return {"route": interop.route, "vulkan": interop.device_name, "microseconds": times}

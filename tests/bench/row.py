@@ -58,7 +58,9 @@ def resident_feeder(graph: pinhole.Graph, frames: dict[str, Any]) -> Callable[[]
     for pin, image in frames.items():
         frame, _ = arrays.to_frame(image, graph.pin(pin), None, "bt601")
         memory = upload(graph.context, image)
-        resident = pinhole._native.DeviceImage(memory, frame.format, 0, 0, frame.width, frame.height)
+        resident = pinhole._native.DeviceImage(
+            memory, frame.format, 0, 0, frame.width, frame.height
+        )
         feeds.append((pin.encode(), ctypes.byref(resident)))
     feed = pinhole._native.library.ph_graph_feed_device
 

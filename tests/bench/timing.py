@@ -1,15 +1,14 @@
 """The one way that everything is timed."""
 
-import statistics
 import time
 from collections.abc import Callable
 
-BATCHES = 5
+BATCHES = 7
 BATCH_SECONDS = 0.05
 
 
 def microseconds(step: Callable[[], object], finish: Callable[[], object]) -> float:
-    """The median over batches of calls back to back, each batch ended by waiting for the device."""
+    """The fastest of several batches of calls back to back, each ended by waiting for the device."""
 
     def batch(count: int) -> float:
         start = time.perf_counter()
@@ -21,4 +20,4 @@ def microseconds(step: Callable[[], object], finish: Callable[[], object]) -> fl
     batch(1)
     estimate = batch(2)
     count = max(1, min(2000, int(BATCH_SECONDS / estimate)))
-    return statistics.median(batch(count) for _ in range(BATCHES)) * 1e6
+    return min(batch(count) for _ in range(BATCHES)) * 1e6

@@ -81,8 +81,11 @@ def test_values_lists_sequences_and_stats(tmp_path):
     lines = [json.loads(line) for line in (tmp_path / "v.jsonl").read_text().splitlines()]
     assert lines[1] == {"frame": 1, "time": 0.1, "value": pytest.approx(0.2)}
     assert (tmp_path / "m.csv").read_text().splitlines() == [
-        "frame,time,level,at_x,at_y", "0,0.000000,255,1,0", "1,0.100000,51,0,0", "1,0.100000,255,2,0",
-    ]  # fmt: skip
+        "frame,time,level,at_x,at_y",
+        "0,0.000000,255,1,0",
+        "1,0.100000,51,0,0",
+        "1,0.100000,255,2,0",
+    ]
     stats = json.loads((tmp_path / "stats.json").read_text())
     assert (stats["device"], stats["frames"], stats["passes"]) == (
         pinhole.Context().device.name,

@@ -175,7 +175,8 @@ def test_gaussian_blur(format):
 
 
 def test_gaussian_blur_has_opencvs_defaults():
-    image = noise("rgba8", (641, 479))
+    # Not on noise, where OpenCV's 8-bit weights alone are now and then more than a level out.
+    image = run("TestScene", size=(641, 479))
     for sigma in 0.8, 1.5, 4:
         assert_close(
             run("GaussianBlur", input=image, sigma=sigma), cv2.GaussianBlur(image, None, sigma), 1

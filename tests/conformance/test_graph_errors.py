@@ -44,7 +44,8 @@ WRONG = [
     ),
     (
         with_node(link={"input": "imag"}),
-        f'{SOFT}: input "input" links to "imag", which is not an input of the graph; did you mean "image"?',
+        f'{SOFT}: input "input" links to "imag", which is not an input of the graph; '
+        'did you mean "image"?',
     ),
     (
         with_node(link={"input": "soft.output"}),
@@ -53,7 +54,8 @@ WRONG = [
     (with_node(links={}), 'key.json: node "soft" has an unknown key "links"; did you mean "link"?'),
     (
         with_node() | {"outputs": {"output": "soft"}},
-        'key.json: output "output" links to the node "soft" but names no pin; did you mean "soft.output"?',
+        'key.json: output "output" links to the node "soft" but names no pin; '
+        'did you mean "soft.output"?',
     ),
     (
         {"pinhole": 2},

@@ -73,6 +73,12 @@ def test_any_stride():
         assert_same(through(view), view)
 
 
+def test_a_frame_large_enough_to_be_copied_in_pieces():
+    image = noise("rgba8", (1921, 1079))
+    for view in image, image[::-1, 1:]:
+        assert_same(through(view), view)
+
+
 def test_lent_frames():
     graph = open_graph(chain("Invert"))
     for seed in range(6):

@@ -110,7 +110,7 @@ def test_a_video_goes_through_with_no_copy(tmp_path):
     with open(tmp_path / "frames", "wb") as file:
         for _ in range(count):
             file.write(cv2.cvtColor(video.read()[1], cv2.COLOR_BGR2YUV_I420).tobytes())
-    # The walls are warm, so this range cuts a good part of the picture out.
+    # The floor is orange, so this range cuts a good part of the picture out.
     words = KEY, "--in", "image=-", "--raw", "768x432:yuv420p", "--set", "lower=[0, 0.1, 0.5, 0]"
     view = "--offscreen", "--require-zero-copy", "--screenshot", "view.npy", "--stats", "stats.json"
     for verb, more in ("run", ["--out", "output=run.npy"]), ("view", view):

@@ -20,11 +20,45 @@ def rows() -> Iterator[Row]:
     square = np.ones((5, 5), np.uint8)
     yield Row("GrayScale", "GrayScale", rgba, lambda x: cv2.cvtColor(x, cv2.COLOR_RGBA2GRAY))
     yield Row("Invert, grey", "Invert", single, cv2.bitwise_not, check=exact)
-    yield Row("ConvertColor to HSV", "ConvertColor", rgba, lambda x: cv2.cvtColor(x, cv2.COLOR_RGB2HSV_FULL), check=same_hsv)
-    yield Row("Threshold, grey", "Threshold", single, lambda x: cv2.threshold(x, 127, 255, cv2.THRESH_BINARY)[1], check=exact)
-    yield Row("InRange", "InRange", rgba, lambda x: cv2.inRange(x, (64, 64, 64, 0), (255, 255, 255, 255)), check=exact)
-    yield Row("CopyMasked", "CopyMasked", rgba | {"mask": mask()}, lambda x, m: cv2.bitwise_and(x, x, mask=m), check=exact)
-    yield Row("GaussianBlur 7x7", "GaussianBlur", rgba, lambda x: cv2.GaussianBlur(x, (7, 7), 1), {"sigma": 1})
+    yield Row(
+        "ConvertColor to HSV",
+        "ConvertColor",
+        rgba,
+        lambda x: cv2.cvtColor(x, cv2.COLOR_RGB2HSV_FULL),
+        check=same_hsv,
+    )
+    yield Row(
+        "Threshold, grey",
+        "Threshold",
+        single,
+        lambda x: cv2.threshold(x, 127, 255, cv2.THRESH_BINARY)[1],
+        check=exact,
+    )
+    yield Row(
+        "InRange",
+        "InRange",
+        rgba,
+        lambda x: cv2.inRange(x, (64, 64, 64, 0), (255, 255, 255, 255)),
+        check=exact,
+    )
+    yield Row(
+        "CopyMasked",
+        "CopyMasked",
+        rgba | {"mask": mask()},
+        lambda x, m: cv2.bitwise_and(x, x, mask=m),
+        check=exact,
+    )
+    yield Row(
+        "GaussianBlur 7x7",
+        "GaussianBlur",
+        rgba,
+        lambda x: cv2.GaussianBlur(x, (7, 7), 1),
+        {"sigma": 1},
+    )
     yield Row("Blur 7x7, grey", "Blur", single, lambda x: cv2.blur(x, (7, 7)))
-    yield Row("Erode 5x5, grey", "Erode", single, lambda x: cv2.erode(x, square), {"radius": 2}, exact)
-    yield Row("Dilate 5x5, grey", "Dilate", single, lambda x: cv2.dilate(x, square), {"radius": 2}, exact)
+    yield Row(
+        "Erode 5x5, grey", "Erode", single, lambda x: cv2.erode(x, square), {"radius": 2}, exact
+    )
+    yield Row(
+        "Dilate 5x5, grey", "Dilate", single, lambda x: cv2.dilate(x, square), {"radius": 2}, exact
+    )
