@@ -44,11 +44,6 @@ const char *error_text(void)
     return current.text;
 }
 
-ph_status error_out_of_memory(void)
-{
-    return error_add(PH_ERROR_MEMORY, "out of memory");
-}
-
 ph_status error_try(struct arena *arena, void (*work)(void *), void *argument)
 {
     if (!arena_try(arena, work, argument))

@@ -17,11 +17,22 @@ ph_status error_status(void);
 int error_count(void);
 const char *error_text(void);
 
-ph_status error_out_of_memory(void);
+static inline ph_status error_out_of_memory(void)
+{
+    error_add(PH_ERROR_MEMORY, "out of memory");
+    return PH_ERROR_MEMORY;
+}
+
 /* Calls `work` under arena_try(), and returns error_status(). */
 ph_status error_try(struct arena *arena, void (*work)(void *), void *argument);
 
-#define INVALID(...) error_add(PH_ERROR_INVALID, __VA_ARGS__)
+/* Spelled so that the analyser, which does not follow variadic calls, knows the result. */
+static inline ph_status always_invalid(ph_status added)
+{
+    (void)added;
+    return PH_ERROR_INVALID;
+}
+#define INVALID(...) always_invalid(error_add(PH_ERROR_INVALID, __VA_ARGS__))
 
 /* Returns from the function unless `call` gives PH_OK. */
 #define TRY(call)                                                                                  \

@@ -8,8 +8,10 @@
 
 enum { FORMAT_VERSION = 1 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define JSON_EACH(item, parent)                                                                    \
     for (cJSON *item = (parent) ? (parent)->child : NULL; (item); (item) = (item)->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* These give a tree that the arena owns, or NULL and an error. Comments are allowed. */
 cJSON *json_parse(struct arena *arena, const char *text, const char *name);

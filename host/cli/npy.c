@@ -144,7 +144,7 @@ static void rearrange(const struct array *array, const uint8_t *items, ph_format
     const int channels = channels_of(format);
     const int part = array->item_bytes / (array->kind == 'c' ? 2 : 1);
     const int64_t channel_step = array->kind == 'c' ? part : array->steps[CHANNEL] * part;
-    const int64_t pixels = array->items / array->sizes[CHANNEL];
+    const int64_t pixels = array->sizes[FRAME] * array->sizes[ROW] * array->sizes[COLUMN];
     for (int64_t pixel = 0; pixel < pixels; pixel++) {
         const int64_t row = pixel / array->sizes[COLUMN];
         const int64_t index = row / array->sizes[ROW] * array->steps[FRAME] +

@@ -14,7 +14,7 @@ static const char *float_literal(struct arena *arena, double number)
     if (number == floor(number) && fabs(number) < 1e7)
         return arena_format(arena, "%d.0f", (int)number);
     int exponent = 0;
-    const double fraction = frexp((float)number, &exponent);
+    const double fraction = frexpf((float)number, &exponent);
     return arena_format(arena, "%s0x%xp%df", fraction < 0 ? "-" : "",
                         (unsigned)ldexp(fabs(fraction), 24), exponent - 24);
 }

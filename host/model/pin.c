@@ -21,11 +21,11 @@ static const char *const type_phrases[] = {
 
 static const char *const role_names[] = {"value", "shape", "variant"};
 
+#define INPUT_KEYS "type help default min max slider options optional record"
 static const char *const keys_by_place[] = {
-    [NODE_INPUT] = "type help default min max slider options role optional delayed formats record "
-                   "fields like",
+    [NODE_INPUT] = (INPUT_KEYS " role delayed formats fields like"),
     [NODE_OUTPUT] = "type help options like format size record capacity",
-    [GRAPH_INPUT] = "type help default min max slider options optional record editor",
+    [GRAPH_INPUT] = (INPUT_KEYS " editor"),
 };
 
 const char *type_name(ph_type type)

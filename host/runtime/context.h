@@ -24,10 +24,8 @@ ph_status context_device(ph_context *context, const struct device **device);
 #define ENTER(arguments_are_there)                                                                 \
     do {                                                                                           \
         error_clear();                                                                             \
-        if (!(arguments_are_there)) {                                                              \
-            INVALID("%s() was given NULL", __func__);                                              \
-            return PH_ERROR_INVALID;                                                               \
-        }                                                                                          \
+        if (!(arguments_are_there))                                                                \
+            return INVALID("%s() was given NULL", __func__);                                       \
     } while (0)
 
 #endif

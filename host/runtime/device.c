@@ -131,7 +131,7 @@ static bool is_chosen(const ph_device_info *info, const char *choice)
 
 static ph_status open_chosen(struct device *device, const char *choice)
 {
-    ph_device_info all[MAX_DEVICES];
+    ph_device_info all[MAX_DEVICES] = {0};
     int count = 0;
     TRY(device_list(all, MAX_DEVICES, &count));
     int index = 0;

@@ -142,16 +142,17 @@ ph_status pass_prepare_function(struct executor *executor, const struct pass *pa
     return call(executor, pass, pass->function->prepare, executor->device->setup);
 }
 
-static ph_status run_function(struct executor *executor, const struct pass *pass, cl_event *marks)
+static ph_status run_function(struct executor *executor, const struct pass *pass, int turn)
 {
+    cl_event *marks = executor->passes[pass->index].marks[turn];
     cl_command_queue queue = executor->device->queue;
-    if (marks)
+    if (executor->device->profile)
         TRY_CL(clEnqueueMarkerWithWaitList(queue, 0, NULL, &marks[0]), pass->where);
     /* The last frame's upload may still be reading what this one is about to write. */
     if (pass->kind == PASS_CPU)
         TRY_CL(clFinish(queue), pass->where);
     TRY(call(executor, pass, pass->function->run, queue));
-    if (marks)
+    if (executor->device->profile)
         TRY_CL(clEnqueueMarkerWithWaitList(queue, 0, NULL, &marks[1]), pass->where);
     return PH_OK;
 }
@@ -159,7 +160,7 @@ static ph_status run_function(struct executor *executor, const struct pass *pass
 ph_status pass_run(struct executor *executor, const struct pass *pass, int turn)
 {
     struct pass_state *state = &executor->passes[pass->index];
-    cl_event *marks = executor->device->profile ? state->marks[turn] : NULL;
+    cl_event *marks = executor->device->profile ? &state->marks[turn][0] : NULL;
     /* Left over if this turn's last frame failed half way. */
     release_event(&state->marks[turn][0]);
     release_event(&state->marks[turn][1]);
@@ -174,6 +175,6 @@ ph_status pass_run(struct executor *executor, const struct pass *pass, int turn)
                              pass->where);
     case PASS_DOWNLOAD:
     case PASS_UPLOAD: return opencl_status(transfer(executor, pass, marks), pass->where);
-    default: return run_function(executor, pass, marks);
+    default: return run_function(executor, pass, turn);
     }
 }

@@ -129,7 +129,7 @@ static ph_status retire_oldest(ph_graph *graph, bool wait)
     const ph_status status = event_status(frame->done, wait);
     if (status == PH_BUSY)
         return status;
-    if (graph->device->profile)
+    if (graph->context->profile)
         executor_report_times(frame->executor, graph->finished,
                               status == PH_OK ? graph->on_pass : NULL, graph->user);
     release_event(&frame->done);

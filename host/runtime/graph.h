@@ -10,7 +10,6 @@
 /* Where an image, matrix or list comes in. */
 struct port {
     struct port *next;
-    char *name;
     struct port_request now;    /* what it has been fed, or is expected to be */
     struct placement placement; /* of that frame; no memory if there is none */
     cl_mem foreign;             /* the application's memory, retained */
@@ -23,6 +22,7 @@ struct port {
     } ring[RING];
     int turn;            /* the next to be filled */
     size_t upload_bytes; /* of that one, once it is filled */
+    char name[];
 };
 
 struct reading {
@@ -37,7 +37,6 @@ struct reading {
 /* A pin that the application has watched, bound or read. */
 struct tap {
     struct tap *next;
-    char *name;
     bool is_watched;
     struct layout target; /* of format none unless it is bound */
     struct placement placement;
@@ -45,6 +44,7 @@ struct tap {
 
     struct reading readings[RING];
     uint64_t requested, delivered;
+    char name[];
 };
 
 struct frame {

@@ -16,29 +16,29 @@ struct port *port_find(const ph_graph *graph, const char *name)
     return port;
 }
 
-/* Finds the input, and its port, which is made if need be. NULL and an error on failure. */
-static struct port *open_port(ph_graph *graph, const char *name, const struct terminal **found)
+/* Finds the input, and its port, which is made if need be. */
+static ph_status open_port(ph_graph *graph, const char *name, const struct terminal **found,
+                           struct port **opened)
 {
-    const struct terminal *input = network_find(graph->network, name, false, graph->network->path);
-    if (input && input->port < 0)
-        INVALID(type_is_data(input->pin->type)
-                    ? "%s cannot be fed; link it to an input of the graph, and feed that"
-                    : "%s is a value; set it",
-                input->where);
-    if (!input || input->port < 0)
-        return NULL;
-    *found = input;
-    struct port *port = port_find(graph, name);
-    if (port)
-        return port;
-    port = calloc(1, sizeof(*port));
-    if (!port || !(port->name = strdup(name))) {
-        free(port);
-        error_out_of_memory();
-        return NULL;
-    }
+    const struct terminal *input = *found =
+        network_find(graph->network, name, false, graph->network->path);
+    if (!input)
+        return PH_ERROR_INVALID;
+    if (!type_is_data(input->pin->type))
+        return INVALID("%s is a value; set it", input->where);
+    if (input->port < 0)
+        return INVALID("%s cannot be fed; link it to an input of the graph, and feed that",
+                       input->where);
+    *opened = port_find(graph, name);
+    if (*opened)
+        return PH_OK;
+    struct port *port = calloc(1, sizeof(*port) + strlen(name) + 1);
+    if (!port)
+        return error_out_of_memory();
+    memcpy(port->name, name, strlen(name) + 1);
     port->next = graph->ports;
-    return graph->ports = port;
+    *opened = graph->ports = port;
+    return PH_OK;
 }
 
 static void set_port(ph_graph *graph, struct port *port, const struct port_request *now,
@@ -118,10 +118,11 @@ ph_status ph_graph_expect(ph_graph *graph, const char *pin, const ph_shape *expe
 {
     ENTER(graph && pin && expected);
     const struct terminal *input = NULL;
-    struct port *port = open_port(graph, pin, &input);
+    struct port *port = NULL;
+    TRY(open_port(graph, pin, &input, &port));
     const ph_frame frame = {expected->format, expected->width, .height = expected->height};
     ph_shape shape;
-    TRY(port ? shape_for(graph, input, port, &frame, &shape) : error_status());
+    TRY(shape_for(graph, input, port, &frame, &shape));
     const struct port_request now = request_for(&shape, PH_BT601);
     set_port(graph, port, &now, &(struct placement){0});
     return PH_OK;
@@ -131,9 +132,10 @@ ph_status ph_graph_lend(ph_graph *graph, const char *pin, ph_frame *frame)
 {
     ENTER(graph && pin && frame);
     const struct terminal *input = NULL;
-    struct port *port = open_port(graph, pin, &input);
+    struct port *port = NULL;
+    TRY(open_port(graph, pin, &input, &port));
     ph_shape shape;
-    TRY(port ? shape_for(graph, input, port, frame, &shape) : error_status());
+    TRY(shape_for(graph, input, port, frame, &shape));
     TRY(fit_ring(graph, port, &shape));
     const struct planes planes = shape_planes(&shape);
     for (int i = 0; i < COUNT_OF(frame->planes); i++) {
@@ -171,10 +173,11 @@ ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame *given)
 {
     ENTER(graph && pin && given);
     const struct terminal *input = NULL;
-    struct port *port = open_port(graph, pin, &input);
+    struct port *port = NULL;
+    TRY(open_port(graph, pin, &input, &port));
     ph_frame frame = *given;
     ph_shape shape;
-    TRY(port ? shape_for(graph, input, port, &frame, &shape) : error_status());
+    TRY(shape_for(graph, input, port, &frame, &shape));
     TRY(complete_frame(&frame, &shape, input->where));
     TRY(fit_ring(graph, port, &shape));
 
@@ -205,10 +208,11 @@ ph_status ph_graph_feed_device(ph_graph *graph, const char *pin, const ph_device
 {
     ENTER(graph && pin && image);
     const struct terminal *input = NULL;
-    struct port *port = open_port(graph, pin, &input);
+    struct port *port = NULL;
+    TRY(open_port(graph, pin, &input, &port));
     struct port_request now;
     struct placement placement;
-    TRY(port ? graph_open_device(graph) : error_status());
+    TRY(graph_open_device(graph));
     if (input->pin->type != PH_TYPE_IMAGE)
         return INVALID("%s is not an image, so feed it from host memory", input->where);
     TRY(foreign_describe(graph->device, image, false, input->where, &now.layout, &placement));
@@ -269,7 +273,6 @@ void ports_destroy(ph_graph *graph, bool all)
         *link = port->next;
         free_ring(graph, port);
         release_memory(&port->foreign);
-        free(port->name);
         free(port);
     }
 }

@@ -19,12 +19,12 @@ static struct tap *open_tap(ph_graph *graph, const char *name)
     struct tap *tap = tap_find(graph, name);
     if (tap || !network_find(graph->network, name, true, graph->network->path))
         return tap;
-    tap = calloc(1, sizeof(*tap));
-    if (!tap || !(tap->name = strdup(name))) {
-        free(tap);
+    tap = calloc(1, sizeof(*tap) + strlen(name) + 1);
+    if (!tap) {
         error_out_of_memory();
         return NULL;
     }
+    memcpy(tap->name, name, strlen(name) + 1);
     tap->next = graph->taps;
     return graph->taps = tap;
 }
@@ -187,7 +187,6 @@ static void destroy_tap(const ph_graph *graph, struct tap *tap)
         registry_release(tap->readings[i].registry);
     }
     release_memory(&tap->placement.memory);
-    free(tap->name);
     free(tap);
 }
 

@@ -26,8 +26,9 @@ def opencv_keyer(frame: Any, hold: Callable[[Any], Any]) -> Callable[[], Any]:
         cv2.cvtColor(soft, cv2.COLOR_RGB2HSV_FULL, dst=hsv)  # its hue has 256 steps to the turn
         cv2.inRange(hsv, (57, 64, 39), (120, 255, 255), dst=screen)
         cv2.morphologyEx(screen, cv2.MORPH_OPEN, ELEMENT, dst=opened)
-        cv2.copyTo(image, None, dst=cut)
-        cv2.bitwise_xor(cut, cut, dst=cut, mask=opened)
+        cv2.bitwise_not(opened, dst=opened)
+        cv2.bitwise_xor(cut, cut, dst=cut)
+        cv2.copyTo(image, opened, dst=cut)
         return cut.get() if isinstance(cut, cv2.UMat) else cut
 
     return key

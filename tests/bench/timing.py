@@ -8,7 +8,7 @@ BATCH_SECONDS = 0.05
 
 
 def microseconds(step: Callable[[], object], finish: Callable[[], object]) -> float:
-    """The fastest of several batches of calls back to back, each ended by waiting for the device."""
+    """The fastest of several batches of calls, each ended by waiting for the device."""
 
     def batch(count: int) -> float:
         start = time.perf_counter()

@@ -30,7 +30,8 @@ TEST(submit_does_not_wait_and_is_busy_at_three)
 
     cl_event gate = clCreateUserEvent(device.cl_context, NULL);
     clEnqueueBarrierWithWaitList(device.cl_queue, 1, &gate, NULL);
-    for (pixel = 1; pixel <= PH_FRAMES_IN_FLIGHT; pixel++) {
+    for (int count = 1; count <= PH_FRAMES_IN_FLIGHT; count++) {
+        pixel = (uint8_t)count;
         assert_ok(ph_graph_feed(graph, "input", &input));
         assert_ok(ph_graph_submit(graph, &frame));
     }
