@@ -76,14 +76,13 @@ static void infer_data_input(struct planned_node *node, struct terminal *input)
     struct wire *wire = wire_of(compiler, input);
     wire->is_linked = origin->is_output || supplier->is_linked;
     wire->shape = wire->is_linked ? supplier->shape : unlinked_shape(compiler, pin);
-    /* A loop starts from the image that changes least whatever it is combined with. */
-    if (!wire->shape.type)
-        wire->shape = ph_image(PH_FORMAT_R8, 1, 1);
-
     if (pin->type == PH_TYPE_LIST) {
         check_record(node, input, wire->shape.record);
         return;
     }
+    /* A loop starts from the image that changes least whatever it is combined with. */
+    if (!wire->shape.type)
+        wire->shape = ph_image(PH_FORMAT_R8, 1, 1);
     const ph_format format = format_nearest(wire->shape.format, pin->formats, pin->format_count);
     if (!format && !compiler->is_provisional)
         node_fail(node, "input \"%s\" takes %s, but \"%s\" is %s; convert it first", pin->name,
