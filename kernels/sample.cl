@@ -1,0 +1,114 @@
+/* Reading an Image between its pixels. Pixel centres are at whole positions.
+ *
+ *     const float4 pixel = sample_linear(input, (float2)(x, y) + flow, BORDER_REPLICATE);
+ *
+ * Any position is safe, NaN and infinity too. A node that offers a choice has an enum input with
+ * the options "nearest", "linear" and "cubic", in this order, and passes it to sample(). */
+#include "border.cl"
+#include "pixel.cl"
+
+#define SAMPLE_NEAREST 0
+#define SAMPLE_LINEAR 1
+#define SAMPLE_CUBIC 2
+
+/* Far outside any image, and far from overflowing an int. fmax() turns NaN into the lower end. */
+float2 tame_position(float2 position)
+{
+    return fmin(fmax(position, -1e6f), 1e6f);
+}
+
+/* Whether the `side` x `side` pixels from `corner` on need no border. */
+bool holds_square(Image image, int2 corner, int side)
+{
+    return (corner.x | corner.y) >= 0 && corner.x + side <= image.width &&
+           corner.y + side <= image.height;
+}
+
+/* For a column and a row that border_index() gave. */
+float4 read_indexed(Image image, int column, int row)
+{
+    const float4 pixel = read_pixel(image, max(column, 0), max(row, 0));
+    return (column | row) < 0 ? (float4)(0) : pixel;
+}
+
+float4 sample_nearest(Image image, float2 position, int border)
+{
+    const int2 nearest = convert_int2_rte(tame_position(position));
+    return read_bordered(image, nearest.x, nearest.y, border);
+}
+
+float4 interpolate(float4 from, float4 to, float share)
+{
+    return fma(to - from, share, from);
+}
+
+float4 interpolate_square(float4 top_left, float4 top_right, float4 bottom_left,
+                          float4 bottom_right, float2 share)
+{
+    return interpolate(interpolate(top_left, top_right, share.x),
+                       interpolate(bottom_left, bottom_right, share.x), share.y);
+}
+
+float4 sample_linear(Image image, float2 position, int border)
+{
+    position = tame_position(position);
+    const int2 corner = convert_int2_rtn(position);
+    const float2 share = position - convert_float2(corner);
+    const int x = corner.x;
+    const int y = corner.y;
+    if (holds_square(image, corner, 2))
+        return interpolate_square(read_pixel(image, x, y), read_pixel(image, x + 1, y),
+                                  read_pixel(image, x, y + 1), read_pixel(image, x + 1, y + 1),
+                                  share);
+    const int left = border_index(x, image.width, border);
+    const int right = border_index(x + 1, image.width, border);
+    const int top = border_index(y, image.height, border);
+    const int bottom = border_index(y + 1, image.height, border);
+    return interpolate_square(read_indexed(image, left, top), read_indexed(image, right, top),
+                              read_indexed(image, left, bottom), read_indexed(image, right, bottom),
+                              share);
+}
+
+/* Keys's cubic convolution, with OpenCV's a = -0.75, for the pixels at -1, 0, 1 and 2. */
+void cubic_weights(float share, float weights[4])
+{
+    const float a = -0.75f;
+    const float rest = 1 - share;
+    weights[0] = a * share * rest * rest;
+    weights[1] = fma(fma(a + 2, share, -(a + 3)), share * share, 1);
+    weights[2] = fma(fma(a + 2, rest, -(a + 3)), rest * rest, 1);
+    weights[3] = a * rest * share * share;
+}
+
+/* May overshoot the range of the pixels that it reads. */
+float4 sample_cubic(Image image, float2 position, int border)
+{
+    position = tame_position(position);
+    const float2 whole = floor(position);
+    const int2 corner = convert_int2(whole) - 1;
+    float across[4], down[4];
+    cubic_weights(position.x - whole.x, across);
+    cubic_weights(position.y - whole.y, down);
+    int columns[4];
+    UNROLL for (int i = 0; i < 4; i++) columns[i] = border_index(corner.x + i, image.width, border);
+
+    float4 sum = 0;
+    UNROLL for (int j = 0; j < 4; j++)
+    {
+        const int row = border_index(corner.y + j, image.height, border);
+        float4 row_sum = 0;
+        UNROLL for (int i = 0; i < 4; i++) row_sum =
+            fma(read_indexed(image, columns[i], row), across[i], row_sum);
+        sum = fma(row_sum, down[j], sum);
+    }
+    return sum;
+}
+
+/* Labels have nothing between them, so an r32i image always gives its nearest pixel. */
+float4 sample(Image image, float2 position, int interpolation, int border)
+{
+    if (interpolation == SAMPLE_NEAREST || image.format == FORMAT_R32I)
+        return sample_nearest(image, position, border);
+    return interpolation == SAMPLE_LINEAR ? sample_linear(image, position, border)
+                                          : sample_cubic(image, position, border);
+}
