@@ -1,0 +1,49 @@
+/* Plans the passes of kernels/union_find.cl. */
+#ifndef NODES_COMPONENTS_H
+#define NODES_COMPONENTS_H
+
+#include <pinhole/node.h>
+#include <stdbool.h>
+
+/* As in union_find.cl. */
+enum { COMPONENT_TILE_WORDS = 4, COMPONENT_TILE_ROWS = 64, RUNS_IN_WORD = 16 };
+
+/* The shape of a mask with one bit for each pixel of an image. */
+static inline ph_shape bits_for(ph_shape image)
+{
+    return ph_image(PH_FORMAT_R32I, ph_pieces(image.width, 32), image.height);
+}
+
+struct components {
+    ph_shape shape;     /* from bits_for() */
+    ph_resource *bits;  /* the mask */
+    ph_resource *seeds; /* optional: some of its pixels, in the same shape */
+    bool has_diagonals; /* 8 neighbours, not 4 */
+};
+
+/* Returns the scratch "parents". */
+static inline ph_resource *plan_components(ph_node *node, const struct components *mask)
+{
+    const ph_shape shape = mask->shape;
+    ph_resource *has_diagonals = ph_constant_int(node, mask->has_diagonals);
+    ph_resource *parents = ph_scratch(
+        node, "parents", ph_array(shape.width * shape.height, RUNS_IN_WORD * sizeof(int32_t)));
+    ph_launch(node, &(ph_kernel_pass){
+                        .kernel = "join_tiles",
+                        .grid = {shape.width, shape.height},
+                        .group = {COMPONENT_TILE_WORDS, COMPONENT_TILE_ROWS},
+                        .bind = {{"bits", mask->bits},
+                                 {"seeds", mask->seeds ? mask->seeds : mask->bits},
+                                 {"has_seeds", ph_constant_int(node, mask->seeds != NULL)},
+                                 {"has_diagonals", has_diagonals}},
+                    });
+    ph_launch(node, &(ph_kernel_pass){
+                        .kernel = "join_seams",
+                        .grid = {shape.width, shape.height, 4},
+                        .group = {32, 8, 1},
+                        .bind = {{"bits", mask->bits}, {"has_diagonals", has_diagonals}},
+                    });
+    return parents;
+}
+
+#endif
