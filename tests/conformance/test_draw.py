@@ -1,0 +1,178 @@
+"""The Draw nodes against geometry worked out in NumPy, and against OpenCV."""
+
+import cv2
+import numpy as np
+import pytest
+
+from support import COLOR, GREY, SIZES, assert_close, assert_same, from_unit, noise, run, to_unit
+
+WHITE = [1, 1, 1, 1]
+INK = [0.9, 0.3, 0.1, 0.75]
+WILD = [np.nan, np.inf, -np.inf, 3e38, -1e20]
+
+
+def black(size):
+    return np.zeros(size[::-1], np.float32)
+
+
+def pixel_places(size):
+    """As complex numbers."""
+    return np.arange(size[0]) + 1j * np.arange(size[1])[:, None]
+
+
+def band(distance, thickness):
+    """How much of a pixel lies in a straight band whose middle is this far away."""
+    return np.clip(
+        np.minimum(distance + thickness / 2, 0.5) - np.maximum(distance - thickness / 2, -0.5), 0, 1
+    )
+
+
+def ring(size, circle, thickness):
+    return band(
+        abs(pixel_places(size) - complex(circle["x"], circle["y"])) - circle["radius"], thickness
+    )
+
+
+def painted(image, coverage, color):
+    """Porter and Duff's "over", by way of premultiplied colours."""
+    under, ink = to_unit(image), coverage * color[3]
+    if image.ndim == 2:
+        return from_unit(
+            under * (1 - ink) + np.dot(color[:3], [0.299, 0.587, 0.114]) * ink, image.dtype
+        )
+    ink = ink[..., None]
+    kept = under[..., 3:] * (1 - ink)
+    mixed = (under[..., :3] * kept + color[:3] * ink) / np.maximum(kept + ink, 1e-30)
+    return from_unit(np.dstack([np.where(ink > 0, mixed, under[..., :3]), kept + ink]), image.dtype)
+
+
+def random_circles(count, size, largest):
+    numbers = np.random.default_rng(count).uniform(
+        [-9, -9, 0], [size[0] + 9, size[1] + 9, largest], (count, 3)
+    )
+    return [
+        dict(zip(["x", "y", "radius"], row, strict=True))
+        for row in numbers.astype(np.float32).tolist()
+    ]
+
+
+@pytest.mark.parametrize("format", GREY + COLOR)
+def test_a_circle_is_laid_over_every_format(format):
+    circle = {"x": 20.25, "y": 11.5, "radius": 22}
+    for size in SIZES:
+        image = noise(format, size)
+        if image.ndim == 3:
+            image[..., 3] = np.maximum(image[..., 3], from_unit(np.array(0.2), image.dtype))
+        drawn = run(
+            "DrawCircles", input=image, center=[20.25, 11.5], radius=22, thickness=3, color=INK
+        )
+        # A distance of 22 is good to 2e-6 in floats, which a low alpha magnifies.
+        assert_close(drawn, painted(image, ring(size, circle, 3), INK), 1, 5e-5)
+
+
+@pytest.mark.parametrize(
+    ("count", "size", "thickness"),
+    [(1, (1, 1), 30), (33, (67, 35), 0.5), (150, (641, 479), 5), (9000, (67, 35), 0.002)],
+)
+def test_every_circle_of_a_list_is_drawn_once(count, size, thickness):
+    circles = random_circles(count, size, 90)
+    clear = np.ones(size[::-1])
+    for circle in circles:
+        clear *= 1 - 0.5 * ring(size, circle, thickness)
+    drawn = run(
+        "DrawCircles", input=black(size), circles=circles, thickness=thickness, color=[1, 1, 1, 0.5]
+    )
+    assert_close(drawn, (1 - clear).astype(np.float32), atol=2e-4)
+
+
+def test_a_disc_has_the_area_of_a_disc():
+    drawn = run(
+        "DrawCircles",
+        input=black((641, 479)),
+        center=[300.3, 200.6],
+        radius=150,
+        fill=True,
+        color=WHITE,
+    )
+    assert drawn.sum() == pytest.approx(np.pi * 150**2, rel=1e-4)
+
+
+def test_keypoints_are_drawn_at_their_size_or_at_the_radius():
+    graph = {
+        "pinhole": 1,
+        "inputs": {
+            "image": {"type": "image"},
+            "points": {"type": "list", "record": "keypoint"},
+            "own": {"type": "bool"},
+        },
+        "nodes": {
+            "draw": {
+                "type": "DrawCircles",
+                "link": {"input": "image", "circles": "points", "own_radius": "own"},
+                "set": {"color": WHITE, "radius": 4},
+            }
+        },
+        "outputs": {"output": "draw.output"},
+    }
+    for own, radius in (True, 9), (False, 4):
+        drawn = run(graph, image=black((67, 35)), points=[{"x": 30, "y": 15, "size": 18}], own=own)
+        assert_close(
+            drawn, ring((67, 35), {"x": 30, "y": 15, "radius": radius}, 2).astype(np.float32)
+        )
+
+
+def test_lines():
+    size = (641, 479)
+    ends = np.random.default_rng(1).uniform(-100, 700, (60, 2, 2)).astype(np.float32)
+    ends[0] = 64
+    clear = np.ones(size[::-1])
+    for start, end in ends.astype(float) @ [1, 1j]:
+        offset = pixel_places(size) - start
+        share = np.clip((offset / (end - start)).real, 0, 1) if end != start else 0
+        clear *= 1 - band(abs(offset - share * (end - start)), 2.5)
+    lines = [{"start": start, "end": end} for start, end in ends]
+    drawn = run("DrawLines", input=black(size), lines=lines, thickness=2.5, color=WHITE)
+    assert_close(drawn, (1 - clear).astype(np.float32), atol=1e-3)
+
+
+def test_a_line_lies_where_opencv_draws_it():
+    drawn = run(
+        "DrawLines", input=black((67, 35)), start=[5, 30], end=[60, 4], thickness=1, color=WHITE
+    )
+    expected = cv2.line(black((67, 35)), (5, 30), (60, 4), 1) > 0
+    assert drawn[expected].min() > 0.5
+    assert not drawn[cv2.dilate(expected.astype(np.uint8), None) == 0].any()
+
+
+@pytest.mark.parametrize("fill", [False, True])
+def test_rectangles_are_those_of_opencv(fill):
+    boxes = np.random.default_rng(2).integers([-20, -20, 0, 0], [641, 479, 70, 70], (200, 4))
+    for size in SIZES:
+        expected = noise("r8", size)
+        inputs = {"input": expected.copy(), "rectangles": [{"bounds": box} for box in boxes]}
+        for box in boxes:
+            cv2.rectangle(
+                expected, (box + np.array([3, -2, 0, 0])).tolist(), 255, -1 if fill else 1
+            )
+        assert_same(
+            run("DrawRectangles", **inputs, offset=[3, -2], thickness=1, fill=fill, color=WHITE),
+            expected,
+        )
+
+
+@pytest.mark.parametrize(
+    ("node", "pin", "wild"),
+    [
+        (
+            "DrawCircles",
+            "circles",
+            [{"x": n, "y": 5, "radius": 3} for n in WILD] + [{"radius": np.nan}],
+        ),
+        ("DrawLines", "lines", [{"start": [n, 5], "end": [n, 9]} for n in WILD]),
+        ("DrawRectangles", "rectangles", [{"bounds": [n, 5, 9, 9]} for n in WILD]),
+    ],
+)
+def test_empty_and_wild_lists_draw_nothing(node, pin, wild):
+    image = noise("r32f", (67, 35))
+    for records in [], wild, wild * 20:
+        assert_same(run(node, input=image, **{pin: records}), image)
