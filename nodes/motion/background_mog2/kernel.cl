@@ -1,0 +1,186 @@
+/* Zivkovic, "Improved adaptive Gaussian mixture model for background subtraction", 2004, with the
+ * constants that OpenCV uses. They are in levels of 0..255, and so are the colours here.
+ *
+ * A pixel has up to five modes, the heaviest first. Each mode is a plane in memory, so that a pixel
+ * pays only for those that it uses. Loops over them are unrolled to keep them in registers. */
+#define MODES 5
+#define FOR_MODES(i, count) UNROLL for (int i = 0; i < MODES; i++) if (i < (count))
+
+#define FIT_THRESHOLD 9.0f
+#define FIRST_VARIANCE 15.0f
+#define LEAST_VARIANCE 4.0f
+#define MOST_VARIANCE 75.0f
+#define COMPLEXITY_PRIOR 0.05f
+
+/* A bell is a mean and then a variance. */
+#if INPUT_CHANNELS == 1
+typedef float Color;
+typedef float2 Bell;
+#define COLOR(vector) (vector).x
+#define VARIANCE(bell) (bell).y
+#else
+typedef float3 Color;
+typedef float4 Bell;
+#define COLOR(vector) (vector).xyz
+#define VARIANCE(bell) (bell).w
+#endif
+
+typedef struct {
+    Bell bells[MODES];
+    float weights[MODES];
+    int count;
+} Mixture;
+
+Mixture load_mixture(Image used, global const float *weights, global const Bell *bells, int x,
+                     int y)
+{
+    Mixture mixture = {.count = ROW(uchar, used, y)[x]};
+    FOR_MODES(i, mixture.count)
+    {
+        const int at = (i * used.height + y) * used.width + x;
+        mixture.weights[i] = weights[at];
+        mixture.bells[i] = bells[at];
+    }
+    return mixture;
+}
+
+float squared(Color difference)
+{
+    return dot(difference, difference);
+}
+
+/* Moves a mode ahead of those that are no heavier. */
+void promote(Mixture *mixture, int mode)
+{
+    UNROLL for (int i = MODES - 1; i > 0; i--)
+    {
+        if (i != mode || mixture->weights[i] < mixture->weights[i - 1])
+            continue;
+        const Bell bell = mixture->bells[i];
+        const float weight = mixture->weights[i];
+        mixture->bells[i] = mixture->bells[i - 1];
+        mixture->weights[i] = mixture->weights[i - 1];
+        mixture->bells[i - 1] = bell;
+        mixture->weights[i - 1] = weight;
+        mode--;
+    }
+}
+
+/* The new mode replaces the lightest if there is no room. */
+void add_mode(Mixture *mixture, Color color, float rate)
+{
+    const int last = min(mixture->count, MODES - 1);
+    mixture->count = last + 1;
+    FOR_MODES(i, MODES)
+    {
+        const bool is_new = i == last;
+        mixture->weights[i] = is_new ? (last ? rate : 1) : mixture->weights[i] * (1 - rate);
+        mixture->bells[i] = is_new ? (Bell)(color, FIRST_VARIANCE) : mixture->bells[i];
+    }
+    promote(mixture, last);
+}
+
+/* Learns a colour, and says whether it was background. */
+bool learn(Mixture *mixture, Color color, float rate, float threshold, float background_ratio)
+{
+    const float least_weight = rate * COMPLEXITY_PRIOR;
+    bool is_background = false;
+    int fitting = -1;
+    float total = 0;
+    FOR_MODES(i, mixture->count)
+    {
+        float weight = (1 - rate) * mixture->weights[i] - least_weight;
+        const Color difference = color - COLOR(mixture->bells[i]);
+        const float distance = squared(difference), variance = VARIANCE(mixture->bells[i]);
+        is_background |= fitting < 0 && total < background_ratio && distance < threshold * variance;
+        if (fitting < 0 && distance < FIT_THRESHOLD * variance) {
+            fitting = i;
+            weight += rate;
+            const float share = rate > 0 ? rate / weight : 0;
+            mixture->bells[i] += share * (Bell)(difference, distance - variance);
+            VARIANCE(mixture->bells[i]) =
+                clamp(VARIANCE(mixture->bells[i]), LEAST_VARIANCE, MOST_VARIANCE);
+        }
+        if (weight < least_weight) {
+            weight = 0;
+            mixture->count--;
+        }
+        mixture->weights[i] = weight;
+        total += weight;
+    }
+    promote(mixture, fitting);
+    const float scale = total > FLT_EPSILON ? 1 / total : 0;
+    FOR_MODES(i, mixture->count)
+    mixture->weights[i] *= scale;
+    if (fitting < 0 && rate > 0)
+        add_mode(mixture, color, rate);
+    return is_background;
+}
+
+/* A shadow is a darker copy of a background colour: Prati et al., "Detecting moving shadows". */
+bool is_shadow(const Mixture *mixture, Color color, float threshold, float darkest,
+               float background_ratio)
+{
+    float total = 0;
+    bool found = false;
+    FOR_MODES(i, mixture->count)
+    {
+        const Color mean = COLOR(mixture->bells[i]);
+        const float along = dot(color, mean), whole = squared(mean);
+        if (total <= background_ratio && whole > 0 && along <= whole && along >= darkest * whole) {
+            const float share = along / whole;
+            found |= squared(share * mean - color) <
+                     threshold * VARIANCE(mixture->bells[i]) * share * share;
+        }
+        total += mixture->weights[i];
+    }
+    return found;
+}
+
+kernel void subtract(Source input, Sink output, Image used, global float *weights,
+                     global Bell *bells, int history, float threshold, bool shadows,
+                     float shadow_value, float shadow_threshold, float background_ratio,
+                     float learning_rate, int age, bool new_frame)
+{
+    const int x = get_global_id(0);
+    const int y = get_global_id(1);
+    if (!is_inside(used, x, y))
+        return;
+    const Color color = COLOR(fetch(input, x, y)) * 255;
+    const float rate = !new_frame                      ? 0
+                       : learning_rate >= 0 && age > 0 ? learning_rate
+                                                       : 1 / fmin(2.0f * age + 2, (float)history);
+    Mixture mixture = load_mixture(used, weights, bells, x, y);
+    float mask = learn(&mixture, color, rate, threshold, background_ratio) ? 0 : 1;
+    if (mask && shadows &&
+        is_shadow(&mixture, color, threshold, shadow_threshold, background_ratio))
+        mask = shadow_value;
+    emit(output, x, y, pixel_from_float(mask));
+    if (rate == 0)
+        return;
+    ROW(uchar, used, y)[x] = mixture.count;
+    FOR_MODES(i, mixture.count)
+    {
+        const int at = (i * used.height + y) * used.width + x;
+        weights[at] = mixture.weights[i];
+        bells[at] = mixture.bells[i];
+    }
+}
+
+kernel void show(const Image used, global const float *weights, global const Bell *bells,
+                 Sink background, float background_ratio)
+{
+    const int x = get_global_id(0);
+    const int y = get_global_id(1);
+    if (!is_inside(used, x, y))
+        return;
+    const Mixture mixture = load_mixture(used, weights, bells, x, y);
+    Color sum = 0;
+    float total = 0;
+    FOR_MODES(i, mixture.count)
+    if (total <= background_ratio) {
+        sum += mixture.weights[i] * COLOR(mixture.bells[i]);
+        total += mixture.weights[i];
+    }
+    emit(background, x, y, (float4)((float3)(sum) / (255 * fmax(total, FLT_EPSILON)), 1));
+}
