@@ -1,0 +1,132 @@
+/* FAST-9 on a tile in local memory: Rosten and Drummond, "Machine learning for high-speed corner
+ * detection", 2006. Few pixels pass the first test, so those are queued, and the full test then
+ * keeps every work-item busy. */
+#include "top_k.cl"
+
+/* As in segment_test.h. */
+#define TILE_GROUP 256
+#define TILE_WIDTH 64
+#define TILE_HEIGHT 32
+
+/* The circle's radius, and a pixel more for the neighbours' scores. */
+#define HALO 4
+#define PITCH (TILE_WIDTH + 2 * HALO)
+#define TILE_CELLS (PITCH * (TILE_HEIGHT + 2 * HALO))
+
+/* A cell is an index into `levels` and `scores`. */
+typedef struct {
+    union {
+        uint words[TILE_CELLS / 4];
+        uchar at[TILE_CELLS];
+    } levels, scores;
+    ushort queue[TILE_CELLS];
+    ushort corners[TILE_WIDTH * TILE_HEIGHT];
+    int queued, corner_count;
+    int first; /* of the corners' places among the candidates */
+} Tile;
+
+int2 cell_position(int2 origin, int cell)
+{
+    return origin + (int2)(cell % PITCH, cell / PITCH) - HALO;
+}
+
+bool is_within(int2 position, int2 start, int2 end)
+{
+    return position.x >= start.x && position.y >= start.y && position.x < end.x &&
+           position.y < end.y;
+}
+
+/* Any nine pixels in a row on the circle take in one of each opposite pair. */
+bool may_be_corner(local const uchar *centre, int threshold)
+{
+    const int up = centre[-3 * PITCH], down = centre[3 * PITCH];
+    const int left = centre[-3], right = centre[3];
+    return min(max(up, down), max(left, right)) > *centre + threshold ||
+           max(min(up, down), min(left, right)) < *centre - threshold;
+}
+
+/* The most by which nine pixels in a row are all brighter, or all darker, than the centre. */
+int arc_contrast(local const uchar *centre)
+{
+    const int half_circle[8] = {-3 * PITCH, 1 - 3 * PITCH, 2 - 2 * PITCH, 3 - PITCH,
+                                3,          3 + PITCH,     2 + 2 * PITCH, 1 + 3 * PITCH};
+    int ring[16], low[16], high[16];
+    UNROLL for (int i = 0; i < 16; i++)
+    {
+        ring[i] = centre[i < 8 ? half_circle[i % 8] : -half_circle[i % 8]];
+    }
+    UNROLL for (int i = 0; i < 16; i++)
+    {
+        low[i] = min(min(ring[i], ring[(i + 1) % 16]), ring[(i + 2) % 16]);
+        high[i] = max(max(ring[i], ring[(i + 1) % 16]), ring[(i + 2) % 16]);
+    }
+    int bright = 0, dark = 255;
+    UNROLL for (int i = 0; i < 16; i++)
+    {
+        bright = max(bright, min(min(low[i], low[(i + 3) % 16]), low[(i + 6) % 16]));
+        dark = min(dark, max(max(high[i], high[(i + 3) % 16]), high[(i + 6) % 16]));
+    }
+    return max(bright - *centre, *centre - dark);
+}
+
+/* The eight neighbours' highest score. */
+int rival_score(local const uchar *score)
+{
+    const uchar above = max(max(score[-PITCH - 1], score[-PITCH]), score[1 - PITCH]);
+    const uchar below = max(max(score[PITCH - 1], score[PITCH]), score[1 + PITCH]);
+    return max(max(above, below), max(score[-1], score[1]));
+}
+
+/* Fills in `scores`, once the kernel has written `levels`. */
+void score_tile(local Tile *tile, int2 origin, int2 size, float threshold)
+{
+    const int level = (int)(threshold * 255 + 0.001f);
+    const int2 start = max(origin - 1, 3);
+    const int2 end = min(origin + (int2)(TILE_WIDTH, TILE_HEIGHT) + 1, size - 3);
+    if (get_local_id(0) == 0)
+        tile->queued = tile->corner_count = 0;
+    for (int word = get_local_id(0); word < TILE_CELLS / 4; word += TILE_GROUP)
+        tile->scores.words[word] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int cell = 3 * PITCH + get_local_id(0); cell < TILE_CELLS - 3 * PITCH; cell += TILE_GROUP)
+        if (is_within(cell_position(origin, cell), start, end) &&
+            may_be_corner(tile->levels.at + cell, level))
+            tile->queue[atomic_inc(&tile->queued)] = cell;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = get_local_id(0); i < tile->queued; i += TILE_GROUP) {
+        const int contrast = arc_contrast(tile->levels.at + tile->queue[i]);
+        tile->scores.at[tile->queue[i]] = contrast > level ? contrast : 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+/* Then fills in `corners` with those at least `margin` from the edge, and reserves their places.
+ * The mask may be of another size than the image. */
+void collect_corners(local Tile *tile, int2 origin, int2 size, int margin, bool suppress,
+                     Image mask, global int *candidate_count)
+{
+    const int2 start = max(origin, margin);
+    const int2 end = min(origin + (int2)(TILE_WIDTH, TILE_HEIGHT), size - margin);
+    for (int i = get_local_id(0); i < tile->queued; i += TILE_GROUP) {
+        const int cell = tile->queue[i];
+        const int2 position = cell_position(origin, cell);
+        local const uchar *score = tile->scores.at + cell;
+        /* OpenCV counts scores from 0, so one of 1 does not even beat a blank. */
+        if (!*score || !is_within(position, start, end) ||
+            (suppress && *score <= max(rival_score(score), 1)))
+            continue;
+        const int2 masked = (2 * position + 1) * image_size(mask) / (2 * size);
+        if (!mask.is_linked || ROW(uchar, mask, masked.y)[masked.x])
+            tile->corners[atomic_inc(&tile->corner_count)] = cell;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0 && tile->corner_count)
+        tile->first = atomic_add(candidate_count, tile->corner_count);
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+/* Where to read a word of `levels` from. What lies outside the image is never tested. */
+int2 word_position(int2 origin, int word, int2 size)
+{
+    return clamp(cell_position(origin, 4 * word), (int2)(0), (int2)((size.x - 1) & ~3, size.y - 1));
+}
