@@ -53,3 +53,66 @@ def test_fast_takes_any_format_as_grey_bytes(format):
     image = cv2.cvtColor(grey, cv2.COLOR_GRAY2RGBA) if format in COLOR else grey
     image = from_unit(image / 255, noise(format, (1, 1)).dtype)
     assert_same(run("Fast", input=image), run("Fast", input=grey))
+
+
+def assert_mostly_shared(keypoints, corners):
+    """Sums in another order can swap corners of nearly equal strength."""
+    expected = set() if corners is None else set(map(tuple, corners.reshape(-1, 2).tolist()))
+    assert len(position_set(keypoints) & expected) >= 0.99 * max(len(expected), len(keypoints))
+
+
+@pytest.mark.parametrize("format", [*GREY, "rgba8"])
+def test_good_features_in_every_format(format):
+    for size in SIZES:
+        grey = noise("r8", size)
+        image = cv2.cvtColor(grey, cv2.COLOR_GRAY2RGBA) if format in COLOR else grey
+        found = run("GoodFeatures", input=from_unit(image / 255, noise(format, (1, 1)).dtype))
+        assert_mostly_shared(found, cv2.goodFeaturesToTrack(grey, 1000, 0.01, 10))
+
+
+@pytest.mark.parametrize(
+    ("count", "quality", "distance", "harris", "block"),
+    [
+        (1000, 0.01, 10, False, 3),
+        (5000, 0.001, 3.5, True, 3),
+        (5000, 0.2, 0, False, 3),
+        (500, 0.001, 90, False, 3),
+        (1000, 0.01, 10, False, 7),
+    ],
+)
+def test_good_features_are_opencvs(count, quality, distance, harris, block):
+    image = photo("oxford/graf/img1.png")
+    right = np.zeros_like(image)
+    right[:, 333:] = 1
+    for mask in {}, {"mask": right}:
+        values = {"quality": quality, "min_distance": distance, "harris": harris}
+        found = run(
+            "GoodFeatures", input=image, max_count=count, block_size=block, **values, **mask
+        )
+        expected = cv2.goodFeaturesToTrack(
+            image, count, quality, distance, blockSize=block, useHarrisDetector=harris, **mask
+        )
+        assert_mostly_shared(found, expected)
+        assert (np.diff(found["response"]) <= 0).all()
+
+
+def test_good_features_avoid_given_points():
+    image = noise("r8", (641, 479))
+    first = run("GoodFeatures", input=image, max_count=600)
+    wild = [{"x": np.nan, "y": 0}, {"x": -1e30, "y": np.inf}]
+    avoid = [{"x": x, "y": y} for x, y in positions(first[:300])] + wild
+    assert_same(run("GoodFeatures", input=image, max_count=300, avoid=avoid), first[300:])
+
+
+def test_good_features_subpixel():
+    board = np.kron(np.indices((8, 8)).sum(0) % 2 * 255, np.ones((100, 100))).astype(np.uint8)
+    turn = cv2.getRotationMatrix2D((400, 400), 17, 1.5)
+    image = cv2.resize(
+        cv2.warpAffine(board, turn, (800, 800)), (170, 170), None, 0, 0, cv2.INTER_AREA
+    )
+    coarse = positions(run("GoodFeatures", input=image, quality=0.3))
+    fine = positions(run("GoodFeatures", input=image, quality=0.3, subpixel=True))
+    until = cv2.TERM_CRITERIA_COUNT + cv2.TERM_CRITERIA_EPS, 20, 0.005
+    expected = cv2.cornerSubPix(image, coarse.copy(), (5, 5), (-1, -1), until)
+    assert abs(fine - coarse).max() > 0.3
+    np.testing.assert_allclose(fine, expected.reshape(-1, 2), atol=0.02)
