@@ -33,7 +33,7 @@ set_target_properties(pinhole PROPERTIES
 target_compile_definitions(pinhole PRIVATE
     PH_BUILDING_LIBRARY PINHOLE_VERSION="${PROJECT_VERSION}" CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(pinhole PUBLIC pinhole-headers PRIVATE pinhole-compile OpenCL::OpenCL)
-add_dependencies(pinhole pinhole-nodes)
+add_dependencies(pinhole pinhole-data)
 
 add_library(pinhole-media-headers INTERFACE)
 expose_layer(pinhole-media-headers INTERFACE media)

@@ -15,6 +15,28 @@ target_link_libraries(count-calls PRIVATE ${CMAKE_DL_LIBS})
 add_executable(steady-frames hosts/steady_frames.c)
 target_link_libraries(steady-frames PRIVATE pinhole pinhole-interop)
 
+# The library's own sources under each sanitizer, beside the library so that they find its nodes.
+file(GLOB library CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/host/base/*.c
+    ${PROJECT_SOURCE_DIR}/host/model/*.c ${PROJECT_SOURCE_DIR}/host/compile/*.c
+    ${PROJECT_SOURCE_DIR}/host/runtime/*.c)
+add_executable(random-edits hosts/random_edits.c)
+target_link_libraries(random-edits PRIVATE pinhole)
+foreach(sanitizer address,undefined thread)
+    string(REGEX REPLACE ",.*" "" name random-edits-${sanitizer})
+    add_executable(${name} EXCLUDE_FROM_ALL hosts/random_edits.c ${library})
+    set_target_properties(${name} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib EXPORT_COMPILE_COMMANDS OFF)
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/host)
+    target_compile_definitions(${name} PRIVATE PINHOLE_VERSION="${PROJECT_VERSION}")
+    target_compile_options(${name} PRIVATE -O1 -g -fsanitize=${sanitizer} -fno-sanitize-recover=all)
+    target_link_options(${name} PRIVATE -fsanitize=${sanitizer})
+    target_link_libraries(${name} PRIVATE Pinhole::Node OpenCL::OpenCL PkgConfig::cjson m)
+endforeach()
+
+# So that the linter knows how it is compiled.
+add_library(template-module OBJECT ${PROJECT_SOURCE_DIR}/host/cli/templates/module/node.c)
+target_link_libraries(template-module PRIVATE Pinhole::Node)
+
 # The nodes that only tests use, and the examples' nodes, built into one folder.
 foreach(parent tests examples)
     set(folder ${PROJECT_SOURCE_DIR}/${parent}/nodes)

@@ -6,9 +6,11 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -45,6 +47,14 @@ uint64_t os_file_stamp(const char *path)
     const int64_t facts[] = {info.st_mtim.tv_sec, info.st_mtim.tv_nsec, info.st_size,
                              (int64_t)info.st_ino};
     return hash_bytes(HASH_SEED, facts, sizeof(facts)) | 1;
+}
+
+double os_file_time(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0
+               ? (double)info.st_mtim.tv_sec + (double)info.st_mtim.tv_nsec * 1e-9
+               : 0;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -173,18 +183,29 @@ void *os_library_open(const char *path)
     return dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
-/* The loader returns a loaded library for a name that it has seen, and else for a file that it
- * has seen. Linkers make a new file each time, so a name spelled anew for each version is enough:
- * the stamp's bits become "./" and "/" in the path, and $ORIGIN stays what it was. */
-void *os_library_open_latest(struct arena *arena, const char *path)
+static bool copy_file(const char *path, const char *copy)
 {
-    const char *slash = strrchr(path, '/');
-    struct text name = {.arena = arena};
-    text_add(&name, "%s/", os_folder_of(arena, path));
-    for (uint64_t stamp = os_file_stamp(path); stamp; stamp /= 2)
-        text_add(&name, "%s", stamp % 2 ? "./" : "/");
-    text_add(&name, "%s", slash ? slash + 1 : path);
-    return os_library_open(name.data);
+    char piece[BUFSIZ];
+    FILE *from = fopen(path, "rb");
+    FILE *to = from ? fopen(copy, "wbx") : NULL;
+    bool is_whole = to;
+    for (size_t size; is_whole && (size = fread(piece, 1, sizeof(piece), from));)
+        is_whole = fwrite(piece, size, 1, to) == 1;
+    if (from)
+        fclose(from);
+    return to && fclose(to) == 0 && is_whole;
+}
+
+/* The copy lies beside the original, so that $ORIGIN stays what it was. Where nothing can be
+ * written, nothing is being rebuilt either, and the original will do. */
+void *os_library_open_copy(const char *path)
+{
+    char copy[OS_PATH_BYTES];
+    if (!os_temporary_name(path, copy))
+        return os_library_open(path);
+    void *library = os_library_open(copy_file(path, copy) ? copy : path);
+    remove(copy);
+    return library;
 }
 
 void (*os_library_function(void *library, const char *name))(void)
@@ -207,6 +228,16 @@ const char *os_library_error(void)
 void os_library_close(void *library)
 {
     dlclose(library);
+}
+
+int os_run(const char *const *words)
+{
+    pid_t child = 0;
+    int status = 0;
+    errno = posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ);
+    if (errno || waitpid(child, &status, 0) < 0)
+        return -1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
 }
 
 int os_core_count(void)

@@ -20,6 +20,8 @@ bool os_is_absolute(const char *path);
 bool os_same_file(const char *a, const char *b);
 /* A number that changes when the file does; 0 if there is no file. */
 uint64_t os_file_stamp(const char *path);
+/* When it was last written, in seconds; 0 if there is no file. */
+double os_file_time(const char *path);
 /* The names in a folder, sorted, without hidden ones. */
 string_list os_list_folder(struct arena *arena, const char *path);
 /* Makes the folder and any above it. */
@@ -41,11 +43,14 @@ const char *os_user_data_folder(struct arena *arena);
 const char *os_folder_of_code(struct arena *arena, const void *address);
 
 void *os_library_open(const char *path);
-/* Loads the file as it is now, even if an earlier version of it is loaded. */
-void *os_library_open_latest(struct arena *arena, const char *path);
+/* Loads the file as it is now, and leaves it free to be overwritten and loaded again. */
+void *os_library_open_copy(const char *path);
 void (*os_library_function(void *library, const char *name))(void);
 const char *os_library_error(void);
 void os_library_close(void *library);
+
+/* Runs a program, with no shell, and returns its exit status; -1 if it cannot be started. */
+int os_run(const char *const *words);
 
 int os_core_count(void);
 double os_seconds(void);

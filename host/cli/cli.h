@@ -46,6 +46,8 @@ ph_status command_check(const struct options *options);
 ph_status command_plan(const struct options *options);
 ph_status command_nodes(const struct options *options);
 ph_status command_devices(const struct options *options);
+ph_status command_new(const struct options *options);
+ph_status command_test(const struct options *options);
 
 /* common.c */
 
@@ -56,6 +58,8 @@ ph_status from_media(ph_status status);
 /* errno's reason. */
 ph_status file_error(ph_status status, const char *path);
 
+/* Where libpinhole is, with all else of the installation around it. */
+const char *library_folder(struct arena *arena);
 /* Loads the FFmpeg module on first use. NULL and an error that mentions `wanted` if it cannot. */
 const struct media_module *media(struct arena *arena, const char *wanted);
 /* The arena owns the context. Prints the warnings about nodes. */

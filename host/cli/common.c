@@ -30,12 +30,17 @@ ph_status file_error(ph_status status, const char *path)
     return error_add(status, "%s: %s", path, strerror(errno));
 }
 
+const char *library_folder(struct arena *arena)
+{
+    return os_folder_of_code(arena, ph_version());
+}
+
 const struct media_module *media(struct arena *arena, const char *wanted)
 {
     if (media_module)
         return media_module;
-    void *library = os_library_open(arena_format(arena, "%s/pinhole/media" OS_LIBRARY_SUFFIX,
-                                                 os_folder_of_code(arena, ph_version())));
+    void *library = os_library_open(
+        arena_format(arena, "%s/pinhole/media" OS_LIBRARY_SUFFIX, library_folder(arena)));
     void (*entry)(void) = library ? os_library_function(library, MEDIA_ENTRY_POINT) : NULL;
     if (entry)
         media_module = ((const struct media_module *(*)(void))entry)();

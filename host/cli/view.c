@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Seconds. */
-static const double title_interval = 0.25, watch_interval = 0.1, idle_wait = 0.05,
+static const double title_interval = 0.25, watch_interval = 0.05, idle_wait = 0.05,
                     longest_lag = 0.5;
 static const double made_frame_interval = 1.0 / 60;
 
@@ -17,6 +17,7 @@ struct viewer {
 
     bool is_paused, is_fed, is_over;
     bool needs_frame;       /* what is shown has changed, even if the sources have not */
+    bool is_changing;       /* one of the files, at the last look */
     bool is_building;       /* after a reload */
     bool is_broken;         /* and that failed */
     double clock_offset;    /* from the session's time to the system's */
@@ -70,7 +71,10 @@ static void follow_files(struct viewer *viewer)
     ph_status status = PH_BUSY;
     if (os_seconds() > viewer->checked + watch_interval) {
         viewer->checked = os_seconds();
-        if (ph_graph_files_changed(graph)) {
+        /* A file that is still changing is half written. */
+        const bool was_changing = viewer->is_changing;
+        viewer->is_changing = ph_graph_files_changed(graph);
+        if (was_changing && !viewer->is_changing) {
             status = ph_graph_reload(graph);
             viewer->is_building = status == PH_OK;
         }

@@ -14,7 +14,7 @@ static void load_module(struct arena *arena, struct node_type *type)
             INVALID("%s is missing; build it from node.c", path);
         return;
     }
-    void *library = os_library_open_latest(arena, path);
+    void *library = os_library_open_copy(path);
     if (!library) {
         INVALID("%s cannot be loaded: %s", path, os_library_error());
         return;

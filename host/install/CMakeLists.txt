@@ -1,0 +1,48 @@
+# Installing and packaging. Every path is relative, so an installation can be moved.
+include(CMakePackageConfigHelpers)
+
+set(libraries pinhole)
+set(headers ${PROJECT_SOURCE_DIR}/host/include/pinhole)
+set(packages pinhole)
+if(PINHOLE_INTEROP)
+    list(APPEND libraries pinhole-interop)
+    list(APPEND headers ${PROJECT_SOURCE_DIR}/interop/include/pinhole)
+    list(APPEND packages pinhole-interop)
+endif()
+install(TARGETS ${libraries} pinhole-headers EXPORT Pinhole
+    LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT development)
+install(DIRECTORY ${headers} DESTINATION include COMPONENT development)
+
+install(EXPORT Pinhole NAMESPACE Pinhole:: FILE PinholeTargets.cmake DESTINATION lib/cmake/Pinhole
+    COMPONENT development)
+write_basic_package_version_file(PinholeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES PinholeConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/PinholeConfigVersion.cmake
+    DESTINATION lib/cmake/Pinhole COMPONENT development)
+foreach(package ${packages})
+    configure_file(${package}.pc.in ${package}.pc @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${package}.pc DESTINATION lib/pkgconfig
+        COMPONENT development)
+endforeach()
+
+if(PINHOLE_MEDIA)
+    install(TARGETS pinhole-media DESTINATION lib/pinhole COMPONENT command)
+endif()
+if(PINHOLE_COMMAND)
+    install(TARGETS pinhole-command DESTINATION bin COMPONENT command)
+    install(FILES completion.bash RENAME pinhole DESTINATION share/bash-completion/completions
+        COMPONENT command)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
+        DESTINATION share/doc/pinhole COMPONENT command)
+    install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
+        DESTINATION share/doc/pinhole COMPONENT command)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Pinhole authors")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, mesa-vulkan-drivers | vulkan-icd")
+include(CPack)
