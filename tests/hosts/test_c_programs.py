@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import pinhole
 from support import BUILD, ROOT, execute
 
 
@@ -26,3 +27,18 @@ def test_steady_frames_allocate_build_and_read_nothing(destination):
     # The counter sees the library's calls: setting up made all three kinds.
     assert min(start["allocations"], start["builds"], start["reads"]) > 0
     assert steady == {"allocations": 0, "builds": 0, "reads": 0, "launches": 600}
+
+
+@pytest.mark.parametrize(
+    "program", ["tests/random-edits", "lib/random-edits-address", "lib/random-edits-thread"]
+)
+def test_random_edits_lose_no_frame_and_no_state(program):
+    if program.startswith("lib") and pinhole.Context().device.is_gpu:
+        pytest.skip("GPU drivers map memory where the sanitizers keep theirs")
+    env = {"LSAN_OPTIONS": f"suppressions={ROOT}/tests/hosts/leaks.supp:print_suppressions=0"}
+    # The sanitizers of this compiler need the address space laid out as older kernels did it.
+    done = execute("setarch", "--addr-no-randomize", BUILD / program, env=env)
+    unfused, fused = map(json.loads, done.stdout.splitlines())
+    assert unfused["frames"] == fused["frames"] == 1000
+    assert 100 < unfused["refused"] < 800
+    assert unfused["plans"] > 150 and fused["plans"] >= 10
