@@ -138,7 +138,7 @@ static void test_node(struct tester *tester, const ph_node_info *node)
     const cJSON *json = json_read(tester->arena, tester->path, NULL);
     const cJSON *cases =
         json && json_check_version(json, tester->path) ? json_get(json, "cases") : NULL;
-    if (!cJSON_IsArray(cases) || !cases->child) {
+    if (!cases || !cJSON_IsArray(cases) || !cases->child) {
         INVALID("a node's test needs a list of \"cases\"");
         record(tester, node->name, "its test");
         return;

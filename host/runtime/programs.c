@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "base/text.h"
+#include "runtime/build_log.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -154,7 +155,8 @@ static void save(const struct device *device, const char *path, struct key key, 
     free(header);
 }
 
-static ph_status report_build(const struct device *device, cl_program program, const char *where)
+static ph_status report_build(const struct device *device, cl_program program, const char *source,
+                              const char *where)
 {
     size_t size = 0;
     clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -162,9 +164,8 @@ static ph_status report_build(const struct device *device, cl_program program, c
     if (!log)
         return error_out_of_memory();
     clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    for (size = strlen(log); size > 0 && strchr(" \n", log[size - 1]); size--)
-        log[size - 1] = '\0';
-    error_add(PH_ERROR_BUILD, "%s: a kernel does not compile:\n%s", where, log);
+    error_add(PH_ERROR_BUILD, "%s: a kernel does not compile:", where);
+    report_build_log(log, source);
     free(log);
     return PH_ERROR_BUILD;
 }
@@ -177,7 +178,7 @@ static ph_status compile(const struct device *device, const char *source, const 
     TRY_CL(result, where);
     result = clBuildProgram(program, 1, &device->id, options_for(device), NULL, NULL);
     const ph_status status = result == CL_BUILD_PROGRAM_FAILURE
-                                 ? report_build(device, program, where)
+                                 ? report_build(device, program, source, where)
                                  : opencl_status(result, where);
     if (status == PH_OK)
         *compiled = program;
