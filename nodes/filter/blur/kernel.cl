@@ -1,11 +1,3 @@
-int reach_of(int radius, float sigma)
-{
-    return radius;
-}
+#define REDUCTION REDUCE_MEAN
 
-float weight_at(int distance, float sigma)
-{
-    return 1;
-}
-
-#include "../separable_sum.cl"
+#include "../box.cl"

@@ -2,7 +2,7 @@
 
 static void plan(ph_node *node)
 {
-    plan_weighted_sum(node, ph_constant_float(node, 0));
+    plan_box(node, input_to(node, ph_pin(node, "output")), REDUCE_MEAN);
 }
 
 PH_MODULE(.plan = plan)

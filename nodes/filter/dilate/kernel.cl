@@ -1,4 +1,3 @@
-#define EXTREME fmax
-#define START (-INFINITY)
+#define REDUCTION REDUCE_MAXIMUM
 
 #include "../morphology.cl"

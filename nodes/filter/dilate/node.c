@@ -1,3 +1,8 @@
 #include "../morphology.h"
 
-PH_MODULE(.plan = plan_morphology)
+static void plan(ph_node *node)
+{
+    plan_extreme(node, ph_pin(node, "input"), ph_pin(node, "output"), REDUCE_MAXIMUM);
+}
+
+PH_MODULE(.plan = plan)

@@ -1,4 +1,3 @@
-#define EXTREME fmin
-#define START INFINITY
+#define REDUCTION REDUCE_MINIMUM
 
 #include "../morphology.cl"

@@ -1,14 +1,3 @@
-/* As OpenCV chooses its kernel's size. */
-int reach_of(int radius, float sigma)
-{
-    const float sigmas = top_level(INPUT_FORMAT) == 255 ? 3 : 4;
-    return radius ? radius : (int)rint(2 * sigmas * sigma + 1) / 2;
-}
+#define SIGMA_OF(radius, sigma) (sigma)
 
-float weight_at(int distance, float sigma)
-{
-    const float sigmas = distance / fmax(sigma, 0.01f);
-    return exp(-0.5f * sigmas * sigmas);
-}
-
-#include "../separable_sum.cl"
+#include "../gaussian.cl"

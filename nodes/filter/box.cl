@@ -1,0 +1,135 @@
+/* The mean, minimum or maximum of a square, at a cost that barely grows with its size.
+ *
+ * A group first reduces short blocks of pixels. A work-item's results then share the blocks that
+ * all their windows cover, and differ only in a few pixels at each end. Nothing is subtracted, so
+ * no error builds up and an infinity stays within its windows.
+ *
+ * The including file defines REDUCTION: one of these, or the kernels' parameter `reduction`. */
+#include "separable.cl"
+
+/* As in separable.h. */
+#define REDUCE_MEAN 0
+#define REDUCE_MINIMUM 1
+#define REDUCE_MAXIMUM 2
+
+#define NEUTRAL (REDUCTION == REDUCE_MEAN ? 0 : REDUCTION == REDUCE_MINIMUM ? INFINITY : -INFINITY)
+#define JOIN(a, b)                                                                                 \
+    (REDUCTION == REDUCE_MEAN ? (a) + (b) : REDUCTION == REDUCE_MINIMUM ? fmin(a, b) : fmax(a, b))
+#define FINISH(joined) (REDUCTION == REDUCE_MEAN ? (joined) * (1.0f / (2 * radius + 1)) : (joined))
+
+kernel void box_rows(Source input, Image rows, int radius, int border, int reduction)
+{
+    local Value tile[4][ROW_QUADS], blocks[ROW_QUADS];
+    const int margin = (radius + 3) / 4;
+    const int covered = (radius + 1) / 4 - 1; /* quads each side that lie in all four windows */
+    LOAD_ROW(tile, input, margin, border)
+    FOR_SHARE (quad, covered < 0 ? 0 : ROW_GROUP + 2 * margin)
+        blocks[quad] = JOIN(JOIN(tile[0][quad], tile[1][quad]), JOIN(tile[2][quad], tile[3][quad]));
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const int x = get_global_id(0) * 4;
+    if (x >= input.width)
+        return;
+    const int own = get_local_id(0) + margin;
+    Value middle = NEUTRAL;
+    for (int quad = -covered; quad <= covered; quad++)
+        middle = JOIN(middle, blocks[own + quad]);
+
+    Value results[4] = {middle, middle, middle, middle};
+    for (int quad = -margin; quad <= margin; quad++) {
+        if (quad == -covered && covered >= 0)
+            quad = covered + 1;
+        FOR_PIXELS (i, 4) {
+            const Value value = tile[i][own + quad];
+            FOR_PIXELS (result, 4)
+                if (abs(4 * quad + i - result) <= radius)
+                    results[result] = JOIN(results[result], value);
+        }
+    }
+    Quad pixels;
+    FOR_PIXELS (i, 4)
+        pixels.at[i] = PIXEL_OF(FINISH(results[i]));
+    write_pixels(rows, x, get_global_id(1), 4, pixels);
+}
+
+float4 join_block(Image rows, int x, local const int *lines, int count, int reduction)
+{
+    float4 joined = NEUTRAL;
+    FOR_RUN (i, COLUMN_RUN) {
+        if (i < count) {
+            const float4 cell = read_cell(rows, x, lines[i]);
+            joined = JOIN(joined, cell);
+        }
+    }
+    return joined;
+}
+
+/* Windows that are shorter than a block. `cells` holds the first block, and gets the results. */
+void join_short_windows(float4 *cells, Image rows, int x, local const int *lines, int radius,
+                        int reduction)
+{
+    float4 line[2 * COLUMN_RUN - 2];
+    FOR_RUN (i, 2 * COLUMN_RUN - 2)
+        line[i] = i < COLUMN_RUN ? cells[i]
+                                 : read_cell(rows, x, lines[min(i, COLUMN_RUN - 1 + 2 * radius)]);
+    FOR_RUN (step, COLUMN_RUN / 2 - 1)
+        if (step < radius)
+            FOR_RUN (i, COLUMN_RUN)
+                cells[i] = JOIN(cells[i], JOIN(line[i + 2 * step + 1], line[i + 2 * step + 2]));
+}
+
+/* Longer ones: the end of the first block, the `middle` that all share, and a growing tail. */
+void join_long_windows(float4 *cells, float4 middle, Image rows, int x, local const int *tail,
+                       int reduction)
+{
+    FOR_RUN (i, COLUMN_RUN - 1)
+        cells[COLUMN_RUN - 2 - i] = JOIN(cells[COLUMN_RUN - 2 - i], cells[COLUMN_RUN - 1 - i]);
+    FOR_RUN (i, COLUMN_RUN) {
+        cells[i] = JOIN(cells[i], middle);
+        const float4 cell = read_cell(rows, x, tail[i]);
+        middle = JOIN(middle, cell);
+    }
+}
+
+kernel void box_columns(const Image rows, Sink output, int radius, int border, int reduction)
+{
+    local float4 blocks[COLUMN_GROUP + 2 * MAX_REACH / COLUMN_RUN][COLUMN_GROUP];
+    local int all_lines[LINE_COUNT(MAX_REACH)];
+    local const int *lines = list_lines(all_lines, rows, radius, border);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const int2 own = (int2)(get_local_id(0), get_local_id(1));
+    const int x = get_global_id(0) * CELL_WIDTH;
+    const int y = get_global_id(1) * COLUMN_RUN;
+    const int side = 2 * radius + 1;
+    const int whole = side / COLUMN_RUN; /* blocks in a window */
+    float4 cells[COLUMN_RUN];
+    if (x < rows.width) {
+        float4 first = NEUTRAL;
+        FOR_RUN (i, COLUMN_RUN) {
+            cells[i] = read_cell(rows, x, lines[i]);
+            first = JOIN(first, cells[i]);
+        }
+        blocks[own.y][own.x] = first;
+        for (int block = own.y + COLUMN_GROUP; block < COLUMN_GROUP + whole - 1;
+             block += COLUMN_GROUP)
+            blocks[block][own.x] =
+                join_block(rows, x, all_lines + block * COLUMN_RUN, COLUMN_RUN, reduction);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    if (!is_inside(rows, x, y))
+        return;
+    if (whole) {
+        float4 middle =
+            join_block(rows, x, lines + whole * COLUMN_RUN, side % COLUMN_RUN, reduction);
+        for (int block = 1; block < whole; block++)
+            middle = JOIN(middle, blocks[own.y + block][own.x]);
+        join_long_windows(cells, middle, rows, x, lines + side, reduction);
+    } else {
+        join_short_windows(cells, rows, x, lines, radius, reduction);
+    }
+    FOR_RUN (i, COLUMN_RUN)
+        if (y + i < rows.height)
+            EMIT_CELL(output, x, y + i, FINISH(cells[i]));
+}
