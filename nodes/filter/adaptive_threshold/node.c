@@ -1,0 +1,17 @@
+#include "../separable.h"
+
+#include <string.h>
+
+static void plan(ph_node *node)
+{
+    /* As in OpenCV, the average is rounded to the input's levels. */
+    const struct separable blur =
+        input_to(node, ph_scratch(node, "average", ph_shape_of(node, "input")));
+    if (strcmp(ph_text(node, "method"), "mean") == 0)
+        plan_box(node, blur, REDUCE_MEAN);
+    else
+        plan_weighted(node, blur, ph_constant_float(node, 0));
+    launch_quads(node, "compare");
+}
+
+PH_MODULE(.plan = plan)

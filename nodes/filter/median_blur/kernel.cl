@@ -1,0 +1,46 @@
+/* Each work-item finds four medians side by side, from a tile with a plane for each channel. */
+#include "../tile.cl"
+#include "select.cl"
+
+#define MAX_RADIUS 10
+#define TILE_WIDTH 32 /* as in node.json */
+#define TILE_HEIGHT 16
+#define PITCH (TILE_WIDTH + 2 * MAX_RADIUS + 1) /* odd, so that rows start in different banks */
+#define PLANE (PITCH * (TILE_HEIGHT + 2 * MAX_RADIUS))
+
+kernel void median(Source input, Sink output, int radius, int border)
+{
+    local float tile[INPUT_CHANNELS * PLANE];
+    const int margin = (radius + 3) / 4;
+    const int quads = TILE_WIDTH / 4 + 2 * margin;
+    const int2 corner = (int2)(get_group_id(0) * TILE_WIDTH, get_group_id(1) * TILE_HEIGHT);
+    FOR_SHARE (job, quads * (TILE_HEIGHT + 2 * radius)) {
+        const int row = job / quads;
+        const int left = 4 * (job - row * quads - margin);
+        FETCH_BORDERED_QUAD(pixels, input, corner.x + left, corner.y + row - radius, border)
+        FOR_PIXELS (i, 4) {
+            const int column = left + i + radius;
+            const float channels[] = {pixels.at[i].x, pixels.at[i].y, pixels.at[i].z,
+                                      pixels.at[i].w};
+            if (column >= 0 && column < PITCH)
+                FOR_RUN (channel, INPUT_CHANNELS)
+                    tile[channel * PLANE + row * PITCH + column] = channels[channel];
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const int2 own = (int2)(4 * get_local_id(0), get_local_id(1));
+    if (!is_inside(input, corner.x + own.x, corner.y + own.y))
+        return;
+    /* Channels are shifted in from the last, so that the loop needs no array. */
+    Quad pixels = quad_of((float4)(0, 1, 0, 0));
+    _Pragma("unroll 1") for (int channel = INPUT_CHANNELS - 1; channel >= 0; channel--)
+    {
+        const Quad medians = quad_from_greys(
+            four_medians(tile + channel * PLANE + own.y * PITCH + own.x, PITCH, radius));
+        FOR_PIXELS (i, 4)
+            pixels.at[i] =
+                INPUT_CHANNELS == 1 ? medians.at[i] : (float4)(medians.at[i].x, pixels.at[i].xyz);
+    }
+    emit_quad(output, corner.x + own.x, corner.y + own.y, pixels);
+}

@@ -1,0 +1,105 @@
+/* The medians of four squares side by side. `corner` is the first one's upper left pixel. */
+
+void order(float *low, float *high)
+{
+    const float least = fmin(*low, *high);
+    *high = fmax(*low, *high);
+    *low = least;
+}
+
+float middle_of_three(float a, float b, float c)
+{
+    return fmax(fmin(a, b), fmin(fmax(a, b), c));
+}
+
+/* Sorting networks for 3 and 5 values. The compiler drops the steps whose results go unused. */
+void sort_few(float *values, int count)
+{
+    if (count == 3) {
+        order(values, values + 1), order(values + 1, values + 2), order(values, values + 1);
+        return;
+    }
+    order(values, values + 3), order(values + 1, values + 4);
+    order(values, values + 2), order(values + 1, values + 3);
+    order(values, values + 1), order(values + 2, values + 4);
+    order(values + 1, values + 2), order(values + 3, values + 4);
+    order(values + 2, values + 3);
+}
+
+/* Once a square's columns and then its rows are sorted, three values can be its median: the middle
+ * one of the rising diagonal, the greatest just above that, and the least just below. */
+float median_of_sorted(float square[5][5], int side)
+{
+    float diagonal[5];
+    FOR_RUN (i, 5)
+        if (i < side)
+            diagonal[i] = square[i][side - 1 - i];
+    sort_few(diagonal, side);
+    if (side == 3)
+        return diagonal[1];
+    const float above = fmax(fmax(square[0][3], square[1][2]), fmax(square[2][1], square[3][0]));
+    const float below = fmin(fmin(square[1][4], square[2][3]), fmin(square[3][2], square[4][1]));
+    return middle_of_three(above, diagonal[2], below);
+}
+
+/* `side` is a constant, 3 or 5. The squares share their sorted columns. */
+float4 medians_by_network(local const float *corner, int pitch, int side)
+{
+    float columns[5 + 3][5];
+    FOR_RUN (x, 5 + 3) {
+        FOR_RUN (y, 5)
+            columns[x][y] = x < side + 3 && y < side ? corner[y * pitch + x] : 0;
+        sort_few(columns[x], side);
+    }
+    float medians[4];
+    FOR_PIXELS (i, 4) {
+        float square[5][5];
+        FOR_RUN (y, 5) {
+            FOR_RUN (x, 5)
+                square[y][x] = columns[i + x][y];
+            sort_few(square[y], side);
+        }
+        medians[i] = median_of_sorted(square, side);
+    }
+    return (float4)(medians[0], medians[1], medians[2], medians[3]);
+}
+
+/* Keys are whole numbers in the order of the values: levels, or a float's bits rearranged. */
+float4 value_of_key(uint4 key)
+{
+    if (top_level(INPUT_FORMAT) > 0)
+        return from_levels(key, top_level(INPUT_FORMAT));
+    const uint4 ordered = max(key, ~as_uint(-INFINITY));
+    return as_float4(as_int4(ordered) < 0 ? ordered ^ 0x80000000u : ~ordered);
+}
+
+/* Finds the median's key bit by bit: it is the highest that more than half the pixels reach. */
+float4 medians_by_bisection(local const float *corner, int pitch, int side)
+{
+    const float top = top_level(INPUT_FORMAT);
+    uint4 key = 0;
+    for (uint bit = top > 0 ? ((uint)top + 1) / 2 : 0x80000000u; bit; bit >>= 1) {
+        const float4 trial = value_of_key(key | bit) - level_slack(INPUT_FORMAT);
+        float4 reached = 0;
+        for (int y = 0; y < side; y++) {
+            local const float *row = corner + y * pitch;
+            float4 values = (float4)(0, row[0], row[1], row[2]);
+            for (int x = 0; x < side; x++) {
+                values = (float4)(values.yzw, row[x + 3]);
+                reached += values >= trial ? (float4)(1) : (float4)(0);
+            }
+        }
+        key = reached > 0.5f * side * side ? key | bit : key;
+    }
+    return value_of_key(key);
+}
+
+float4 four_medians(local const float *corner, int pitch, int radius)
+{
+    switch (radius) {
+    case 0: return vload4(0, corner);
+    case 1: return medians_by_network(corner, pitch, 3);
+    case 2: return medians_by_network(corner, pitch, 5);
+    default: return medians_by_bisection(corner, pitch, 2 * radius + 1);
+    }
+}

@@ -1,0 +1,99 @@
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ..pictures import color, grey, mask
+from ..row import Row, within_levels
+
+EXACT = within_levels(0)
+
+
+def same_in_levels(outputs: dict[str, Any], expected: Any) -> bool:
+    """Pinhole's derivatives are of intensities, and OpenCV's of levels."""
+    return bool(abs(outputs["output"] * 255 - expected).max() < 0.01)
+
+
+def unsharp_mask(image: Any) -> Any:
+    return cv2.addWeighted(image, 2, cv2.GaussianBlur(image, (13, 13), 2), -1, 0)
+
+
+def box_rows() -> Iterator[Row]:
+    single = {"input": grey()}
+    for radius in 10, 50:
+        side, values = 2 * radius + 1, {"radius": radius}
+        square = np.ones((side, side), np.uint8)
+        blur = partial(cv2.blur, ksize=(side, side))
+        yield Row(f"Blur radius {radius}", "Blur", {"input": color()}, blur, values)
+        yield Row(f"Blur radius {radius}, grey", "Blur", single, blur, values)
+        for node, function in ("Erode", cv2.erode), ("Dilate", cv2.dilate):
+            opencv = partial(function, kernel=square)
+            yield Row(f"{node} radius {radius}, grey", node, single, opencv, values, EXACT)
+
+
+def rows() -> Iterator[Row]:
+    single = {"input": grey()}
+    square = np.ones((5, 5), np.uint8)
+    sharpen = np.array([[0, -1, 0], [-1, 5, -1], [0, -1, 0]], np.float32)
+    integral = {
+        "pinhole": 1,
+        "inputs": {"input": {"type": "image"}},
+        "nodes": {"sums": {"type": "Integral", "link": {"input": "input"}}},
+        "outputs": {"output": "sums.output"},
+    }
+    yield from box_rows()
+    for side in 3, 5, 9:
+        median, values = partial(cv2.medianBlur, ksize=side), {"radius": side // 2}
+        yield Row(f"MedianBlur {side}x{side}, grey", "MedianBlur", single, median, values, EXACT)
+    yield Row(
+        "Bilateral 9x9, grey",
+        "Bilateral",
+        single,
+        lambda x: cv2.bilateralFilter(x, 9, 0.15 * 255, 3),
+    )
+    yield Row(
+        "Sobel, grey",
+        "Sobel",
+        single,
+        lambda x: cv2.Sobel(x, cv2.CV_32F, 1, 0),
+        {"derivative": "x"},
+        same_in_levels,
+    )
+    yield Row(
+        "Laplacian, grey",
+        "Laplacian",
+        single,
+        lambda x: cv2.Laplacian(x, cv2.CV_32F),
+        check=same_in_levels,
+    )
+    yield Row("Canny", "Canny", single, lambda x: cv2.Canny(x, 51, 153), check=EXACT)
+    yield Row(
+        "Morphology open 5x5, grey",
+        "Morphology",
+        single,
+        lambda x: cv2.morphologyEx(x, cv2.MORPH_OPEN, square),
+        check=EXACT,
+    )
+    yield Row("Filter2D 3x3, grey", "Filter2D", single, lambda x: cv2.filter2D(x, -1, sharpen))
+    # OpenCV rounds the blur to 8 bits, with 8-bit weights, before it subtracts.
+    yield Row("UnsharpMask, grey", "UnsharpMask", single, unsharp_mask, check=within_levels(2))
+    yield Row(
+        "AdaptiveThreshold 15x15",
+        "AdaptiveThreshold",
+        single,
+        lambda x: cv2.adaptiveThreshold(
+            x, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, 15, 5
+        ),
+        {"offset": 5 / 255},
+        within_levels(0, 0.9999),
+    )
+    yield Row(
+        "DistanceTransform",
+        "DistanceTransform",
+        {"input": mask()},
+        lambda x: cv2.distanceTransform(x, cv2.DIST_L2, cv2.DIST_MASK_PRECISE),
+        check=within_levels(0.001),
+    )
+    yield Row("Integral", integral, single, cv2.integral, check=EXACT)
