@@ -84,7 +84,8 @@ static void define_resource(struct program_text *program, struct macros *macros,
 {
     struct arena *arena = program->arena;
     const struct resource *resource = handle->resource;
-    for (int i = 0; handle->pin && i < handle->pin->options.count; i++)
+    /* The options of a pin named "format" would replace FORMAT_R8 and the rest. */
+    for (int i = 0; handle->pin && !same(name, "format") && i < handle->pin->options.count; i++)
         define_for_pin(macros, name, handle->pin->options.items[i], arena_format(arena, "%d", i));
     if (resource->storage == STORAGE_LITERAL)
         define(macros, upper_case(arena, name),
