@@ -1,0 +1,4 @@
+float4 pixel(float4 color)
+{
+    return color;
+}

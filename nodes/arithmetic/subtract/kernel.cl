@@ -1,0 +1,4 @@
+float4 pixel(float4 input, float4 input2)
+{
+    return (float4)(input.xyz - input2.xyz, input.w);
+}
