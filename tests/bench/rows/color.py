@@ -1,0 +1,51 @@
+from collections.abc import Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ..pictures import color, grey
+from ..row import Row, within_levels
+
+CHANNELS = ["red", "green", "blue", "alpha"]
+
+
+def same_planes(outputs: dict[str, Any], expected: Any) -> bool:
+    return np.array_equal([outputs[name] for name in CHANNELS], expected)
+
+
+def same_as_bgr(outputs: dict[str, Any], expected: Any) -> bool:
+    return within_levels()(outputs, cv2.cvtColor(expected, cv2.COLOR_BGR2RGBA))
+
+
+def rows() -> Iterator[Row]:
+    rgba, single = {"input": color()}, {"input": grey()}
+    planes = dict(zip(CHANNELS, cv2.split(color()), strict=True))
+    curve = np.rint(np.linspace(0, 1, 256) ** (1 / 2.2) * 255).astype(np.uint8)[None]
+    exact = within_levels(0)
+    yield Row(
+        "BrightnessAndContrast",
+        "BrightnessAndContrast",
+        rgba,
+        lambda x: cv2.convertScaleAbs(x, alpha=1.5),
+        {"brightness": 0.25, "contrast": 1.5},
+    )
+    yield Row("Gamma", "Gamma", rgba, lambda x: cv2.LUT(x, curve), {"gamma": 2.2})
+    yield Row("Lut", "Lut", rgba, lambda x: cv2.LUT(x, curve), {"table": curve}, exact)
+    yield Row(
+        "ApplyColorMap",
+        "ApplyColorMap",
+        single,
+        lambda x: cv2.applyColorMap(x, cv2.COLORMAP_JET),
+        check=same_as_bgr,
+    )
+    yield Row("Split", "Split", rgba, cv2.split, check=same_planes)
+    yield Row("Join", "Join", planes, lambda *x: cv2.merge(x), check=exact)
+    yield Row(
+        "ConvertFormat to floats, grey",
+        "ConvertFormat",
+        single,
+        lambda x: cv2.addWeighted(x, 1 / 255, x, 0, 0, dtype=cv2.CV_32F),
+        {"format": "r32f"},
+        within_levels(1e-6),
+    )
