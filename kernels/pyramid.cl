@@ -23,7 +23,9 @@ Quad pyramid_row(Image image, int left, int y, const int columns[11])
             pixels[6 + i] = second.at[i];
         }
     } else {
-        UNROLL for (int i = 2; i < 10; i++) pixels[i] = read_pixel(image, columns[i], y);
+        UNROLL
+        for (int i = 2; i < 10; i++)
+            pixels[i] = read_pixel(image, columns[i], y);
     }
     Quad sums;
     FOR_PIXELS (i, 4)
@@ -41,13 +43,14 @@ kernel void pyramid_down(const Image finer, Sink coarser)
     if (!is_inside(coarser, x, y))
         return;
     int columns[11];
-    UNROLL for (int i = 0; i < 11; i++) columns[i] =
-        border_index(2 * x - 2 + i, finer.width, BORDER_REFLECT_101);
+    UNROLL
+    for (int i = 0; i < 11; i++)
+        columns[i] = border_index(2 * x - 2 + i, finer.width, BORDER_REFLECT_101);
 
     /* Sums come in 256ths of a level, so half of one makes ties round up and moves nothing else. */
     Quad sums = quad_of(top_level(coarser.format) == 255 ? 0.5f / 256 / 255 : 0);
-    UNROLL for (int step = -2; step <= 2; step++)
-    {
+    UNROLL
+    for (int step = -2; step <= 2; step++) {
         const int row = border_index(2 * y + step, finer.height, BORDER_REFLECT_101);
         const float weight = (step == 0 ? 6 : abs(step) == 1 ? 4 : 1) / 256.0f;
         const Quad along = pyramid_row(finer, 2 * x, row, columns);

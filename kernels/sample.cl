@@ -90,15 +90,18 @@ float4 sample_cubic(Image image, float2 position, int border)
     cubic_weights(position.x - whole.x, across);
     cubic_weights(position.y - whole.y, down);
     int columns[4];
-    UNROLL for (int i = 0; i < 4; i++) columns[i] = border_index(corner.x + i, image.width, border);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        columns[i] = border_index(corner.x + i, image.width, border);
 
     float4 sum = 0;
-    UNROLL for (int j = 0; j < 4; j++)
-    {
+    UNROLL
+    for (int j = 0; j < 4; j++) {
         const int row = border_index(corner.y + j, image.height, border);
         float4 row_sum = 0;
-        UNROLL for (int i = 0; i < 4; i++) row_sum =
-            fma(read_indexed(image, columns[i], row), across[i], row_sum);
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            row_sum = fma(read_indexed(image, columns[i], row), across[i], row_sum);
         sum = fma(row_sum, down[j], sum);
     }
     return sum;
