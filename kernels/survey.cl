@@ -1,0 +1,62 @@
+/* Visiting every pixel once, to measure an image. nodes/measure/survey.h launches such a kernel,
+ * with a work-group for each tile:
+ *
+ *     FOR_SURVEY(step) {
+ *         const Sighting seen = survey_masked(input, mask, step);
+ *         FOR_PIXELS (i, 4)
+ *             if (seen.counts[i]) ... seen.pixels.at[i] ...
+ *     }
+ *
+ * The group then reduces what it saw into its place in an array, `survey_tile()`. */
+#include "pixel.cl"
+#include "reduce.cl"
+
+/* As in survey.h. */
+#define SURVEY_GROUP 256
+#define SURVEY_COLUMNS 32 /* of work-items, with four pixels each */
+#define SURVEY_STEPS 4    /* rows for each work-item */
+
+#define FOR_SURVEY(step) UNROLL for (int step = 0; step < SURVEY_STEPS; step++)
+
+typedef struct {
+    Quad pixels;
+    bool counts[4]; /* inside the image and the mask */
+    int2 place;     /* of the first */
+} Sighting;
+
+int survey_tile(void)
+{
+    return get_group_id(1) * get_num_groups(0) + get_group_id(0);
+}
+
+int2 survey_place(int step)
+{
+    const int column = get_group_id(0) * SURVEY_COLUMNS + get_local_id(0) % SURVEY_COLUMNS;
+    const int row =
+        get_group_id(1) * (SURVEY_GROUP / SURVEY_COLUMNS) + get_local_id(0) / SURVEY_COLUMNS;
+    return (int2)(column * 4, row * SURVEY_STEPS + step);
+}
+
+/* Loading a pixel too many is cheaper than a branch, which would keep the loads from overlapping.
+ */
+int2 survey_load_place(Image image, int step)
+{
+    return min(survey_place(step), (int2)((image.width - 1) & ~3, image.height - 1));
+}
+
+Sighting sighting(Image image, int step, Quad pixels, Quad mask)
+{
+    Sighting seen = {pixels, {false}, survey_place(step)};
+    FOR_PIXELS (i, 4)
+        seen.counts[i] = is_inside(image, seen.place.x + i, seen.place.y) && mask.at[i].x != 0;
+    return seen;
+}
+
+/* These take Sources, and so stand only in the body of a kernel. */
+#define survey_fetch(source, step)                                                                 \
+    fetch_quad(source, survey_load_place(source, step).x, survey_load_place(source, step).y)
+#define survey(source, step) sighting(source, step, survey_fetch(source, step), quad_of(1))
+#define survey_masked(source, mask, step)                                                          \
+    sighting(                                                                                      \
+        source, step, survey_fetch(source, step),                                                  \
+        fetch_quad(mask, survey_load_place(source, step).x, survey_load_place(source, step).y))

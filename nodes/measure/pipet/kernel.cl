@@ -1,0 +1,10 @@
+#include "sample.cl"
+
+kernel void pipet(const Image input, float2 position, int interpolation, global float4 *color,
+                  global float *luminance_)
+{
+    if (get_global_id(0) > 0)
+        return;
+    *color = sample(input, position, interpolation, BORDER_REPLICATE);
+    *luminance_ = INPUT_CHANNELS == 4 ? luminance(*color) : (*color).x;
+}
