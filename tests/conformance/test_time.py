@@ -1,0 +1,111 @@
+"""The nodes that remember earlier frames."""
+
+import cv2
+import numpy as np
+import pytest
+
+import pinhole
+from support import (
+    ALL_FORMATS,
+    COLOR,
+    GREY,
+    SIZES,
+    assert_close,
+    assert_same,
+    from_unit,
+    noise,
+    open_graph,
+    run,
+    to_unit,
+)
+
+NUMBERS = [*GREY, "rg32f", *COLOR]
+
+
+def clip(format, size, count):
+    return [noise(format, size, seed) for seed in range(count)]
+
+
+def difference(earlier, later):
+    result = from_unit(
+        cv2.absdiff(to_unit(earlier), to_unit(later)).reshape(later.shape), later.dtype
+    )
+    np.atleast_3d(result)[..., 3:] = np.atleast_3d(later)[..., 3:]
+    return result
+
+
+# Each of these runs all the sizes through one graph, so a change of size must reset the history.
+
+
+@pytest.mark.parametrize("format", NUMBERS)
+def test_frame_difference(format):
+    with open_graph("FrameDifference") as graph:
+        for size in SIZES:
+            frames = clip(format, size, 3)
+            for earlier, later in zip([frames[0], *frames], frames, strict=False):
+                assert_close(graph(input=later)["output"], difference(earlier, later))
+            assert_close(graph()["output"], difference(*frames[1:]))
+
+
+@pytest.mark.parametrize("format", NUMBERS)
+def test_running_average(format):
+    with open_graph("RunningAverage") as graph:
+        for size in SIZES:
+            frames, mask = clip(format, size, 4), np.uint8(noise("r8", size, 9) > 60)
+            average = to_unit(frames[0])
+            for frame in frames:
+                moved = cv2.addWeighted(to_unit(frame), 0.3, average, 0.7, 0).reshape(frame.shape)
+                average[mask > 0] = moved[mask > 0]
+                assert_close(
+                    graph(input=frame, mask=mask, weight=0.3)["output"],
+                    from_unit(average, frame.dtype),
+                    1,
+                )
+
+
+def test_running_average_is_that_of_opencv_and_ignores_a_rerun():
+    frames = clip("r8", (67, 35), 40)
+    average = frames[0].astype(np.float32)
+    with open_graph("RunningAverage") as graph:
+        for frame in frames:
+            cv2.accumulateWeighted(frame, average, 0.01)
+            graph(input=frame, weight=0.9)
+            assert_close(graph(weight=0.01)["output"], np.uint8(np.rint(average)), 1)
+        assert_same(graph(input=frames[7], reset=True)["output"], frames[7])
+
+
+@pytest.mark.parametrize("format", ALL_FORMATS)
+def test_sample_and_hold(format):
+    with open_graph("SampleAndHold") as graph:
+        for size in SIZES:
+            frames = clip(format, size, 5)
+            for index, held in enumerate([0, 0, 2, 2, 2]):
+                assert_same(graph(input=frames[index], sample=index == 2)["output"], frames[held])
+            assert_same(graph(sample=True)["output"], frames[4])
+
+
+def test_a_red_frame_is_held_through_ten_blue_ones():
+    red, blue = (np.full((35, 67, 4), c, np.uint8) for c in ([255, 0, 0, 255], [0, 0, 255, 255]))
+    with open_graph("SampleAndHold") as graph:
+        graph(input=blue)
+        graph(input=red, sample=True)
+        for _ in range(10):
+            assert_same(graph(input=blue, sample=False)["output"], red)
+
+
+@pytest.mark.parametrize("format", ALL_FORMATS)
+def test_cache(format):
+    with open_graph("Cache") as graph:
+        for size in SIZES:
+            frames = clip(format, size, 6)
+            for index, frame in enumerate(frames):
+                assert_same(
+                    graph(input=frame, delay=2, max_delay=3)["output"], frames[max(index - 2, 0)]
+                )
+            for delay, index in (0, 5), (1, 4), (3, 2), (99, 2):
+                assert_same(graph(delay=delay)["output"], frames[index])
+
+
+def test_cache_says_how_many_frames_fit():
+    with pytest.raises(pinhole.Error, match="only 258 such frames fit"):
+        run("Cache", input=np.zeros((1080, 1920, 4), np.uint8), max_delay=300)
