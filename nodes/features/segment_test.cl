@@ -46,10 +46,10 @@ bool may_be_corner(local const uchar *centre, int threshold)
 }
 
 /* The most by which nine pixels in a row are all brighter, or all darker, than the centre. */
-int arc_contrast(local const uchar *centre)
+int arc_contrast(local const uchar *centre, int pitch)
 {
-    const int half_circle[8] = {-3 * PITCH, 1 - 3 * PITCH, 2 - 2 * PITCH, 3 - PITCH,
-                                3,          3 + PITCH,     2 + 2 * PITCH, 1 + 3 * PITCH};
+    const int half_circle[8] = {-3 * pitch, 1 - 3 * pitch, 2 - 2 * pitch, 3 - pitch,
+                                3,          3 + pitch,     2 + 2 * pitch, 1 + 3 * pitch};
     int ring[16], low[16], high[16];
     UNROLL for (int i = 0; i < 16; i++)
     {
@@ -94,7 +94,7 @@ void score_tile(local Tile *tile, int2 origin, int2 size, float threshold)
             tile->queue[atomic_inc(&tile->queued)] = cell;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int i = get_local_id(0); i < tile->queued; i += TILE_GROUP) {
-        const int contrast = arc_contrast(tile->levels.at + tile->queue[i]);
+        const int contrast = arc_contrast(tile->levels.at + tile->queue[i], PITCH);
         tile->scores.at[tile->queue[i]] = contrast > level ? contrast : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -123,6 +123,12 @@ void collect_corners(local Tile *tile, int2 origin, int2 size, int margin, bool 
     if (get_local_id(0) == 0 && tile->corner_count)
         tile->first = atomic_add(candidate_count, tile->corner_count);
     barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+/* The highest threshold that the corner passes. */
+float corner_contrast(local const Tile *tile, int cell)
+{
+    return (tile->scores.at[cell] - 1) / 255.0f;
 }
 
 /* Where to read a word of `levels` from. What lies outside the image is never tested. */

@@ -116,3 +116,44 @@ def test_good_features_subpixel():
     expected = cv2.cornerSubPix(image, coarse.copy(), (5, 5), (-1, -1), until)
     assert abs(fine - coarse).max() > 0.3
     np.testing.assert_allclose(fine, expected.reshape(-1, 2), atol=0.02)
+
+
+@pytest.mark.parametrize("harris", [True, False])
+def test_orb_at_one_level_picks_opencvs_corners(harris):
+    image = photo("oxford/boat/img1.png")
+    score = cv2.ORB_HARRIS_SCORE if harris else cv2.ORB_FAST_SCORE
+    points = cv2.ORB_create(100000, nlevels=1, scoreType=score).detect(image)
+    expected = {point.pt: point for point in points}
+    found = run("Orb", input=image, levels=1, margin=31, harris=harris, max_count=500)["keypoints"]
+    unit = 1 if harris else 255
+    strongest = sorted((point.response / unit for point in points), reverse=True)[:500]
+    np.testing.assert_allclose(found["response"], strongest, rtol=1e-4)
+    # Pinhole moves each corner by a fraction of a pixel, which now and then rounds to the next.
+    turns = [
+        (expected[pixel].angle - angle + 180) % 360 - 180
+        for pixel, angle in zip(map(tuple, np.rint(positions(found))), found["angle"], strict=True)
+        if pixel in expected
+    ]
+    assert len(turns) > 450
+    assert np.median(np.abs(turns)) < 2
+
+
+def test_orb_fills_its_list_under_a_mask_and_repeats():
+    image = noise("r8", (641, 479))
+    mask = np.zeros_like(image)
+    mask[100:300, 200:500] = 255
+    found = run("Orb", input=image, mask=mask, max_count=777)
+    points = found["keypoints"]
+    assert (len(points), found["descriptors"].shape) == (777, (777, 32))
+    assert set(points["octave"]) == set(range(8))
+    assert (abs(positions(points) - (350, 200)) < (153, 103)).all()
+    again = run("Orb", input=image, mask=mask, max_count=777)
+    assert_same(again["keypoints"], points)
+    assert_same(again["descriptors"], found["descriptors"])
+
+
+@pytest.mark.parametrize("node", ["Fast", "GoodFeatures", "Orb"])
+def test_blank_and_tiny_images_have_no_keypoints(node):
+    with open_graph(node) as graph:
+        for image in np.full((479, 641), 99, np.uint8), noise("r8", (1, 1)), noise("r8", (67, 2)):
+            assert all(len(output) == 0 for output in graph(input=image).values())

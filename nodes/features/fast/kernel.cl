@@ -14,7 +14,7 @@ kernel void find_corners(Source input, const Image mask, float threshold, bool s
     collect_corners(&tile, origin, size, 3, suppress, mask, candidate_count);
     for (int i = get_local_id(0); i < tile.corner_count; i += TILE_GROUP) {
         const int2 at = cell_position(origin, tile.corners[i]);
-        const float response = (tile.scores.at[tile.corners[i]] - 1) / 255.0f;
+        const float response = corner_contrast(&tile, tile.corners[i]);
         candidates[tile.first + i] = candidate_of(response, position_id(at.x, at.y));
     }
 }

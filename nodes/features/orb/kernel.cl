@@ -1,0 +1,128 @@
+/* Rublee, Rabaud, Konolige and Bradski, "ORB: an efficient alternative to SIFT or SURF", 2011. */
+#include "../segment_test.cl"
+#include "describe.cl"
+#include "levels.cl"
+
+#define HARRIS_REACH 3
+
+/* Of Sobel's gradients over 7 x 7 pixels. */
+float harris_response(local const uchar *centre)
+{
+    int xx = 0, xy = 0, yy = 0;
+    UNROLL for (int y = -HARRIS_REACH; y <= HARRIS_REACH; y++)
+    {
+        UNROLL for (int x = -HARRIS_REACH; x <= HARRIS_REACH; x++)
+        {
+            local const uchar *at = centre + y * PITCH + x;
+            const int falling = at[PITCH + 1] - at[-PITCH - 1];
+            const int rising = at[1 - PITCH] - at[PITCH - 1];
+            const int along = 2 * (at[1] - at[-1]) + falling + rising;
+            const int down = 2 * (at[PITCH] - at[-PITCH]) + falling - rising;
+            xx += along * along;
+            xy += along * down;
+            yy += down * down;
+        }
+    }
+    const float unit = 1.0f / (4 * (2 * HARRIS_REACH + 1) * 255);
+    const float3 sum = (float3)(xx, xy, yy) * (unit * unit);
+    return sum.x * sum.z - sum.y * sum.y - 0.04f * (sum.x + sum.z) * (sum.x + sum.z);
+}
+
+/* A group for each tile of every level. */
+kernel void find_corners(global const uchar *pyramid, global const Level *level_table, int levels,
+                         const Image mask, float threshold, int margin, bool harris,
+                         global ulong *candidates, global int *candidate_count, int candidate_room)
+{
+    local Tile tile;
+    int level = 0;
+    for (int i = 1; i < levels; i++)
+        level += (int)get_group_id(0) >= level_table[i].first_tile;
+    const Image image = level_image(pyramid, level_table[level]);
+    const int2 size = image_size(image);
+    const int index = get_group_id(0) - level_table[level].first_tile;
+    const int columns = (size.x + TILE_WIDTH - 1) / TILE_WIDTH;
+    const int2 origin = (int2)(index % columns * TILE_WIDTH, index / columns * TILE_HEIGHT);
+    for (int word = get_local_id(0); word < TILE_CELLS / 4; word += TILE_GROUP) {
+        const int2 at = word_position(origin, word, size);
+        tile.levels.words[word] = ROW(uint, image, at.y)[at.x / 4];
+    }
+    score_tile(&tile, origin, size, threshold);
+    collect_corners(&tile, origin, size, margin, true, mask, candidate_count + level);
+    for (int i = get_local_id(0); i < tile.corner_count; i += TILE_GROUP) {
+        const int cell = tile.corners[i];
+        const int2 at = cell_position(origin, cell);
+        const float response =
+            harris ? harris_response(tile.levels.at + cell) : corner_contrast(&tile, cell);
+        candidates[level * candidate_room + tile.first + i] =
+            candidate_of(response, position_id(at.x, at.y));
+    }
+}
+
+int level_quota(Level level, int found, int max_count)
+{
+    return min(found, (int)(level.share * max_count));
+}
+
+/* The level of the keypoint at `index`, and its rank there. What a level leaves of its share goes
+ * to the finest that have corners to spare. */
+int2 level_and_rank(int index, global const Level *level_table, global const int *found, int levels,
+                    int max_count)
+{
+    int spare = max_count;
+    for (int level = 0; level < levels; level++)
+        spare -= level_quota(level_table[level], found[level], max_count);
+    for (int level = 0; level < levels; level++) {
+        const int quota = level_quota(level_table[level], found[level], max_count);
+        const int taken = min(found[level], quota + max(spare, 0));
+        if (index < taken)
+            return (int2)(level, index);
+        spare -= taken - quota;
+        index -= taken;
+    }
+    return -1;
+}
+
+/* A group for each keypoint. */
+kernel void describe_corners(global const uchar *pyramid, global const Level *level_table,
+                             int levels, global const ulong *best,
+                             global const int *candidate_count, global const float4 *pattern,
+                             List keypoints, Matrix descriptors)
+{
+    local Patch patch;
+    const int item = get_local_id(0);
+    const int index = get_group_id(0);
+    if (get_global_id(0) == 0) {
+        int found = 0;
+        for (int level = 0; level < levels; level++)
+            found += candidate_count[level];
+        *keypoints.count = *descriptors.count = min(found, keypoints.capacity);
+        *keypoints.found = *descriptors.found = found;
+    }
+    const int2 place =
+        level_and_rank(index, level_table, candidate_count, levels, keypoints.capacity);
+    if (place.x < 0)
+        return;
+    const Level level = level_table[place.x];
+    const ulong candidate = best[place.x * keypoints.capacity + place.y];
+    load_patch(&patch, level_image(pyramid, level), candidate_position(candidate));
+    blur_patch(&patch);
+    const float angle = patch_angle(&patch);
+    const float2 shift = corner_shift(&patch);
+    compare_pairs(&patch, pattern, angle, shift);
+    if (item < DESCRIBE_GROUP / 2)
+        ROW(uchar, descriptors, index)
+    [item] = patch.nibbles[2 * item] | patch.nibbles[2 * item + 1] << 4;
+    if (item == 0) {
+        const float2 ratio =
+            (float2)(level_table->width, level_table->height) / (float2)(level.width, level.height);
+        const float2 at =
+            (convert_float2(candidate_position(candidate)) + shift + 0.5f) * ratio - 0.5f;
+        const Keypoint keypoint = {at.x,
+                                   at.y,
+                                   (2 * DIRECTION_REACH + 1) * level.scale,
+                                   fmod(degrees(angle) + 360, 360),
+                                   candidate_score(candidate),
+                                   place.x};
+        keypoints.items[index] = keypoint;
+    }
+}

@@ -1,0 +1,96 @@
+#include "../segment_test.h"
+#include "pattern.h"
+
+/* As in levels.cl and describe.cl. */
+enum { MOST_LEVELS = 16, DESCRIBE_GROUP = 64 };
+
+enum { ROW_ALIGNMENT = 16 };
+
+struct level {
+    int32_t width, height;
+    int32_t pitch, offset;
+    int32_t first_tile;
+    float scale;
+    float share;
+};
+
+struct pyramid {
+    struct level levels[MOST_LEVELS];
+    int32_t count;
+    int32_t bytes, tiles;
+};
+
+/* As in OpenCV, a level's share of the keypoints falls with its side. */
+static struct pyramid lay_out_pyramid(ph_node *node)
+{
+    const ph_shape size = ph_shape_of(node, "input");
+    const double factor = ph_numbers(node, "scale_factor")[0];
+    struct pyramid pyramid = {.count = ph_int(node, "levels")};
+    const double first_share = (1 - 1 / factor) / (1 - pow(factor, -pyramid.count));
+    for (int i = 0; i < pyramid.count; i++) {
+        const double scale = pow(factor, i);
+        const int32_t width = (int32_t)fmax(round(size.width / scale), 1);
+        const int32_t height = (int32_t)fmax(round(size.height / scale), 1);
+        const int32_t pitch = ph_pieces(width, ROW_ALIGNMENT) * ROW_ALIGNMENT;
+        if (pitch * height > INT32_MAX - pyramid.bytes)
+            ph_fail(node, "the pyramid would pass 2 GiB; use fewer levels or a smaller image");
+        pyramid.levels[i] = (struct level){width,
+                                           height,
+                                           pitch,
+                                           pyramid.bytes,
+                                           pyramid.tiles,
+                                           (float)scale,
+                                           (float)(first_share / scale)};
+        pyramid.bytes += pitch * height;
+        pyramid.tiles += ph_pieces(width, TILE_WIDTH) * ph_pieces(height, TILE_HEIGHT);
+    }
+    return pyramid;
+}
+
+static void plan_pyramid(ph_node *node, const struct pyramid *pyramid)
+{
+    ph_table(node, "level_table", pyramid->levels, sizeof(pyramid->levels));
+    ph_scratch(node, "pyramid", ph_array(pyramid->bytes, 1));
+    for (int i = 0; i < pyramid->count; i++) {
+        const struct level *level = &pyramid->levels[i];
+        ph_launch(node, &(ph_kernel_pass){
+                            .kernel = i ? "shrink_level" : "copy_base",
+                            .grid = {ph_pieces(level->width, 4), level->height},
+                            .bind = {{i ? "level" : NULL, ph_constant_int(node, i)}},
+                        });
+    }
+}
+
+static void infer(ph_node *node)
+{
+    ph_set_shape(node, "descriptors",
+                 ph_matrix(PH_FORMAT_U8, PATTERN_PAIRS / 8, ph_int(node, "max_count")));
+}
+
+static void plan(ph_node *node)
+{
+    const int32_t max_count = ph_int(node, "max_count");
+    const struct pyramid pyramid = lay_out_pyramid(node);
+    plan_pyramid(node, &pyramid);
+
+    const struct top_k ranking =
+        begin_top_k(node, most_suppressed_corners(ph_shape_of(node, "input")), pyramid.count);
+    ph_launch(node, &(ph_kernel_pass){
+                        .kernel = "find_corners",
+                        .grid = {pyramid.tiles * TILE_GROUP},
+                        .group = {TILE_GROUP},
+                        .bind = {{"candidate_room", ph_constant_int(node, ranking.room)}},
+                    });
+    finish_top_k(node, &ranking, max_count);
+
+    struct pair pattern[PATTERN_PAIRS] = {0};
+    make_pattern(pattern);
+    ph_table(node, "pattern", pattern, sizeof(pattern));
+    ph_launch(node, &(ph_kernel_pass){
+                        .kernel = "describe_corners",
+                        .grid = {max_count * DESCRIBE_GROUP},
+                        .group = {DESCRIBE_GROUP},
+                    });
+}
+
+PH_MODULE(.infer = infer, .plan = plan)
