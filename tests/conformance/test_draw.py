@@ -4,7 +4,21 @@ import cv2
 import numpy as np
 import pytest
 
-from support import COLOR, GREY, SIZES, assert_close, assert_same, from_unit, noise, run, to_unit
+import pinhole
+from support import (
+    BUILD,
+    COLOR,
+    GREY,
+    SIZES,
+    assert_close,
+    assert_same,
+    chain,
+    from_unit,
+    noise,
+    run,
+    to_unit,
+    top_of,
+)
 
 WHITE = [1, 1, 1, 1]
 INK = [0.9, 0.3, 0.1, 0.75]
@@ -176,3 +190,87 @@ def test_empty_and_wild_lists_draw_nothing(node, pin, wild):
     image = noise("r32f", (67, 35))
     for records in [], wild, wild * 20:
         assert_same(run(node, input=image, **{pin: records}), image)
+
+
+needs_fonts = pytest.mark.skipif(
+    not (BUILD / "lib/pinhole/nodes/draw/draw_text/node.json").exists(),
+    reason="built without FreeType",
+)
+
+
+def written(text, size=(641, 479), **inputs):
+    return run("DrawText", input=black(size), text=text, color=WHITE, **inputs)
+
+
+@needs_fonts
+@pytest.mark.parametrize("format", GREY + COLOR)
+def test_text_is_laid_over_every_format(format):
+    for size in SIZES:
+        image = noise(format, size)
+        if image.ndim == 3:
+            image[..., 3] = top_of(image.dtype)
+        coverage = written("Hé", position=[-4, 20])[: size[1], : size[0]].astype(float)
+        drawn = run("DrawText", input=image, text="Hé", position=[-4, 20], color=INK)
+        assert_close(drawn, painted(image, coverage, INK), 1)
+
+
+@needs_fonts
+def test_letters_stand_on_the_baseline_and_have_their_shapes():
+    left, top, width, height = cv2.boundingRect(np.uint8(written("H", position=[200, 300]) > 0.5))
+    assert top + height == 300
+    assert 200 <= left <= 205
+    assert 0.6 * 32 < height < 0.8 * 32
+    assert width < height
+    for text, parts, holes in ("B", 1, 2), ("i", 2, 0), ("Ö", 3, 1), ("o\no", 2, 2):
+        coverage = written(text, position=[100, 100])
+        assert ((coverage > 0) & (coverage < 1)).any()
+        assert cv2.connectedComponents(np.uint8(coverage > 0.5))[0] == parts + 1
+        assert cv2.connectedComponents(np.uint8(coverage <= 0.5))[0] == holes + 2
+
+
+@needs_fonts
+@pytest.mark.parametrize(
+    ("value", "decimals", "spelled"),
+    [
+        (0, 2, "0.00"),
+        (-12.375, 3, "-12.375"),
+        (9.996, 2, "10.00"),
+        (0.05, 6, "0.050000"),
+        (-0.001, 1, "0.0"),
+        (3.5, 0, "4"),
+        (2.5, 0, "2"),
+        (-(2.0**63), 6, "-9223372036854775808.000000"),
+    ],
+)
+def test_a_number_looks_as_it_does_in_the_text(value, decimals, spelled):
+    """Kerning stops at a number's edges, and a monospaced font has none."""
+    text = "first\nx = {} px\nlast"
+    shown = written(text, (900, 200), value=value, decimals=decimals, font="monospace")
+    assert_same(shown, written(text.format(spelled), (900, 200), font="monospace"))
+
+
+@needs_fonts
+@pytest.mark.parametrize("value", [127, np.nan, -np.inf])
+def test_text_shows_a_value_from_the_device(value):
+    graph = chain(("DrawText", {"text": "{}", "decimals": 0, "color": WHITE, "font": "monospace"}))
+    graph["nodes"]["read"] = {"type": "Pipet", "link": {"input": "image"}}
+    graph["nodes"]["n0"]["link"]["value"] = "read.luminance"
+    image = black((641, 479))
+    image[120, 160] = value
+    assert_same(run(graph, image=image)[:100], written(str(value), font="monospace")[:100])
+
+
+@needs_fonts
+def test_text_that_is_empty_or_far_away_draws_nothing():
+    assert not written("").any()
+    assert not written("far", position=[1e30, -1e30]).any()
+
+
+@needs_fonts
+def test_text_says_what_it_cannot_do(tmp_path):
+    (tmp_path / "broken.ttf").write_text("not a font")
+    for name in "broken.ttf", "missing.ttf":
+        with pytest.raises(pinhole.Error, match=f"cannot load the font .*{name}"):
+            written("a", font=str(tmp_path / name))
+    with pytest.raises(pinhole.Error, match="shorten it"):
+        written("m" * 2000)

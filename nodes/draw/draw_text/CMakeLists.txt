@@ -1,0 +1,7 @@
+pkg_check_modules(fonts IMPORTED_TARGET freetype2 fontconfig)
+if(fonts_FOUND)
+    add_node_module(${CMAKE_CURRENT_SOURCE_DIR} PkgConfig::fonts)
+    target_sources(node_draw_draw_text PRIVATE typeset.c)
+else()
+    message(STATUS "DrawText is left out: it needs FreeType and fontconfig")
+endif()
