@@ -9,6 +9,7 @@ from support import (
     ALL_FORMATS,
     COLOR,
     GREY,
+    ROOT,
     SIZES,
     assert_close,
     assert_same,
@@ -109,3 +110,15 @@ def test_cache(format):
 def test_cache_says_how_many_frames_fit():
     with pytest.raises(pinhole.Error, match="only 258 such frames fit"):
         run("Cache", input=np.zeros((1080, 1920, 4), np.uint8), max_delay=300)
+
+
+def test_motion_leaves_a_trail_that_fades():
+    still = np.full((35, 67, 4), [0, 0, 90, 255], np.uint8)
+    flash = still.copy()
+    flash[10:20, 10:20] = 255
+    with open_graph(ROOT / "examples/motion-trails.json") as graph:
+        shown = [graph(image=frame)["output"] for frame in [still, flash] + [still] * 40]
+    assert_same(shown[0], still)
+    assert shown[2][15, 15, 0] > shown[25][15, 15, 0] > 0
+    assert_same(shown[2][:, 30:], still[:, 30:])
+    assert_same(shown[-1], still)

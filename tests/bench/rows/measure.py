@@ -1,0 +1,151 @@
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+
+from pinhole.context import default_context
+
+from ..pictures import SIZE, color, grey
+from ..row import Row, within_levels
+
+INK = (255, 204, 0, 255)
+
+
+def same_numbers(*pins: str) -> Callable[[dict[str, Any], Any], bool]:
+    """A check that these intensities, in order, are the first of OpenCV's results."""
+
+    def check(outputs: dict[str, Any], expected: Any) -> bool:
+        pairs = zip(pins, expected, strict=False)
+        return all(
+            np.allclose(np.multiply(outputs[p], 255), np.ravel(e), atol=0.01) for p, e in pairs
+        )
+
+    return check
+
+
+def measuring() -> Iterator[Row]:
+    rgba, single = {"input": color()}, {"input": grey()}
+    yield Row(
+        "Mean and deviation", "Mean", rgba, cv2.meanStdDev, check=same_numbers("mean", "deviation")
+    )
+    yield Row(
+        "MinMaxLoc, grey",
+        "MinMaxLoc",
+        single,
+        cv2.minMaxLoc,
+        check=same_numbers("minimum", "maximum"),
+    )
+    yield Row(
+        "CountNonZero, grey",
+        "CountNonZero",
+        single,
+        cv2.countNonZero,
+        check=lambda outputs, count: outputs["count"] == count,
+    )
+    yield Row(
+        "Histogram, grey",
+        "Histogram",
+        single,
+        lambda x: cv2.calcHist([x], [0], None, [256], [0, 256]),
+        check=lambda outputs, counts: np.array_equal(outputs["histogram"].ravel(), counts.ravel()),
+    )
+    otsu = {
+        "pinhole": 1,
+        "inputs": {"input": {"type": "image"}},
+        "nodes": {
+            "otsu": {"type": "Otsu", "link": {"input": "input"}},
+            "cut": {"type": "Threshold", "link": {"input": "input", "threshold": "otsu.threshold"}},
+        },
+        "outputs": {"output": "cut.output"},
+    }
+    yield Row(
+        "Otsu and Threshold, grey",
+        otsu,
+        single,
+        lambda x: cv2.threshold(x, 0, 255, cv2.THRESH_OTSU)[1],
+        check=within_levels(0),
+    )
+    yield Row(
+        "Normalize, grey",
+        "Normalize",
+        single,
+        lambda x: cv2.normalize(x, None, 51, 204, cv2.NORM_MINMAX),
+        {"lower": 0.2, "upper": 0.8},
+    )
+    yield Row("EqualizeHistogram, grey", "EqualizeHistogram", single, cv2.equalizeHist)
+    yield Row("Clahe, grey", "Clahe", single, cv2.createCLAHE(3).apply)
+
+
+def remembering() -> Iterator[Row]:
+    @functools.cache
+    def kept(on_device: bool, dtype: str) -> Any:
+        image = grey().astype(dtype)
+        return cv2.UMat(image) if on_device else image
+
+    def difference(x: Any) -> Any:
+        return cv2.absdiff(x, kept(isinstance(x, cv2.UMat), "uint8"))
+
+    def average(x: Any) -> Any:
+        return cv2.accumulateWeighted(x, kept(isinstance(x, cv2.UMat), "float32"), 0.1)
+
+    yield Row("FrameDifference, grey", "FrameDifference", {"input": grey()}, difference)
+    yield Row("RunningAverage, grey", "RunningAverage", {"input": grey()}, average)
+
+
+def drawing_row(node: str, pin: str, records: list[Any], draw: Callable[[Any, Any], Any]) -> Row:
+    """OpenCV draws in place, which spares it a copy. Its lines are wider and softer."""
+
+    def draw_all(canvas: Any) -> Any:
+        for record in records:
+            draw(canvas, record)
+        return canvas
+
+    check = within_levels(1, 0.9)
+    return Row(
+        f"{node}, {len(records):,}",
+        node,
+        {"input": color().copy()},
+        draw_all,
+        {pin: records},
+        check,
+    )
+
+
+def drawing() -> Iterator[Row]:
+    places = np.random.default_rng(0).integers(0, SIZE, (1000, 2)).tolist()
+    yield drawing_row(
+        "DrawCircles",
+        "circles",
+        [{"x": x, "y": y, "radius": 8} for x, y in places],
+        lambda image, c: cv2.circle(image, (c["x"], c["y"]), c["radius"], INK, 2, cv2.LINE_AA),
+    )
+    yield drawing_row(
+        "DrawLines",
+        "lines",
+        [{"start": (x, y), "end": (x + 30, y + 20)} for x, y in places],
+        lambda image, line: cv2.line(image, line["start"], line["end"], INK, 2, cv2.LINE_AA),
+    )
+    yield drawing_row(
+        "DrawRectangles",
+        "rectangles",
+        [{"bounds": (x, y, 16, 12)} for x, y in places],
+        lambda image, box: cv2.rectangle(image, box["bounds"], INK, 2, cv2.LINE_AA),
+    )
+    if "DrawText" in default_context().nodes:
+        yield Row(
+            "DrawText",
+            "DrawText",
+            {"input": color().copy()},
+            lambda x: cv2.putText(
+                x, "Pinhole", (24, 56), cv2.FONT_HERSHEY_SIMPLEX, 1, INK, 2, cv2.LINE_AA
+            ),
+            check=within_levels(1, 0.998),
+        )
+
+
+def rows() -> Iterator[Row]:
+    yield from measuring()
+    yield from remembering()
+    yield from drawing()
