@@ -87,6 +87,18 @@ def test_match_radius(dtype, columns, norm):
             assert outputs["overflow"] == (len(expected) > room)
 
 
+@pytest.mark.parametrize("covered", [None, (20, 11)])
+def test_what_no_mask_covers_is_allowed(covered):
+    query, train = descriptors("uint8", 67, 32, 1), descriptors("uint8", 35, 32, 2)
+    inputs, table = {"query": query, "train": train}, distances(query, train)
+    if covered:
+        inputs["mask"] = np.zeros(covered, np.uint8)
+        table[: covered[0], : covered[1]] = np.inf
+    assert_matches(run("MatchKnn", **inputs), ranked(table, 2))
+    within = run("MatchRadius", max_distance=120, **inputs)["matches"]
+    assert_matches(within, ranked(table, limit=120))
+
+
 def test_descriptors_that_are_not_numbers_match_nothing():
     query, train = np.float32([[np.nan], [1]]), np.float32([[np.inf], [-np.nan], [3]])
     assert run("MatchKnn", query=query, train=train).tolist() == [(1, 2, 0, 2)]

@@ -58,11 +58,13 @@ kernel void gather_matches(const Matrix query, const Matrix train, const Matrix 
     local uint4 tile[TILE_ROWS * BLOCKS];
     const int own = get_global_id(0);
     const bool fits = own < *query.count && spans[own].x < max_count;
+    /* PoCL 3.1 miscompiles a test of `fits` inside the loop. */
+    const float reach = fits ? max_distance : -1;
     int place = fits ? spans[own].x + amount_before(get_group_id(1), query, amounts) : 0;
     for (Search search = begin_search(query, train); next_tile(&search, train, tile);)
         for (int i = 0; i < search.rows; i++) {
             const Neighbour neighbour = neighbour_in_tile(&search, tile, i);
-            if (fits && is_match(neighbour, mask, max_distance))
+            if (is_match(neighbour, mask, reach))
                 unsorted[place++] = neighbour;
         }
 }
