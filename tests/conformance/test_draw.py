@@ -15,6 +15,7 @@ from support import (
     chain,
     from_unit,
     noise,
+    open_graph,
     run,
     to_unit,
     top_of,
@@ -274,3 +275,13 @@ def test_text_says_what_it_cannot_do(tmp_path):
             written("a", font=str(tmp_path / name))
     with pytest.raises(pinhole.Error, match="shorten it"):
         written("m" * 2000)
+
+
+@needs_fonts
+def test_text_follows_its_value_and_its_image_from_frame_to_frame():
+    with open_graph("DrawText") as graph:
+        graph(input=black((641, 479)), text="{}", color=WHITE)
+        for value in 1, 25:
+            expected = written("{}", value=value)
+            assert_same(graph(value=value)["output"], expected)
+            assert_same(graph(input=black((641, 479)))["output"], expected)

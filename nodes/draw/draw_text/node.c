@@ -86,6 +86,8 @@ static void plan(ph_node *node)
                         .bind = {{"corner", corner}},
                     });
 
+    /* The label is made again only when the number changes. */
+    ph_next_stage(node);
     const ph_shape size = ph_shape_of(node, "input");
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "paint_label",
