@@ -1,0 +1,120 @@
+/* Every visit learns its contour's lowest visit, the head, and how far ahead that is. This is
+ * Wyllie's pointer jumping, with many jumps in each launch. */
+#include "visits.cl"
+
+/* As in node.c. */
+#define JUMPS 16
+
+/* A stretch of a border, from one visit up to just before `end`. */
+typedef struct {
+    int end;
+    int head; /* its lowest visit, or LOST if the border is incomplete */
+    uint to_head, length;
+} Span;
+
+Span span_at(global const Visit *visits, global const Span *spans, bool is_first, int index)
+{
+    if (!is_first)
+        return spans[index];
+    const int next = visits[index].next;
+    const Span step = {next, next == LOST ? LOST : index, 0, 1};
+    return step;
+}
+
+/* A span that meets its own head again has been all around, and need grow no more. */
+kernel void grow_spans(global const Visit *visits, global const int *visit_count, int is_first,
+                       global const Span *shorter, global Span *spans)
+{
+    const int index = get_global_id(0);
+    if (index >= *visit_count)
+        return;
+    Span span = span_at(visits, shorter, is_first, index);
+    for (int jump = 1; jump < JUMPS && span.head != LOST; jump++) {
+        const Span more = span_at(visits, shorter, is_first, span.end);
+        if (more.head == span.head)
+            break;
+        if (more.head < span.head) {
+            span.head = more.head;
+            span.to_head = span.length + more.to_head;
+        }
+        span.end = more.end;
+        span.length += more.length;
+    }
+    spans[index] = span;
+}
+
+/* The length of the contour that a visit is the head of; 0 if there is none, or it is unwanted. */
+int wanted_length(global const Visit *visits, global const Span *spans, int count, int index,
+                  bool holes, int min_length)
+{
+    if (index >= count || spans[index].head != index)
+        return 0;
+    const Visit head = visits[index];
+    const int length = spans[head.next].to_head + 1;
+    return length >= min_length && (holes || !head.may_hole) ? length : 0;
+}
+
+kernel void count_contours(global const Visit *visits, global const int *visit_count,
+                           global const Span *spans, bool holes, int min_length,
+                           global int *contour_totals, global int *point_totals)
+{
+    local int space[SCAN_SPACE];
+    const int length =
+        wanted_length(visits, spans, *visit_count, get_global_id(0), holes, min_length);
+    scan_tally(length > 0, contour_totals, space);
+    scan_tally(length, point_totals, space);
+}
+
+/* Until list_points, a contour's `first` and `count` are of the unsimplified trace. */
+kernel void list_contours(global const Visit *visits, global const int *visit_count,
+                          global const Span *spans, bool holes, int min_length,
+                          global const int *contour_totals, global const int *point_totals,
+                          global int *numbers, List contours)
+{
+    local int space[SCAN_SPACE];
+    const int index = get_global_id(0);
+    const int length = wanted_length(visits, spans, *visit_count, index, holes, min_length);
+    Scan place = scan_place(length > 0, contour_totals, space);
+    const int first = scan_place(length, point_totals, space).before;
+    const bool is_listed = length > 0 && place.before < contours.capacity;
+    numbers[index] = is_listed ? place.before : LOST;
+    if (is_listed) {
+        const Contour contour = {
+            .first = first, .count = length, .is_hole = visits[index].may_hole};
+        contours.items[place.before] = contour;
+    }
+    if (index == get_global_size(0) - 1) {
+        const bool lost_some = visit_count[1] > visit_count[0];
+        *contours.count = min(place.total, contours.capacity);
+        *contours.found = place.total + lost_some;
+    }
+}
+
+/* As in node.c. */
+typedef struct {
+    int2 pixel;
+    int contour;
+    short is_first, is_kept;
+} TracePoint;
+
+/* The border of a hole starts to the left of the hole's first pixel, one step before its head. */
+kernel void trace_contours(global const Visit *visits, global const int *visit_count,
+                           global const Span *spans, global const int *numbers, const List contours,
+                           global TracePoint *trace, global int *trace_count)
+{
+    const int index = get_global_id(0);
+    if (index == 0) {
+        const int last = *contours.count - 1;
+        *trace_count = last < 0 ? 0 : contours.items[last].first + contours.items[last].count;
+    }
+    if (index >= *visit_count)
+        return;
+    const Span span = spans[index];
+    const int number = span.head == LOST ? LOST : numbers[span.head];
+    if (number == LOST)
+        return;
+    const Contour contour = contours.items[number];
+    const int position = (contour.count - span.to_head + contour.is_hole) % contour.count;
+    const TracePoint point = {visits[index].pixel, number, position == 0, false};
+    trace[contour.first + position] = point;
+}

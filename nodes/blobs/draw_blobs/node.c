@@ -1,0 +1,15 @@
+#include "../../draw/draw.h"
+
+#include <string.h>
+
+/* As in kernel.cl: a box and a dot, then a line and five digits of seven bars. */
+enum { PLAIN_STROKES = 2, TRACKED_STROKES = 3 + 5 * 7 };
+
+static void plan(ph_node *node)
+{
+    const ph_shape blobs = ph_shape_of(node, "blobs");
+    const int32_t each = strcmp(blobs.record, "blob") == 0 ? PLAIN_STROKES : TRACKED_STROKES;
+    plan_drawing(node, "list_marks", blobs.height * each);
+}
+
+PH_MODULE(.plan = plan)

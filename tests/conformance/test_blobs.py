@@ -1,0 +1,398 @@
+"""Label, Blobs and Contours against OpenCV, and BlobTracker against ground truth."""
+
+import cv2
+import numpy as np
+import pytest
+
+import pinhole
+from support import (
+    COLOR,
+    GREY,
+    ROOT,
+    SIZES,
+    VIDEO,
+    assert_close,
+    assert_same,
+    data_file,
+    noise,
+    open_graph,
+    run,
+    top_of,
+)
+
+
+def spiral(width, height):
+    """One line a pixel wide, which winds through every tile many times."""
+    mask = np.zeros((height, width), np.uint8)
+    for inset in range(0, min(width, height) // 2 - 1, 2):
+        right, bottom = width - 1 - inset, height - 1 - inset
+        turns = [(max(inset - 2, 0), inset), (right, inset), (right, bottom), (inset, bottom)]
+        cv2.polylines(mask, [np.int32([*turns, (inset, inset + 2)])], False, 255)
+    return mask
+
+
+def clouds(size, sigma=3):
+    return np.uint8(cv2.GaussianBlur(noise("r32f", size), (0, 0), sigma) > 0.5) * 255
+
+
+def masks(sizes=(*SIZES, (256, 128))):
+    for size in sizes:
+        y, x = np.indices(size[::-1])
+        patterns = [noise("r32f", size) < share for share in (0, 0.1, 0.41, 0.59, 0.9, 2)]
+        patterns += [(x + y) % 2 == 0, (x + y) % 5 == 0, (x - y) % 5 == 0, x % 2 == 0]
+        yield from (np.uint8(pattern) * 255 for pattern in patterns)
+        yield spiral(*size)
+        yield clouds(size)
+
+
+def regions(mask, connectivity=8):
+    """OpenCV's labels, statistics and centres, renumbered in reading order."""
+    count, labels, stats, centers = cv2.connectedComponentsWithStats(
+        mask, None, None, None, connectivity
+    )
+    present, firsts = np.unique(labels, return_index=True)
+    order = present[np.argsort(firsts)]
+    order = order[order > 0]
+    numbers = np.zeros(count, np.int32)
+    numbers[order] = np.arange(1, count)
+    return numbers[labels], stats[order], centers[order]
+
+
+def places(records):
+    return np.stack([records["x"], records["y"]], -1)
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_label(connectivity):
+    with open_graph("Label") as graph:
+        for mask in masks():
+            labels, stats, _ = regions(mask, connectivity)
+            result = graph(input=mask, connectivity=connectivity)
+            assert_same(result["output"], labels)
+            assert result["count"] == len(stats)
+
+
+@pytest.mark.parametrize("format", [*GREY[1:], "r32i", "rgba8"])
+def test_label_takes_any_mask(format):
+    mask = clouds((67, 35))
+    image = noise(format, (67, 35))
+    image[mask == 0] = 0
+    image[mask > 0] += image[mask > 0] == 0
+    assert_same(run("Label", input=image)["output"], regions(mask)[0])
+
+
+def test_connectivity_is_4_or_8():
+    with pytest.raises(pinhole.Error, match="4 or 8"):
+        run("Label", input=clouds((8, 8)), connectivity=6)
+
+
+def assert_blobs(blobs, stats, centers):
+    assert blobs["area"].tolist() == stats[:, 4].tolist()
+    assert blobs["bounds"].tolist() == stats[:, :4].tolist()
+    np.testing.assert_allclose(places(blobs), centers, 2e-7, 1e-6)
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_blobs(connectivity):
+    with open_graph("Blobs") as graph:
+        for mask in masks():
+            blobs = graph(input=mask, connectivity=connectivity, max_count=160000)["blobs"]
+            assert_blobs(blobs, *regions(mask, connectivity)[1:])
+
+
+def test_blobs_filters_before_it_overflows():
+    mask = np.uint8(noise("r32f", (641, 479)) < 0.3)
+    _, stats, centers = regions(mask)
+    wanted = (stats[:, 4] >= 5) & (stats[:, 4] <= 20)
+    with open_graph("Blobs") as graph:
+        blobs = graph(input=mask, min_area=5, max_area=20, max_count=100)["blobs"]
+        assert graph.result("blobs").found == wanted.sum() > 100
+    assert_blobs(blobs, stats[wanted][:100], centers[wanted][:100])
+
+
+def test_blob_axes():
+    """The first blob's sums need more than 32 bits."""
+    mask = np.zeros((1080, 1920), np.uint8)
+    cv2.ellipse(mask, (700, 540), (680, 400), 20, 0, 360, 255, -1)
+    for index in range(12):
+        cv2.ellipse(mask, (1850, 50 + 85 * index), (35, 3 + index), 15 * index + 5, 0, 360, 255, -1)
+    labels, stats, centers = regions(mask)
+    blobs = run("Blobs", input=mask)
+    assert_blobs(blobs, stats, centers)
+    for label, blob in enumerate(blobs, 1):
+        moments = cv2.moments(np.uint8(labels == label))
+        xx, xy, yy = (moments[name] / moments["m00"] for name in ("mu20", "mu11", "mu02"))
+        short, long = np.linalg.eigvalsh([[xx, xy], [xy, yy]]) + 1 / 12
+        assert blob["angle"] == pytest.approx(np.degrees(np.arctan2(2 * xy, xx - yy)) / 2, abs=1e-3)
+        assert blob["elongation"] == pytest.approx(np.sqrt(long / short), 1e-4)
+
+
+def borders(mask, method=cv2.CHAIN_APPROX_NONE):
+    """OpenCV's, each as (is_hole, points)."""
+    contours, tree = cv2.findContours(mask, cv2.RETR_CCOMP, method)
+    return sorted(
+        (bool(tree[0, index, 3] >= 0), contour[:, 0].tolist())
+        for index, contour in enumerate(contours)
+    )
+
+
+def traced(result):
+    contours, points = result["contours"], result["points"]
+    counts = contours["count"]
+    assert contours["first"].tolist() == (np.cumsum(counts) - counts).tolist()
+    assert points["contour"].tolist() == np.repeat(np.arange(len(counts)), counts).tolist()
+    pixels = places(points).astype(int).tolist()
+    return [
+        (bool(is_hole), pixels[first : first + count])
+        for is_hole, first, count in contours[["is_hole", "first", "count"]].tolist()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("simplify", "method"), [("none", cv2.CHAIN_APPROX_NONE), ("corners", cv2.CHAIN_APPROX_SIMPLE)]
+)
+def test_contours(simplify, method):
+    large = [spiral(641, 479), clouds((641, 479), 1)]
+    with open_graph("Contours") as graph:
+        for mask in [*masks([*SIZES[:2], (128, 70)]), *large]:
+            result = graph(input=mask, simplify=simplify, max_count=20000, max_points=320000)
+            assert sorted(traced(result)) == borders(mask, method)
+
+
+def test_contour_measures():
+    mask = clouds((200, 150), 1)
+    result = run("Contours", input=mask)
+    for contour, (_, points) in zip(result["contours"], traced(result), strict=True):
+        assert contour["area"] == cv2.contourArea(np.int32(points))
+        assert contour["perimeter"] == pytest.approx(cv2.arcLength(np.int32(points), True), 1e-5)
+        assert tuple(contour["bounds"]) == cv2.boundingRect(np.int32(points))
+
+
+def test_contour_filters():
+    mask = clouds((200, 150), 1)
+    expected = [border for border in borders(mask) if not border[0] and len(border[1]) >= 9]
+    assert sorted(traced(run("Contours", input=mask, holes=False, min_length=9))) == expected
+
+
+def test_contours_overflow_whole():
+    mask = clouds((200, 150), 1)
+    everything = traced(run("Contours", input=mask))
+    with open_graph("Contours") as graph:
+        assert traced(graph(input=mask, max_count=7)) == everything[:7]
+        assert graph.result("contours").found == len(everything)
+
+        some = traced(graph(input=mask, max_count=4096, max_points=3000))
+        assert graph.result("contours").found > len(some)
+        rows = sorted(y for _, points in everything for _, y in points)
+        assert graph.result("points").found == len(rows)
+    assert all(border in everything for border in some)
+    above = [border for border in everything if max(y for _, y in border[1]) < rows[3000]]
+    assert above
+    assert all(border in some for border in above)
+
+
+def douglas_peucker(points, tolerance):
+    """The points to keep of an open line, without its last."""
+    along, offsets = points[-1] - points[0], points - points[0]
+    passed, length = offsets @ along, along @ along
+    aside = (offsets @ [along[1], -along[0]]) ** 2 / max(length, 1)
+    ends = [(offsets**2).sum(1), ((offsets - along) ** 2).sum(1)]
+    squared = np.select([passed <= 0, passed >= length], ends, aside)
+    cut = squared.argmax()
+    if squared[cut] <= tolerance**2:
+        return [points[0].tolist()]
+    return douglas_peucker(points[: cut + 1], tolerance) + douglas_peucker(points[cut:], tolerance)
+
+
+@pytest.mark.parametrize("tolerance", [0.1, 1.37, 6.1])
+def test_polygons(tolerance):
+    """OpenCV's approxPolyDP starts elsewhere, so the oracle is the textbook's recursion."""
+    for mask in clouds((200, 150)), np.uint8(noise("r32f", (128, 70)) < 0.2), clouds((1, 1)):
+        expected = [
+            (is_hole, douglas_peucker(np.array(points + points[:1]), tolerance))
+            for is_hole, points in borders(mask)
+        ]
+        result = run("Contours", input=mask, simplify="polygon", tolerance=tolerance)
+        assert sorted(traced(result)) == sorted(expected)
+
+
+def track(graph, *positions, **values):
+    blobs = [{"x": x, "y": y, "area": 10} for x, y in positions]
+    return graph(blobs=blobs, **values)["blobs"]
+
+
+def test_200_discs_keep_their_ids():
+    """Each circles in its own cell, and now and then is missing for up to three frames."""
+    random = np.random.default_rng(1)
+    cells = np.indices((20, 10)).reshape(2, -1).T * 48 + 24
+    phases, speeds = random.uniform(0, 7, 200), random.uniform(-0.25, 0.25, 200)
+    returns = np.zeros(200)
+    tracking = {
+        "pinhole": 1,
+        "inputs": {"mask": {"type": "image"}},
+        "nodes": {
+            "find": {"type": "Blobs", "link": {"input": "mask"}},
+            "follow": {"type": "BlobTracker", "link": {"blobs": "find.blobs"}},
+        },
+        "outputs": {"blobs": "follow.blobs"},
+    }
+    ids = np.zeros(200, int)
+    with open_graph(tracking) as graph:
+        for frame in range(60):
+            turns = phases + speeds * frame
+            drift = np.array([3, 1]) * frame
+            centers = np.int32(cells + drift + 16 * np.stack([np.cos(turns), np.sin(turns)], -1))
+            leaves = (returns < frame) & (random.random(200) < 0.05) & (frame > 0)
+            returns[leaves] = frame + random.integers(1, 4, leaves.sum())
+            visible = np.flatnonzero(returns <= frame)
+            mask = np.zeros((540, 1140), np.uint8)
+            for center in centers[visible]:
+                cv2.circle(mask, center.tolist(), 5, 255, -1)
+            blobs = graph(mask=mask)["blobs"]
+            id_at = dict(zip(map(tuple, places(blobs).tolist()), blobs["id"], strict=True))
+            seen = [id_at.pop(tuple(center)) for center in centers[visible].tolist()]
+            if frame == 0:
+                ids[:] = seen
+            assert (seen, id_at) == (ids[visible].tolist(), {})
+            assert (blobs["age"] == frame).all()
+    assert sorted(ids) == list(range(1, 201))
+
+
+def test_tracker_pairs_the_closest_first():
+    random = np.random.default_rng(2)
+    before, after = random.integers(0, 300, (700, 2)), random.integers(0, 300, (600, 2))
+    squared = ((before[:, None] - after) ** 2).sum(-1)
+    expected, taken = {}, set()
+    for pair in np.argsort(squared, None, "stable")[: (squared <= 20**2).sum()]:
+        old, new = divmod(pair, len(after))
+        if old + 1 not in expected and new not in taken:
+            expected[old + 1] = after[new].tolist()
+            taken.add(new)
+    for new in sorted(set(range(len(after))) - taken):
+        expected[max(*expected, len(before)) + 1] = after[new].tolist()
+    with open_graph("BlobTracker") as graph:
+        track(graph, *before, max_distance=20)
+        blobs = track(graph, *after)
+    assert dict(zip(blobs["id"].tolist(), places(blobs).tolist(), strict=True)) == expected
+
+
+def test_blobs_that_cross_keep_their_ids():
+    with open_graph("BlobTracker") as graph:
+        for x in range(0, 200, 20):
+            blobs = track(graph, *sorted([(x, 0), (190 - x, 4)]))
+    assert blobs["id"].tolist() == [1, 2]
+    assert blobs["velocity"].tolist() == [[20, 0], [-20, 0]]
+
+
+def test_tracker_prefers_a_blob_of_the_same_size():
+    with open_graph("BlobTracker") as graph:
+        graph(blobs=[{"x": 0, "area": 900}])
+        blobs = graph(blobs=[{"x": 2, "area": 9}, {"x": 10, "area": 880}])["blobs"]
+    assert blobs[["id", "area"]].tolist() == [(1, 880), (2, 9)]
+
+
+def test_persistence():
+    with open_graph("BlobTracker") as graph:
+        assert len(track(graph, persistence=2, max_distance=12)) == 0
+        track(graph, (0, 0))
+        track(graph, (10, 0))
+        assert len(track(graph)) == 0
+        assert track(graph, list_missing=True)[["x", "missing"]].tolist() == [(30, 2)]
+        assert track(graph, (40, 0))[["id", "age", "missing"]].tolist() == [(1, 4, 0)]
+        assert [len(track(graph)) for _ in range(3)] == [1, 1, 0]
+        assert track(graph, (80, 0))["id"].tolist() == [2]
+
+
+def test_tracker_advances_only_with_a_new_frame():
+    with open_graph("BlobTracker") as graph:
+        assert len(track(graph, (0, 0), min_age=1)) == 0
+        track(graph, (3, 4))
+        assert graph(max_distance=50)["blobs"][["id", "age"]].tolist() == [(1, 1)]
+        assert track(graph, (6, 8), reset=True, min_age=0)[["id", "age"]].tolist() == [(1, 0)]
+
+
+def test_tracker_overflows_and_ignores_what_has_no_place():
+    wild = [(np.nan, 0), (0, np.nan), (np.inf, 0)]
+    with open_graph("BlobTracker") as graph:
+        for _ in range(2):
+            blobs = track(graph, *wild, (0, 0), (100, 0), (200, 0), max_count=2)
+            assert blobs[["id", "x"]].tolist() == [(1, 0), (2, 100)]
+            assert graph.result("blobs").found == 3
+
+
+def test_people_keep_their_ids():
+    """A woman walks in, stands and leaves, and then a man does. The frames are model-labelled."""
+    video = cv2.VideoCapture(str(data_file(VIDEO)))
+    if not video.isOpened():
+        pytest.skip("needs an OpenCV that reads video")
+    largest = []
+    with open_graph(ROOT / "examples/people-tracking.json") as graph:
+        for _ in range(260):
+            graph.feed("image", video.read()[1], "bgr8")
+            graph.submit()
+            blobs = graph.read("blobs")
+            largest.append(int(blobs["id"][blobs["area"].argmax()]) if len(blobs) else None)
+    assert set(largest[:55]) == set(largest[205:220]) == {None}
+    (woman,), (man,) = set(largest[66:193]), set(largest[232:])
+    assert woman < man
+
+
+@pytest.mark.parametrize("format", GREY + COLOR)
+def test_draw_blobs(format):
+    """A box a pixel thick is OpenCV's rectangle. Wild blobs draw nothing."""
+    wild = [{"x": far, "y": far, "bounds": [far, far, 5, 5]} for far in (np.nan, 1e30, -np.inf)]
+    box = {"x": -9, "y": -9, "bounds": [0, 0, 40, 20]}
+    with open_graph("DrawBlobs") as graph:
+        for size in SIZES:
+            image = noise(format, size)
+            line = cv2.rectangle(np.zeros(size[::-1], np.uint8), box["bounds"], 1) > 0
+            assert_same(graph(input=image, blobs=[], color=[1] * 4, thickness=1)["output"], image)
+            image, drawn = image.copy(), graph(blobs=[*wild, box])["output"]
+            image[line] = top_of(image.dtype)
+            assert_close(drawn, image, 1)
+
+
+def test_draw_blobs_shows_ids_and_velocities():
+    drawing = {
+        "pinhole": 1,
+        "inputs": {"image": {"type": "image"}, "blobs": {"type": "list", "record": "tracked_blob"}},
+        "nodes": {
+            "draw": {
+                "type": "DrawBlobs",
+                "link": {"input": "image", "blobs": "blobs"},
+                "set": {
+                    "color": [1, 1, 1, 1],
+                    "color_by_id": False,
+                    "thickness": 1,
+                    "id_height": 8,
+                },
+            }
+        },
+        "outputs": {"output": "draw.output"},
+    }
+    blob = {"x": 30, "y": 25, "bounds": [-0.5, -0.5, 0, 0], "id": 17, "velocity": [4, 0]}
+    drawn = run(drawing, image=np.zeros((35, 67), np.uint8), blobs=[blob]) > 127
+    expected = cv2.line(np.zeros((35, 67), np.uint8), (6, 2), (6, 10), 1)
+    cv2.polylines(expected, [np.int32([(8, 2), (12, 2), (12, 10)])], False, 1)
+    assert_same(drawn[:20], expected[:20] > 0)
+    assert np.flatnonzero(drawn[25]).tolist() == list(range(29, 51))
+
+
+@pytest.mark.parametrize("format", GREY + COLOR)
+def test_draw_contours(format):
+    """Borders that run along rows and columns need no antialiasing, so they are OpenCV's."""
+    contours = [{"first": 0, "count": 4}, {"first": 4, "count": 2, "is_hole": True}]
+    corners = [(0, 0), (0, 20), (50, 20), (50, 0), (5, 5), (9, 5)]
+    points = [{"x": x, "y": y, "contour": index // 4} for index, (x, y) in enumerate(corners)]
+    contours.append({"first": -7, "count": 2})
+    points += [{"contour": number} for number in (-1, 2, 3, 2**31 - 1)]
+    colors = {"color": [1, 1, 1, 1], "hole_color": [0, 0, 0, 1], "thickness": 1}
+    with open_graph("DrawContours") as graph:
+        for size in SIZES:
+            image = noise(format, size)
+            assert_same(graph(input=image, contours=[], points=[], **colors)["output"], image)
+            drawn = graph(contours=contours, points=points)["output"]
+            line = cv2.drawContours(np.zeros(size[::-1], np.uint8), [np.int32(corners[:4])], 0, 1)
+            image[line > 0] = top_of(image.dtype)
+            image[5:6, 5:10] = (0, 0, 0, top_of(image.dtype)) if image.ndim == 3 else 0
+            assert_close(drawn, image, 1)
