@@ -98,6 +98,9 @@ def drawing_row(node: str, pin: str, records: list[Any], draw: Callable[[Any, An
     """OpenCV draws in place, which spares it a copy. Its lines are wider and softer."""
 
     def draw_all(canvas: Any) -> Any:
+        # Given a UMat, OpenCV would fetch the image for each shape; a user would fetch it once.
+        if isinstance(canvas, cv2.UMat):
+            return cv2.UMat(draw_all(canvas.get()))
         for record in records:
             draw(canvas, record)
         return canvas
