@@ -1,6 +1,7 @@
-/* Zach, Pock and Bischof, "A duality based approach for realtime TV-L1 optical flow", 2007, with the
- * five-point slopes, blended slopes and median of Wedel et al., "An improved algorithm for TV-L1
- * optical flow", 2009. Brightness is in levels of 0..255, as the papers' parameters assume. */
+/* Zach, Pock and Bischof, "A duality based approach for realtime TV-L1 optical flow", 2007, with
+ * the five-point slopes, blended slopes and median of Wedel et al., "An improved algorithm for
+ * TV-L1 optical flow", 2009. Brightness is in levels of 0..255, as the papers' parameters assume.
+ */
 #include "pyramid.cl"
 #include "relax.cl"
 #include "sample.cl"
@@ -12,7 +13,8 @@ float2 both_at(Image earlier, Image later, int x, int y)
 
 /* Softens noise a little, and takes away part of the local mean, which changes with the light. The
  * rest is scaled up, so that `lambda` keeps about the same effect. */
-kernel void bring_out_texture(const Image earlier, const Image later, Image textures, float lighting)
+kernel void bring_out_texture(const Image earlier, const Image later, Image textures,
+                              float lighting)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
@@ -22,23 +24,24 @@ kernel void bring_out_texture(const Image earlier, const Image later, Image text
                           both_at(earlier, later, x, y - 1) + both_at(earlier, later, x, y + 1);
     const float2 soft = 0.68f * both_at(earlier, later, x, y) + 0.08f * beside;
     float2 mean = 0;
-    UNROLL for (int i = 0; i < 9; i++)
-        mean += both_at(earlier, later, x + i % 3 * 2 - 2, y + i / 3 * 2 - 2) * (1.0f / 9);
+    UNROLL for (int i = 0; i < 9; i++) mean +=
+        both_at(earlier, later, x + i % 3 * 2 - 2, y + i / 3 * 2 - 2) * (1.0f / 9);
     ROW(float2, textures, y)[x] = (soft - lighting * mean) * (255 * (1 + lighting));
 }
 
 float2 slopes_along(Image textures, int x, int y, int right, int down)
 {
-    const float4 near = read_clamped(textures, x + right, y + down) - read_clamped(textures, x - right, y - down);
+    const float4 near =
+        read_clamped(textures, x + right, y + down) - read_clamped(textures, x - right, y - down);
     const float4 far = read_clamped(textures, x + 2 * right, y + 2 * down) -
                        read_clamped(textures, x - 2 * right, y - 2 * down);
     return (8 * near - far).xy * (1.0f / 12);
 }
 
 /* A frame's "slopes" are those in x and y, and then its brightness. */
-kernel void start_level(const Image textures, const Image old_flow,
-                        const Image old_dual, float scale, Image earlier_slopes, Image later_slopes,
-                        Image flow, Image dual)
+kernel void start_level(const Image textures, const Image old_flow, const Image old_dual,
+                        float scale, Image earlier_slopes, Image later_slopes, Image flow,
+                        Image dual)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
@@ -63,7 +66,8 @@ float2 median_of_five(const float2 values[5])
     return fmax(fmin(low, high), fmin(fmax(low, high), values[4]));
 }
 
-/* The median of five rows' medians drops outliers as a 5 x 5 median does, at a third of its cost. */
+/* The median of five rows' medians drops outliers as a 5 x 5 median does, at a third of its cost.
+ */
 float2 median_around(Image flow, int x, int y)
 {
     float2 rows[5], row[5];
@@ -76,8 +80,8 @@ float2 median_around(Image flow, int x, int y)
     return median_of_five(rows);
 }
 
-/* Near the present flow, the frames differ by dot(terms.xy, flow) + terms.z. A pixel that leaves the
- * picture has nothing to match, and follows its neighbours. */
+/* Near the present flow, the frames differ by dot(terms.xy, flow) + terms.z. A pixel that leaves
+ * the picture has nothing to match, and follows its neighbours. */
 kernel void linearize(const Image earlier_slopes, const Image later_slopes, const Image old_flow,
                       Image flow, Image terms)
 {
@@ -92,8 +96,9 @@ kernel void linearize(const Image earlier_slopes, const Image later_slopes, cons
     const float2 slope = mix(from.xy, to.xy, 0.5f);
     const bool stays = all(target >= -0.5f && target <= convert_float2(image_size(flow)) - 0.5f);
     ROW(float2, flow, y)[x] = motion;
-    ROW(float4, terms, y)[x] =
-        stays ? (float4)(slope, to.z - from.z - dot(slope, motion), 1 / (dot(slope, slope) + 1e-6f))
+    ROW(float4, terms, y)
+    [x] = stays
+              ? (float4)(slope, to.z - from.z - dot(slope, motion), 1 / (dot(slope, slope) + 1e-6f))
               : 0;
 }
 

@@ -1,0 +1,1 @@
+#include "../lucas_kanade.cl"
