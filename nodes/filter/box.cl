@@ -49,7 +49,7 @@ kernel void box_rows(Source input, Image rows, int radius, int border, int reduc
     Quad pixels;
     FOR_PIXELS (i, 4)
         pixels.at[i] = PIXEL_OF(FINISH(results[i]));
-    write_pixels(rows, x, get_global_id(1), 4, pixels);
+    write_row_quad(rows, x, get_global_id(1), pixels);
 }
 
 float4 join_block(Image rows, int x, local const int *lines, int count, int reduction)

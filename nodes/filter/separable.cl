@@ -41,6 +41,20 @@ typedef float4 Value;
             tile[i][quad] = VALUE_OF(pixels.at[i]);                                                \
     }
 
+/* write_pixels() for a quad, with half as many stores where a pixel is 8 bytes. */
+void write_row_quad(Image rows, int x, int y, Quad pixels)
+{
+    if (rows.format != FORMAT_RGBA16) {
+        write_pixels(rows, x, y, 4, pixels);
+        return;
+    }
+    FOR_RUN (pair, 2)
+        if (x + 2 * pair < rows.width)
+            ROW(uint4, rows, y)
+    [x / 2 + pair] = (uint4)(as_uint2(pack_shorts(pixels.at[2 * pair])),
+                             as_uint2(pack_shorts(pixels.at[2 * pair + 1])));
+}
+
 /* A loop may read a few lines more than it needs. */
 #define LINE_COUNT(reach) (COLUMN_GROUP * COLUMN_RUN + 2 * (reach) + COLUMN_RUN)
 

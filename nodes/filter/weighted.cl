@@ -45,7 +45,7 @@ kernel void weigh_rows(Source input, Image rows, int radius, float sigma, int bo
     Quad pixels;
     FOR_PIXELS (i, 4)
         pixels.at[i] = PIXEL_OF(sums[i] * (1 / total));
-    write_pixels(rows, x, get_global_id(1), 4, pixels);
+    write_row_quad(rows, x, get_global_id(1), pixels);
 }
 
 kernel void weigh_columns(const Image rows, Sink output, int radius, float sigma, int border)
