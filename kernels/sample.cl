@@ -17,11 +17,18 @@ float2 tame_position(float2 position)
     return fmin(fmax(position, -1e6f), 1e6f);
 }
 
-/* Whether the `side` x `side` pixels from `corner` on need no border. */
-bool holds_square(Image image, int2 corner, int side)
+/* Whether the four pixels around a position need no border. */
+bool is_well_inside(Image image, float2 position)
 {
-    return (corner.x | corner.y) >= 0 && corner.x + side <= image.width &&
-           corner.y + side <= image.height;
+    const float2 end = convert_float2(image_size(image)) - 1;
+    return position.x >= 0 && position.y >= 0 && position.x < end.x && position.y < end.y;
+}
+
+/* Whether they are all border. NaN is outside. */
+bool is_well_outside(Image image, float2 position)
+{
+    const float2 end = convert_float2(image_size(image));
+    return !(position.x > -1 && position.y > -1 && position.x < end.x && position.y < end.y);
 }
 
 /* For a column and a row that border_index() gave. */
@@ -49,24 +56,30 @@ float4 interpolate_square(float4 top_left, float4 top_right, float4 bottom_left,
                        interpolate(bottom_left, bottom_right, share.x), share.y);
 }
 
+float4 sample_linear_inside(Image image, float2 position)
+{
+    const int x = (int)position.x;
+    const int y = (int)position.y;
+    const float2 share = position - (float2)(x, y);
+    return interpolate_square(read_pixel(image, x, y), read_pixel(image, x + 1, y),
+                              read_pixel(image, x, y + 1), read_pixel(image, x + 1, y + 1), share);
+}
+
 float4 sample_linear(Image image, float2 position, int border)
 {
+    if (is_well_inside(image, position))
+        return sample_linear_inside(image, position);
+    if (border == BORDER_ZERO && is_well_outside(image, position))
+        return 0;
     position = tame_position(position);
     const int2 corner = convert_int2_rtn(position);
-    const float2 share = position - convert_float2(corner);
-    const int x = corner.x;
-    const int y = corner.y;
-    if (holds_square(image, corner, 2))
-        return interpolate_square(read_pixel(image, x, y), read_pixel(image, x + 1, y),
-                                  read_pixel(image, x, y + 1), read_pixel(image, x + 1, y + 1),
-                                  share);
-    const int left = border_index(x, image.width, border);
-    const int right = border_index(x + 1, image.width, border);
-    const int top = border_index(y, image.height, border);
-    const int bottom = border_index(y + 1, image.height, border);
+    const int left = border_index(corner.x, image.width, border);
+    const int right = border_index(corner.x + 1, image.width, border);
+    const int top = border_index(corner.y, image.height, border);
+    const int bottom = border_index(corner.y + 1, image.height, border);
     return interpolate_square(read_indexed(image, left, top), read_indexed(image, right, top),
                               read_indexed(image, left, bottom), read_indexed(image, right, bottom),
-                              share);
+                              position - convert_float2(corner));
 }
 
 /* Keys's cubic convolution, with OpenCV's a = -0.75, for the pixels at -1, 0, 1 and 2. */
@@ -80,6 +93,28 @@ void cubic_weights(float share, float weights[4])
     weights[3] = a * rest * share * share;
 }
 
+float4 weigh_quad(Quad quad, const float weights[4])
+{
+    float4 sum = 0;
+    FOR_PIXELS (i, 4)
+        sum = fma(quad.at[i], weights[i], sum);
+    return sum;
+}
+
+/* The weighted sum of four pixels from (left, y) on. */
+float4 cubic_row(Image image, int left, int y, const float weights[4], int border)
+{
+    Quad quad;
+    if (is_inside(image, left, y) && left + 3 < image.width) {
+        FOR_PIXELS (i, 4)
+            quad.at[i] = read_pixel(image, left + i, y);
+    } else {
+        FOR_PIXELS (i, 4)
+            quad.at[i] = read_bordered(image, left + i, y, border);
+    }
+    return weigh_quad(quad, weights);
+}
+
 /* May overshoot the range of the pixels that it reads. */
 float4 sample_cubic(Image image, float2 position, int border)
 {
@@ -89,22 +124,10 @@ float4 sample_cubic(Image image, float2 position, int border)
     float across[4], down[4];
     cubic_weights(position.x - whole.x, across);
     cubic_weights(position.y - whole.y, down);
-    int columns[4];
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        columns[i] = border_index(corner.x + i, image.width, border);
-
-    float4 sum = 0;
-    UNROLL
-    for (int j = 0; j < 4; j++) {
-        const int row = border_index(corner.y + j, image.height, border);
-        float4 row_sum = 0;
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            row_sum = fma(read_indexed(image, columns[i], row), across[i], row_sum);
-        sum = fma(row_sum, down[j], sum);
-    }
-    return sum;
+    Quad rows;
+    FOR_PIXELS (i, 4)
+        rows.at[i] = cubic_row(image, corner.x, corner.y + i, across, border);
+    return weigh_quad(rows, down);
 }
 
 /* Labels have nothing between them, so an r32i image always gives its nearest pixel. */

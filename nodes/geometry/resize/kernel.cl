@@ -23,7 +23,34 @@ float4 mean_of_area(Image input, int2 at, int2 to)
     return sum / (from.x * from.y);
 }
 
-float4 resized_pixel(Image input, int2 at, int2 size)
+float2 origin_of(int2 at, int2 from, int2 to)
+{
+    return fma(convert_float2(at) + 0.5f, convert_float2(from) / convert_float2(to), -0.5f);
+}
+
+/* The last four rows, filtered across. The pixels of a column share most of them. */
+typedef struct {
+    Quad rows;
+    int next;
+} RowWindow;
+
+float4 cubic_from_window(Image input, float2 origin, RowWindow *window)
+{
+    const float2 whole = floor(origin);
+    const int2 corner = convert_int2(whole) - 1;
+    float across[4], down[4];
+    cubic_weights(origin.x - whole.x, across);
+    cubic_weights(origin.y - whole.y, down);
+    for (int y = max(window->next, corner.y); y < corner.y + 4; y++) {
+        FOR_PIXELS (i, 3)
+            window->rows.at[i] = window->rows.at[i + 1];
+        window->rows.at[3] = cubic_row(input, corner.x, y, across, BORDER_REPLICATE);
+    }
+    window->next = corner.y + 4;
+    return weigh_quad(window->rows, down);
+}
+
+float4 resized_pixel(Image input, int2 at, int2 size, RowWindow *window)
 {
     if (INTERPOLATION == INTERPOLATION_NEAREST || INPUT_FORMAT == FORMAT_R32I) {
         /* As in OpenCV, the pixel under the top left corner, not under the centre. */
@@ -32,13 +59,14 @@ float4 resized_pixel(Image input, int2 at, int2 size)
     }
     if (INTERPOLATION == INTERPOLATION_AREA)
         return mean_of_area(input, at, size);
-    const float2 step = convert_float2(image_size(input)) / convert_float2(size);
-    const float2 origin = fma(convert_float2(at) + 0.5f, step, -0.5f);
-    return sample(input, origin, INTERPOLATION, BORDER_REPLICATE);
+    const float2 origin = origin_of(at, image_size(input), size);
+    return INTERPOLATION == INTERPOLATION_CUBIC ? cubic_from_window(input, origin, window)
+                                                : sample_linear(input, origin, BORDER_REPLICATE);
 }
 
 kernel void resize(const Image input, Sink output)
 {
+    RowWindow window = {quad_of(0), INT_MIN};
     for (int2 at = column_top(); is_in_column(output, at); at.y++)
-        emit(output, at.x, at.y, resized_pixel(input, at, image_size(output)));
+        emit(output, at.x, at.y, resized_pixel(input, at, image_size(output), &window));
 }
