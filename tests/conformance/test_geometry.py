@@ -10,6 +10,7 @@ from support import (
     BORDERS,
     COLOR,
     GREY,
+    ROOT,
     SIZES,
     assert_close,
     assert_same,
@@ -285,3 +286,20 @@ def test_get_perspective_transform():
 
 def test_three_corners_in_line_give_no_transform():
     assert not np.any(run("GetPerspectiveTransform", to_top_left=[0.5, 0.5]))
+
+
+def test_corner_pin_example():
+    size = np.array([320, 180])
+    image = cv2.GaussianBlur(noise("rgba8", size), (0, 0), 2)
+    corners = np.array([[0.2, 0.1], [0.9, 0.2], [0.8, 0.95], [0.1, 0.8]])
+    frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+    matrix = cv2.getPerspectiveTransform(*np.float32([frame * size - 0.5, corners * size - 0.5]))
+    camera = np.array([[320, 0, 159.5], [0, 320, 89.5], [0, 0, 1]])
+    lens = np.array([-0.1, 0, 0, 0])
+    maps = cv2.initUndistortRectifyMap(camera, lens, None, camera, size, cv2.CV_32F)
+    expected = cv2.remap(cv2.warpPerspective(image, matrix, size), *maps, cv2.INTER_LINEAR)
+    actual = run(
+        ROOT / "examples/corner-pin.json", image=image, lens=lens, **corner_pins("", corners)
+    )
+    # The image is sampled twice, and each time may round the other way.
+    assert_close(actual, expected, 2)
