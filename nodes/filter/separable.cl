@@ -48,11 +48,11 @@ void write_row_quad(Image rows, int x, int y, Quad pixels)
         write_pixels(rows, x, y, 4, pixels);
         return;
     }
-    FOR_RUN (pair, 2)
-        if (x + 2 * pair < rows.width)
-            ROW(uint4, rows, y)
-    [x / 2 + pair] = (uint4)(as_uint2(pack_shorts(pixels.at[2 * pair])),
-                             as_uint2(pack_shorts(pixels.at[2 * pair + 1])));
+    global uint4 *pairs = ROW(uint4, rows, y) + x / 2;
+    FOR_RUN (i, 2)
+        if (x + 2 * i < rows.width)
+            pairs[i] = (uint4)(as_uint2(pack_shorts(pixels.at[2 * i])),
+                               as_uint2(pack_shorts(pixels.at[2 * i + 1])));
 }
 
 /* A loop may read a few lines more than it needs. */
