@@ -53,9 +53,15 @@ def upload(context: pinhole.Context, image: Any) -> int:
 
 
 def resident_feeder(graph: pinhole.Graph, frames: dict[str, Any]) -> Callable[[], None]:
-    """Uploads the frames once, and returns a function that runs the graph on them anew."""
+    """Uploads the frames once, and returns a function that runs the graph on them anew.
+
+    Only images can be fed from the device, so the time for anything else includes its upload.
+    """
     feeds = []
+    from_host = {pin: data for pin, data in frames.items() if graph.pin(pin).type != "image"}
     for pin, image in frames.items():
+        if pin in from_host:
+            continue
         frame, _ = arrays.to_frame(image, graph.pin(pin), None, "bt601")
         memory = upload(graph.context, image)
         resident = pinhole._native.DeviceImage(
@@ -67,6 +73,8 @@ def resident_feeder(graph: pinhole.Graph, frames: dict[str, Any]) -> Callable[[]
     def step() -> None:
         for feed_arguments in feeds:
             pinhole._native.check(feed(graph.handle, *feed_arguments))
+        for pin, data in from_host.items():
+            graph.feed(pin, data)
         graph.submit()
 
     return step
