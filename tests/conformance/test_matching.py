@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pinhole
-from support import assert_same, data_file, noise, open_graph, run
+from support import ROOT, SIZES, assert_same, data_file, noise, open_graph, run
 
 KINDS = [
     ("uint8", 32, "auto"),
@@ -301,3 +301,76 @@ def test_a_black_frame_gives_empty_lists_and_the_next_recovers():
         result = graph(query=image, train=image)
     assert result["found"]
     assert corner_error(result["homography"], np.eye(3), image.shape) < 0.01
+
+
+def assert_drawn(output, before, outline):
+    """Ink on the pixels of OpenCV's thin `outline`, and none more than two pixels from them."""
+    inked = (output != before).reshape(*outline.shape, -1).any(2)
+    assert inked[outline > 0].all()
+    assert not inked[cv2.dilate(outline, np.ones((5, 5))) == 0].any()
+
+
+@pytest.mark.parametrize("format", ["r8", "rgba32f"])
+def test_draw_keypoints(format):
+    points = [
+        {"x": 30, "y": 20, "size": 24, "angle": 90},
+        {"x": 60, "y": 9, "size": 8, "angle": -1},
+    ]
+    points += [{"x": np.nan, "size": 9}, {"x": -1e30, "y": 1e30}]
+    for size in SIZES:
+        image, outline = 0 * noise(format, size), np.zeros(size[::-1], np.uint8)
+        cv2.circle(outline, (30, 20), 12, 1)
+        cv2.line(outline, (30, 20), (30, 32), 1)
+        cv2.circle(outline, (60, 9), 4, 1)
+        assert_drawn(
+            run("DrawKeypoints", input=image, keypoints=points, thickness=2), image, outline
+        )
+        assert_same(run("DrawKeypoints", input=image, keypoints=[]), image)
+
+
+def test_draw_matches():
+    left, right = noise("r8", (67, 35)) // 4, noise("rgba8", (50, 60)) // 4
+    canvas, outline = np.full((60, 117, 4), (0, 0, 0, 255), np.uint8), np.zeros((60, 117), np.uint8)
+    canvas[:35, :67, :3], canvas[:, 67:] = left[..., None], right
+    cv2.line(outline, (10, 20), (97, 50), 1)
+    cv2.circle(outline, (10, 20), 3, 1)
+    cv2.circle(outline, (97, 50), 3, 1)
+    points = {"query": [{"x": 5, "y": 5}, {"x": 10, "y": 20}], "train": [{"x": 30, "y": 50}]}
+    matches = [{"query": 1}, {"query": 0, "image": 1}, {"query": 2}, {"train": -1}]
+    output = run(
+        "DrawMatches", input=left, input2=right, matches=matches, image=0, thickness=2, **points
+    )
+    assert_drawn(output, canvas, outline)
+
+
+def test_planar_tracking_follows_a_poster_that_it_describes_once():
+    poster, room = photo("oxford/graf/img1.png")[::2, ::2], photo("photos/coffee.png")
+    corners = [(0, 0), (399, 0), (399, 319), (0, 319)]
+    with open_graph(ROOT / "examples/planar-tracking.json") as graph:
+        result = graph(poster=poster, image=room)
+        assert not result["found"]
+        assert_same(result["output"], room)
+        for shift in 0, 40:
+            truth = np.array([[0.8, -0.2, 150 + shift], [0.2, 0.8, 30], [2e-4, 0, 1]])
+            frame = cv2.warpPerspective(
+                poster, truth, (600, 400), room.copy(), borderMode=cv2.BORDER_TRANSPARENT
+            )
+            result = graph(image=frame)
+            assert corner_error(result["homography"], truth, poster.shape) < 1
+            outline = np.zeros_like(frame)
+            cv2.polylines(outline, [np.int32(np.rint(transform(corners, truth)))], True, 1)
+            assert (result["output"][outline > 0] == 158).mean() > 0.9
+            assert (result["output"] == frame)[cv2.dilate(outline, np.ones((7, 7))) == 0].all()
+
+    passes = []
+    with pinhole.Graph(
+        ROOT / "examples/planar-tracking.json",
+        pinhole.Context(profile=True),
+        on_pass=lambda _frame, node, kernel, _seconds: passes.append((node, kernel)),
+    ) as graph:
+        graph.feed("poster", poster)
+        for _ in range(3):
+            graph(image=frame)
+        graph.wait()
+    described = [node for node, kernel in passes if "describe_corners" in kernel]
+    assert sorted(described) == ["known", "seen", "seen", "seen"]
