@@ -4,7 +4,20 @@ import cv2
 import numpy as np
 import pytest
 
-from support import COLOR, GREY, SIZES, assert_same, data_file, from_unit, noise, open_graph, run
+from support import (
+    COLOR,
+    GREY,
+    SIZES,
+    assert_same,
+    context,
+    data_file,
+    from_unit,
+    noise,
+    open_graph,
+    run,
+)
+
+needs_surf = pytest.mark.skipif("Surf" not in context().nodes, reason="needs PINHOLE_NONFREE")
 
 
 def photo(name):
@@ -152,8 +165,53 @@ def test_orb_fills_its_list_under_a_mask_and_repeats():
     assert_same(again["descriptors"], found["descriptors"])
 
 
-@pytest.mark.parametrize("node", ["Fast", "GoodFeatures", "Orb"])
+@pytest.mark.parametrize(
+    "node", ["Fast", "GoodFeatures", "Orb", pytest.param("Surf", marks=needs_surf)]
+)
 def test_blank_and_tiny_images_have_no_keypoints(node):
     with open_graph(node) as graph:
         for image in np.full((479, 641), 99, np.uint8), noise("r8", (1, 1)), noise("r8", (67, 2)):
             assert all(len(output) == 0 for output in graph(input=image).values())
+
+
+@needs_surf
+def test_surf_finds_blobs_at_their_places_and_sizes():
+    blobs = [(60.3, 70.6, 4), (200.5, 90.2, 8), (420.8, 300.4, 16)]
+    y, x = np.mgrid[:479, :641]
+    bells = sum(np.exp(-((x - u) ** 2 + (y - v) ** 2) / (2 * sigma**2)) for u, v, sigma in blobs)
+    found = run("Surf", input=from_unit(bells, "uint8"), threshold=0.003)["keypoints"]
+    ratios = []
+    for u, v, sigma in blobs:
+        nearest = found[np.hypot(found["x"] - u, found["y"] - v).argmin()]
+        assert np.hypot(nearest["x"] - u, nearest["y"] - v) < 0.3
+        ratios.append(nearest["size"] / sigma)
+    assert max(ratios) < 1.15 * min(ratios)
+
+
+@needs_surf
+def test_surf_keeps_the_strongest_under_a_mask():
+    image = photo("photos/camera.png")
+    mask = np.zeros_like(image)
+    mask[:, 256:] = 1
+    every = run("Surf", input=image, max_count=10000)["keypoints"]
+    kept = run("Surf", input=image, mask=mask, max_count=100)["keypoints"]
+    assert (np.diff(every["response"]) <= 0).all()
+    # The mask is read at the sample, from which a point moves by less than a step.
+    clear = [points[points["x"] >= 256 + 8] for points in (kept, every)]
+    assert len(kept) == 100
+    assert kept["x"].min() > 256 - 9
+    assert_same(clear[0], clear[1][: len(clear[0])])
+
+
+@needs_surf
+def test_extended_upright_surf_ignores_a_shift_and_the_lighting():
+    image = photo("photos/camera.png") // 2
+    values = {"upright": True, "extended": True, "max_count": 300, "threshold": 0}
+    first = run("Surf", input=image[:-8, :-16], **values)
+    second = run("Surf", input=2 * image[8:, 16:] + 1, **values)
+    assert first["descriptors"].shape == (300, 128)
+    assert (first["keypoints"]["angle"] == -1).all()
+    np.testing.assert_allclose(np.linalg.norm(first["descriptors"], axis=1), 1, 1e-5)
+    nearest = (first["descriptors"] @ second["descriptors"].T).argmax(1)
+    moves = positions(first["keypoints"]) - positions(second["keypoints"])[nearest]
+    assert (abs(moves - (16, 8)).max(1) < 0.01).mean() > 0.85

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pinhole
-from support import ROOT, SIZES, assert_same, data_file, noise, open_graph, run
+from support import ROOT, SIZES, assert_same, context, data_file, noise, open_graph, run
 
 KINDS = [
     ("uint8", 32, "auto"),
@@ -211,6 +211,8 @@ def test_too_few_points_or_a_line_have_no_homography(points):
 
 def locating(detector):
     """A graph from the images "query" and "train" to their matches and their homography."""
+    if detector not in context().nodes:
+        pytest.skip("needs PINHOLE_NONFREE")
     sides = "query", "train"
     nodes = {
         f"in_{side}": {"type": detector, "link": {"input": side}, "set": {"max_count": 2000}}
@@ -280,11 +282,20 @@ def test_orb_on_the_oxford_pairs(sequence, number):
     assert correct_in(result, truth) >= 0.85 * correct_in_opencv(query, train, truth)
 
 
+@pytest.mark.parametrize("number", [2, 3])
+@pytest.mark.parametrize("sequence", ["graf", "boat"])
+def test_surf_on_the_oxford_pairs(sequence, number):
+    query, train, truth = oxford_pair(sequence, number)
+    result = run(locating("Surf"), query=query, train=train)
+    assert corner_error(result["homography"], truth, query.shape) <= 2
+
+
 @pytest.mark.parametrize("name", ["astronaut.png", "brick.png", "chelsea.png", "rocket.jpg"])
-def test_orb_survives_a_turn_and_half_scale(name):
+@pytest.mark.parametrize("detector", ["Orb", "Surf"])
+def test_features_survive_a_turn_and_half_scale(detector, name):
     query = photo(f"photos/{name}")
     train, truth = turned_and_halved(query)
-    result = run(locating("Orb"), query=query, train=train)
+    result = run(locating(detector), query=query, train=train)
     assert corner_error(result["homography"], truth, query.shape) <= 2
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ..pictures import DATA, ROOT, SIZE, color, grey, scene
-from ..row import Row
+from ..row import Row, within_levels
 
 POINTS = 2000
 PLACEMENT = np.array([[0.9, -0.2, 600], [0.2, 0.9, 150], [1e-4, 0, 1]])
@@ -54,10 +54,12 @@ def track_in_opencv(frame: Any) -> Any:
     query = np.array([known[match.queryIdx].pt for match in clear])
     train = np.array([seen[match.trainIdx].pt for match in clear])
     matrix, _ = cv2.findHomography(query, train, cv2.RANSAC, 3)
-    outline = cv2.perspectiveTransform(CORNERS, matrix).astype(np.int32)
+    outline = cv2.perspectiveTransform(CORNERS, matrix)[0].astype(int).tolist()
     # It draws in place, so it gets a copy, which is quick to make on either side.
     copy = cv2.bitwise_or(frame, frame)
-    return cv2.polylines(copy, [outline], True, (0, 255, 77, 255), 3, cv2.LINE_AA)
+    for side in range(4):
+        cv2.line(copy, outline[side - 1], outline[side], (0, 255, 77, 255), 3, cv2.LINE_AA)
+    return copy
 
 
 def detector_rows() -> Iterator[Row]:
@@ -107,9 +109,25 @@ def matcher_rows() -> Iterator[Row]:
         yield Row(f"{name}, 4,000 x 4,000", graph, sets, opencv, values, same_distances)
 
 
+def keypoint_drawing_row() -> Row:
+    """Antialiasing differs at the edges of the ink, so only most pixels agree."""
+    places = np.random.default_rng(0).integers(0, SIZE, (POINTS, 2)).tolist()
+    points = [cv2.KeyPoint(x, y, 31, 0) for x, y in places]
+    rich = cv2.DRAW_MATCHES_FLAGS_DRAW_RICH_KEYPOINTS
+    return Row(
+        "DrawKeypoints, 2,000",
+        "DrawKeypoints",
+        {"input": color()},
+        lambda x: cv2.drawKeypoints(x, points, np.empty(0), (0, 255, 77, 255), rich),
+        {"keypoints": [{"x": x, "y": y, "size": 31} for x, y in places]},
+        within_levels(40, 0.9),
+    )
+
+
 def rows() -> Iterator[Row]:
     yield from detector_rows()
     yield from matcher_rows()
+    yield keypoint_drawing_row()
     picture = cv2.cvtColor(poster(), cv2.COLOR_GRAY2RGBA)
     frame = cv2.warpPerspective(
         picture, PLACEMENT, SIZE, color().copy(), borderMode=cv2.BORDER_TRANSPARENT
