@@ -1,11 +1,12 @@
 import functools
+import json
 from collections.abc import Iterator
 from typing import Any
 
 import cv2
 import numpy as np
 
-from ..pictures import ROOT, SIZE, color, mask
+from ..pictures import ROOT, SIZE, color, mask, scene
 from ..row import Row
 
 
@@ -55,7 +56,19 @@ def covers_borders(outputs: dict[str, Any], expected: Any) -> bool:
     return bool(expected[ink].all() and ink.sum() > (expected == 255).sum() / 2)
 
 
-def people_tracking() -> Row:
+def on_test_scene(graph: dict[str, Any]) -> dict[str, Any]:
+    """A picture that stands still gives an empty mask, which is the easiest case."""
+    del graph["inputs"]["image"]
+    for node in graph["nodes"].values():
+        node["link"] = {
+            pin: "scene.output" if supplier == "image" else supplier
+            for pin, supplier in node["link"].items()
+        }
+    graph["nodes"]["scene"] = {"type": "TestScene", "set": {"size": SIZE}}
+    return graph
+
+
+def people_tracking() -> Iterator[Row]:
     """OpenCV has no tracker of blobs, so its side stops at their statistics."""
     model = cv2.createBackgroundSubtractorMOG2(500, 250, False)
 
@@ -63,12 +76,20 @@ def people_tracking() -> Row:
         moving = cv2.erode(model.apply(image, learningRate=1e-4), np.ones((3, 3), np.uint8))
         return cv2.connectedComponentsWithStats(cv2.dilate(moving, np.ones((17, 17), np.uint8)))
 
-    return Row(
-        "people-tracking.json",
-        ROOT / "examples/people-tracking.json",
+    example = ROOT / "examples/people-tracking.json"
+    yield Row(
+        example.name,
+        example,
         {"image": color()},
         find_people,
         check=lambda outputs, _: np.array_equal(outputs["output"], color()),
+    )
+    yield Row(
+        f"TestScene into {example.name}",
+        on_test_scene(json.loads(example.read_text())),
+        {},
+        lambda: find_people(scene()),
+        check=lambda outputs, _: np.array_equal(outputs["output"], scene()),
     )
 
 
@@ -101,4 +122,4 @@ def rows() -> Iterator[Row]:
         drawn_borders,
         check=covers_borders,
     )
-    yield people_tracking()
+    yield from people_tracking()
