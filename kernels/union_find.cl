@@ -18,8 +18,8 @@
 #define SEEDED (-1)
 
 /* As in components.h. */
-#define COMPONENT_TILE_WORDS 4
-#define COMPONENT_TILE_ROWS 64
+#define COMPONENT_TILE_WORDS 2
+#define COMPONENT_TILE_ROWS 32
 #define RUNS_IN_WORD 16
 
 #define TILE_ROW_RUNS (COMPONENT_TILE_WORDS * RUNS_IN_WORD)
@@ -143,7 +143,7 @@ uint links_of(Image bits, int column, int y, int direction, bool has_diagonals)
     const uint above_left = word_to_left(bits, column, y - 1);
     const uint alone = has_diagonals ? here & ~above : 0;
     switch (direction) {
-    case 0: return here & left & 1;
+    case 0: return here & left & 1 & ~(y % COMPONENT_TILE_ROWS ? above & above_left : 0);
     case 1: return alone & above_left & ~left;
     case 2: return here & above & ~(left & above_left & ~1u);
     default: return alone & word_to_right(bits, column, y - 1) & ~word_to_right(bits, column, y);
@@ -172,53 +172,72 @@ int tile_run_at(Image bits, int x, int y)
     return tile_run_from(run_start(bits, x, y), y);
 }
 
+/* A work-item has one byte of a word: the busiest one decides how long the launch takes. */
 kernel void join_tiles(const Image bits, const Image seeds, int has_seeds, int has_diagonals,
                        global int *parents)
 {
     local int tile[COMPONENT_TILE_ROWS * TILE_ROW_RUNS];
-    const int column = get_global_id(0);
+    const int column = get_global_id(0) / 4;
+    const int shift = get_global_id(0) % 4 * 8;
     const int y = get_global_id(1);
     const int x = 32 * column;
     const uint word = word_at(bits, column, y);
+    const uint starts = run_starts(word) & 0xFFu << shift;
     const uint seeded = has_seeds ? word_at(seeds, column, y) : 0;
-    FOR_BITS (start, run_starts(word)) {
+    FOR_BITS (start, starts) {
         const int run = tile_run_from(x + start, y);
         tile[run] = run_bits(word, start) & seeded ? SEEDED : run;
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    UNROLL for (int direction = 0; direction < 4; direction++)
-    {
-        const int2 step = link_step(direction);
-        const uint links = links_of(bits, column, y, direction, has_diagonals);
-        FOR_BITS (bit, links & ~seam_of(column, y, direction))
-            unite_local(tile, tile_run_at(bits, x + bit, y),
-                        tile_run_at(bits, x + bit + step.x, y + step.y));
+    uint links = 0; /* a byte for each direction */
+    if (word >> shift & 0xFF) {
+        UNROLL for (int direction = 0; direction < 4; direction++)
+        {
+            const uint inner = links_of(bits, column, y, direction, has_diagonals) &
+                               ~seam_of(column, y, direction);
+            links |= (inner >> shift & 0xFF) << 8 * direction;
+        }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int corner = run_from(bits, x - 32 * get_local_id(0), y - get_local_id(1));
-    FOR_BITS (start, run_starts(word)) {
+    FOR_BITS (link, links) {
+        const int2 pixel = (int2)(x + shift + link % 8, y);
+        const int2 other = pixel + link_step(link / 8);
+        unite_local(tile, tile_run_at(bits, pixel.x, y), tile_run_at(bits, other.x, other.y));
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const int corner = run_from(bits, get_group_id(0) * COMPONENT_TILE_WORDS * 32,
+                                get_group_id(1) * COMPONENT_TILE_ROWS);
+    FOR_BITS (start, starts) {
         const int root = find_local(tile, tile_run_from(x + start, y));
-        parents[run_from(bits, x + start, y)] =
-            root == SEEDED
-                ? SEEDED
-                : corner + run_from(bits, 0, root / TILE_ROW_RUNS) + root % TILE_ROW_RUNS;
+        const int offset = run_from(bits, 0, root / TILE_ROW_RUNS) + root % TILE_ROW_RUNS;
+        parents[run_from(bits, x + start, y)] = root == SEEDED ? SEEDED : corner + offset;
     }
 }
 
-/* The grid's third dimension is the direction, so that the slow unions wait side by side. */
+/* Each row of the grid is a seam: first those between rows of tiles, then those between columns.
+ * A work-item has one pixel, below the seam or to its right. */
 kernel void join_seams(const Image bits, int has_diagonals, global int *parents)
 {
-    const int column = get_global_id(0);
-    const int y = get_global_id(1);
-    const int direction = get_global_id(2);
-    const int2 step = link_step(direction);
-    const uint seam = seam_of(column, y, direction) & word_at(bits, column, y);
-    if (!seam)
-        return;
-    FOR_BITS (bit, seam & links_of(bits, column, y, direction, has_diagonals)) {
-        const int x = 32 * column + bit;
-        unite_global(parents, run_at(bits, x, y), run_at(bits, x + step.x, y + step.y));
+    const int along = get_global_id(0);
+    const int seam = get_global_id(1) + 1;
+    const int upright_seam = seam - (bits.height - 1) / COMPONENT_TILE_ROWS;
+    const bool is_upright = upright_seam > 0;
+    const int x = is_upright ? upright_seam * COMPONENT_TILE_WORDS * 32 : along;
+    const int y = is_upright ? along : seam * COMPONENT_TILE_ROWS;
+
+    /* The link to the upper right crosses an upright seam from the other side. */
+    uint links = 0;
+    UNROLL for (int direction = 0; direction < 4; direction++)
+    {
+        const int from = x - (is_upright && direction == 3);
+        if (direction != (is_upright ? 2 : 0))
+            links |= (links_of(bits, from / 32, y, direction, has_diagonals) >> from % 32 & 1)
+                     << direction;
+    }
+    FOR_BITS (direction, links) {
+        const int from = x - (is_upright && direction == 3);
+        const int2 other = (int2)(from, y) + link_step(direction);
+        unite_global(parents, run_at(bits, from, y), run_at(bits, other.x, other.y));
     }
 }

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* As in union_find.cl. */
-enum { COMPONENT_TILE_WORDS = 4, COMPONENT_TILE_ROWS = 64, RUNS_IN_WORD = 16 };
+enum { COMPONENT_TILE_WORDS = 2, COMPONENT_TILE_ROWS = 32, RUNS_IN_WORD = 16 };
 
 /* The shape of a mask with one bit for each pixel of an image. */
 static inline ph_shape bits_for(ph_shape image)
@@ -30,17 +30,22 @@ static inline ph_resource *plan_components(ph_node *node, const struct component
         node, "parents", ph_array(shape.width * shape.height, RUNS_IN_WORD * sizeof(int32_t)));
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "join_tiles",
-                        .grid = {shape.width, shape.height},
-                        .group = {COMPONENT_TILE_WORDS, COMPONENT_TILE_ROWS},
+                        .grid = {4 * shape.width, shape.height},
+                        .group = {4 * COMPONENT_TILE_WORDS, COMPONENT_TILE_ROWS},
                         .bind = {{"bits", mask->bits},
                                  {"seeds", mask->seeds ? mask->seeds : mask->bits},
                                  {"has_seeds", ph_constant_int(node, mask->seeds != NULL)},
                                  {"has_diagonals", has_diagonals}},
                     });
+    const int32_t longest = 32 * shape.width > shape.height ? 32 * shape.width : shape.height;
+    const int32_t seams =
+        (shape.height - 1) / COMPONENT_TILE_ROWS + (shape.width - 1) / COMPONENT_TILE_WORDS;
+    if (seams == 0)
+        return parents;
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "join_seams",
-                        .grid = {shape.width, shape.height, 4},
-                        .group = {32, 8, 1},
+                        .grid = {longest, seams},
+                        .group = {256, 1},
                         .bind = {{"bits", mask->bits}, {"has_diagonals", has_diagonals}},
                     });
     return parents;

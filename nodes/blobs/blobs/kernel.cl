@@ -4,12 +4,14 @@
 
 /* A large region would queue thousands of additions at one address. So each tile first sums in
  * local memory, in a slot for each region; a region whose slot is taken goes straight to global. */
+#define TILE_WORDS 4 /* as in node.c */
+#define TILE_ROWS 64
 #define SLOTS 256 /* one for each work-item */
 #define FREE (-1)
 
 int own_slot(void)
 {
-    return get_local_id(1) * COMPONENT_TILE_WORDS + get_local_id(0);
+    return get_local_id(1) * TILE_WORDS + get_local_id(0);
 }
 
 /* Returns FREE if another key has the slot. */
@@ -140,8 +142,7 @@ kernel void sum_moments(const Image bits, global const int *parents, global cons
     sums[own] = nothing;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int2 corner =
-        (int2)(get_group_id(0) * COMPONENT_TILE_WORDS * 32, get_group_id(1) * COMPONENT_TILE_ROWS);
+    const int2 corner = (int2)(get_group_id(0) * TILE_WORDS * 32, get_group_id(1) * TILE_ROWS);
     const int column = get_global_id(0);
     const int y = get_global_id(1);
     const uint word = word_at(bits, column, y);

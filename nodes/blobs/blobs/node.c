@@ -1,14 +1,14 @@
 #include "../mask.h"
 
-/* The size of Moments in kernel.cl. */
-enum { MOMENTS_SIZE = 16 * sizeof(int32_t) };
+/* As in kernel.cl. */
+enum { TILE_WORDS = 4, TILE_ROWS = 64, MOMENTS_SIZE = 16 * sizeof(int32_t) };
 
 static void launch_over_tiles(ph_node *node, const char *kernel, ph_shape bits)
 {
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = kernel,
                         .grid = {bits.width, bits.height},
-                        .group = {COMPONENT_TILE_WORDS, COMPONENT_TILE_ROWS},
+                        .group = {TILE_WORDS, TILE_ROWS},
                     });
 }
 

@@ -43,6 +43,18 @@ kernel void grow_spans(global const Visit *visits, global const int *visit_count
     spans[index] = span;
 }
 
+/* The grid has a work-item for all the room, and most groups lie past the end of the list. The
+ * first never counts as idle, so that an empty list gets its count too. */
+bool is_idle_group(int count)
+{
+    return (int)get_group_id(0) * SCAN_GROUP >= max(count, 1);
+}
+
+bool is_last_item(int count)
+{
+    return get_global_id(0) == ((max(count, 1) - 1) | (SCAN_GROUP - 1));
+}
+
 /* The length of the contour that a visit is the head of; 0 if there is none, or it is unwanted. */
 int wanted_length(global const Visit *visits, global const Span *spans, int count, int index,
                   bool holes, int min_length)
@@ -59,6 +71,8 @@ kernel void count_contours(global const Visit *visits, global const int *visit_c
                            global int *contour_totals, global int *point_totals)
 {
     local int space[SCAN_SPACE];
+    if (is_idle_group(*visit_count))
+        return;
     const int length =
         wanted_length(visits, spans, *visit_count, get_global_id(0), holes, min_length);
     scan_tally(length > 0, contour_totals, space);
@@ -72,6 +86,8 @@ kernel void list_contours(global const Visit *visits, global const int *visit_co
                           global int *numbers, List contours)
 {
     local int space[SCAN_SPACE];
+    if (is_idle_group(*visit_count))
+        return;
     const int index = get_global_id(0);
     const int length = wanted_length(visits, spans, *visit_count, index, holes, min_length);
     Scan place = scan_place(length > 0, contour_totals, space);
@@ -83,7 +99,7 @@ kernel void list_contours(global const Visit *visits, global const int *visit_co
             .first = first, .count = length, .is_hole = visits[index].may_hole};
         contours.items[place.before] = contour;
     }
-    if (index == get_global_size(0) - 1) {
+    if (is_last_item(*visit_count)) {
         const bool lost_some = visit_count[1] > visit_count[0];
         *contours.count = min(place.total, contours.capacity);
         *contours.found = place.total + lost_some;

@@ -88,7 +88,7 @@ void clear_chords(global TracePoint *trace, volatile global Chord *chords, int c
 }
 
 /* Douglas and Peucker (1973), with all chords of one depth cut at once. One loop goes through both
- * the depths and the contours, because PoCL 3 miscompiles barriers in nested loops. */
+ * the depths and the contours, because PoCL 3.1 dies on these barriers in nested loops. */
 kernel void fit_polygons(const List contours, global TracePoint *trace, global Chord *chords,
                          float tolerance)
 {
@@ -173,6 +173,8 @@ kernel void count_points(global const TracePoint *trace, global const int *trace
                          global int *point_totals)
 {
     local int space[SCAN_SPACE];
+    if (is_idle_group(*trace_count))
+        return;
     const int index = get_global_id(0);
     scan_tally(index < *trace_count && trace[index].is_kept, point_totals, space);
 }
@@ -182,6 +184,8 @@ kernel void list_points(global const TracePoint *trace, global const int *trace_
                         List contours, List points)
 {
     local int space[SCAN_SPACE];
+    if (is_idle_group(*trace_count))
+        return;
     const int index = get_global_id(0);
     TracePoint traced = {0};
     if (index < *trace_count)
@@ -192,7 +196,7 @@ kernel void list_points(global const TracePoint *trace, global const int *trace_
         points.items[place.before] = point;
     if (traced.is_first)
         contours.items[traced.contour].first = place.before;
-    if (index == get_global_size(0) - 1) {
+    if (is_last_item(*trace_count)) {
         *points.count = place.total;
         *points.found = visit_count[1] > visit_count[0] ? visit_count[1] : place.total;
     }
