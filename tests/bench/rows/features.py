@@ -114,11 +114,17 @@ def keypoint_drawing_row() -> Row:
     places = np.random.default_rng(0).integers(0, SIZE, (POINTS, 2)).tolist()
     points = [cv2.KeyPoint(x, y, 31, 0) for x, y in places]
     rich = cv2.DRAW_MATCHES_FLAGS_DRAW_RICH_KEYPOINTS
+
+    def draw(image: Any) -> Any:
+        """OpenCV draws on the CPU, and would map a UMat anew for every stroke."""
+        image = image.get() if isinstance(image, cv2.UMat) else image
+        return cv2.drawKeypoints(image, points, np.empty(0), (0, 255, 77, 255), rich)
+
     return Row(
         "DrawKeypoints, 2,000",
         "DrawKeypoints",
         {"input": color()},
-        lambda x: cv2.drawKeypoints(x, points, np.empty(0), (0, 255, 77, 255), rich),
+        draw,
         {"keypoints": [{"x": x, "y": y, "size": 31} for x, y in places]},
         within_levels(40, 0.9),
     )
