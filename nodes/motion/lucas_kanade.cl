@@ -11,6 +11,7 @@
 #define WINDOW_ROWS 4
 #define WINDOW_GROUP (WINDOW_COLUMNS * WINDOW_ROWS)
 #define WINDOW_RUN (WINDOW_COLUMNS / WINDOW_ROWS)
+#define SUM_PARTS 8
 #define PATCH_SIDE (WINDOW_COLUMNS + 1)
 
 #define FOR_OWN_PIXELS(i, radius)                                                                  \
@@ -67,26 +68,65 @@ Template cut_template(Image image, float2 center, int radius, local float *patch
     return window;
 }
 
+/* Each step of the search waits for this. With the group's size known, the loops unroll. */
+float4 sum_over_window(float4 own, local float4 *room)
+{
+    local float4 *parts = room + WINDOW_GROUP;
+    const int item = place_in_group();
+    room[item] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < SUM_PARTS) {
+        UNROLL for (int i = SUM_PARTS; i < WINDOW_GROUP; i += SUM_PARTS) own += room[item + i];
+        parts[item] = own;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    float4 sum = 0;
+    UNROLL for (int i = 0; i < SUM_PARTS; i++) sum += parts[i];
+    return sum;
+}
+
 /* The sums of the slopes' products: xx, xy and yy. */
 float4 structure_of(const Template *window, local float4 *room)
 {
     float4 sums = 0;
     FOR_OWN_PIXELS(i, window->radius)
     sums.xyz += window->slopes[i].xxy * window->slopes[i].xyy;
-    return group_sum_float4(sums, room);
+    return sum_over_window(sums, room);
+}
+
+/* Away from the border no load waits behind a branch, so they are all in flight together. */
+void read_window(Image image, float2 center, int radius, float greys[WINDOW_RUN])
+{
+    const float2 whole = floor(tame_position(center));
+    const int2 corner = convert_int2(whole) - radius;
+    if (holds_square(image, corner, 2 * radius + 2)) {
+        UNROLL for (int i = 0; i < WINDOW_RUN; i++)
+        {
+            const int2 at = corner + min(own_pixel(i), 2 * radius);
+            const float4 pixel =
+                interpolate_square(read_pixel(image, at.x, at.y), read_pixel(image, at.x + 1, at.y),
+                                   read_pixel(image, at.x, at.y + 1),
+                                   read_pixel(image, at.x + 1, at.y + 1), center - whole);
+            greys[i] = 255 * pixel.x;
+        }
+    } else {
+        FOR_OWN_PIXELS(i, radius)
+        greys[i] = level_between(image, center + convert_float2(own_pixel(i) - radius));
+    }
 }
 
 /* The sums of the differences times each slope, and of their sizes. */
 float4 mismatch_at(const Template *window, Image image, float2 center, local float4 *room)
 {
+    float greys[WINDOW_RUN];
+    read_window(image, center, window->radius, greys);
     float4 sums = 0;
     FOR_OWN_PIXELS(i, window->radius)
     {
-        const float2 at = center + convert_float2(own_pixel(i) - window->radius);
-        const float difference = level_between(image, at) - window->greys[i];
+        const float difference = greys[i] - window->greys[i];
         sums.xyz += (float3)(difference * window->slopes[i], fabs(difference));
     }
-    return group_sum_float4(sums, room);
+    return sum_over_window(sums, room);
 }
 
 /* Newton's method, from `center`, in this level's pixels. */
@@ -125,7 +165,7 @@ kernel void follow_points(const Image earlier, const Image later, const List fro
                           int iterations, float epsilon, float min_eigenvalue)
 {
     local float patch[PATCH_SIDE * PATCH_SIDE];
-    local float4 room[WINDOW_GROUP];
+    local float4 room[WINDOW_GROUP + SUM_PARTS];
     const int count = min(*from.count, to.capacity);
     const float scale = 1 << level;
     const bool is_too_small = level > 0 && any(image_size(earlier) <= 2 * radius + 1);

@@ -55,6 +55,42 @@ def displace(image: Any, flow: Any) -> Any:
     return cv2.remap(image, places, no_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT_101)
 
 
+def flow_to_color(flow: Any) -> Any:
+    speed, hue = cv2.cartToPolar(
+        cv2.extractChannel(flow, 0), cv2.extractChannel(flow, 1), angleInDegrees=True
+    )
+    ones = cv2.threshold(speed, -1, 1, cv2.THRESH_BINARY)[1]
+    hsv = cv2.merge([hue, ones, cv2.threshold(speed, 8, 0, cv2.THRESH_TRUNC)[1]])
+    return cv2.cvtColor(
+        cv2.convertScaleAbs(cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB), alpha=255 / 8), cv2.COLOR_RGB2RGBA
+    )
+
+
+def draw_lines(image: Any, lines: Any) -> Any:
+    copy = cv2.copyMakeBorder(image, 0, 0, 0, 0, cv2.BORDER_REPLICATE)
+    return cv2.polylines(copy, lines, False, (255, 204, 0, 255), 1, cv2.LINE_AA)
+
+
+def drawing_rows(flow: Any) -> Iterator[Row]:
+    """The two antialias differently, so the pictures need only be roughly alike."""
+    tails = np.mgrid[8 : SIZE[0] : 16, 8 : SIZE[1] : 16].reshape(2, -1, 1).transpose(1, 2, 0)
+    arrows = (tails + np.array([(0, 0), (5, -2), (4, -1), (5, -2), (3, -2)])).astype(np.int32)
+    frames = {"input": color(), "flow": flow}
+    alike = within_levels(64, 0.98)
+    yield Row("DrawFlow", "DrawFlow", frames, lambda x, _: draw_lines(x, arrows), check=alike)
+    heads = np.random.default_rng(0).integers(0, SIZE, (1000, 2), np.int32)
+    trails = heads[:, None].repeat(20, axis=1)
+    tracks = [{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(heads.tolist())]
+    yield Row(
+        "DrawTracks, 1,000 at rest",
+        "DrawTracks",
+        {"input": color()},
+        lambda x: draw_lines(x, trails),
+        {"tracks": tracks, "color_by_id": False},
+        alike,
+    )
+
+
 def flow_rows() -> Iterator[Row]:
     pair = {"input": grey(), "input2": np.roll(grey(), SHIFT, (1, 0))}
     for preset in "fast", "balanced", "accurate":
@@ -95,3 +131,5 @@ def rows() -> Iterator[Row]:
     )
     flow = np.full((SIZE[1], SIZE[0], 2), (2.5, -1.25), np.float32)
     yield Row("Displace", "Displace", {"input": color(), "flow": flow}, displace)
+    yield Row("FlowToColor", "FlowToColor", {"input": flow}, flow_to_color)
+    yield from drawing_rows(flow)
