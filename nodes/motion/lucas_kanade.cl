@@ -97,17 +97,11 @@ float4 structure_of(const Template *window, local float4 *room)
 /* Away from the border no load waits behind a branch, so they are all in flight together. */
 void read_window(Image image, float2 center, int radius, float greys[WINDOW_RUN])
 {
-    const float2 whole = floor(tame_position(center));
-    const int2 corner = convert_int2(whole) - radius;
-    if (holds_square(image, corner, 2 * radius + 2)) {
+    if (is_well_inside(image, center - radius) && is_well_inside(image, center + radius)) {
         UNROLL for (int i = 0; i < WINDOW_RUN; i++)
         {
-            const int2 at = corner + min(own_pixel(i), 2 * radius);
-            const float4 pixel =
-                interpolate_square(read_pixel(image, at.x, at.y), read_pixel(image, at.x + 1, at.y),
-                                   read_pixel(image, at.x, at.y + 1),
-                                   read_pixel(image, at.x + 1, at.y + 1), center - whole);
-            greys[i] = 255 * pixel.x;
+            const float2 offset = convert_float2(min(own_pixel(i) - radius, radius));
+            greys[i] = 255 * sample_linear_inside(image, center + offset).x;
         }
     } else {
         FOR_OWN_PIXELS(i, radius)
