@@ -1,9 +1,9 @@
 find_package(Vulkan REQUIRED)
 find_program(GLSLANG glslangValidator REQUIRED)
 
-foreach(shader show.vert show.frag)
+foreach(shader show.vert show.frag ring.vert ring.frag)
     string(MAKE_C_IDENTIFIER ${shader} array)
-    add_custom_command(OUTPUT ${shader}.h DEPENDS shaders/${shader}
+    add_custom_command(OUTPUT ${shader}.h DEPENDS shaders/${shader} shaders/settings.glsl
         COMMAND ${GLSLANG} --quiet -V --vn ${array} -o ${shader}.h
                 ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${shader})
     list(APPEND shaders ${shader}.h)

@@ -103,6 +103,8 @@ void image_destroy(const ph_interop *interop, struct image *image);
 /* The image must be in the general layout. */
 bool image_download(const ph_interop *interop, const struct image *image, void *pixels);
 
+bool buffer_create_unbound(const ph_interop *interop, struct buffer *buffer, VkDeviceSize bytes,
+                           VkExternalMemoryHandleTypeFlags external, VkMemoryRequirements *needs);
 /* On the device if it is external, else mapped on the host. */
 bool buffer_create(const ph_interop *interop, struct buffer *buffer, VkDeviceSize bytes,
                    VkExternalMemoryHandleTypeFlags external);
@@ -129,13 +131,13 @@ struct semaphore {
     cl_semaphore_khr opencl;
 };
 
-/* One texture of a ring. */
+/* One texture of a ring, or one buffer, whose image then has no format. */
 struct slot {
     struct image image;
-    struct buffer buffer; /* on the routes that copy into the image */
+    struct buffer buffer; /* also on the routes that copy into the image */
     void *host;           /* on the host-memory route */
     cl_mem memory;
-    size_t stride;
+    size_t stride, bytes;
 
     struct semaphore written, returned;
     VkFence fence; /* in place of `returned`, where there are no semaphores */
@@ -146,7 +148,7 @@ struct slot {
 /* Why the route cannot work between these devices, or NULL if it is worth a try. */
 const char *route_obstacle(const ph_interop *interop, ph_route route);
 bool route_imports(ph_route route);
-/* Makes the memory of a slot whose image has its format and size. */
+/* Makes the memory of a slot that has its image's format and size, or else its `bytes`. */
 bool route_create_memory(const ph_interop *interop, ph_route route, struct slot *slot);
 bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore);
 
@@ -181,13 +183,17 @@ struct pipeline {
     VkSampler sampler;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
-    VkPipeline handle;
+    VkPipeline show, rings;
 };
 
-/* As in shaders/show.frag. */
+/* As in shaders/settings.glsl. */
 struct push_constants {
-    int32_t is_window, is_smooth;
+    float texture_size[2], scale;
+    int32_t is_window;
+    int32_t first, stride, x_at, y_at, size_at;
 };
+
+#define BOTH_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
 
 bool pipeline_create(const ph_interop *interop, struct pipeline *pipeline);
 void pipeline_destroy(const ph_interop *interop, struct pipeline *pipeline);

@@ -144,21 +144,30 @@ bool image_download(const ph_interop *interop, const struct image *image, void *
     return done;
 }
 
-bool buffer_create(const ph_interop *interop, struct buffer *buffer, VkDeviceSize bytes,
-                   VkExternalMemoryHandleTypeFlags external)
+bool buffer_create_unbound(const ph_interop *interop, struct buffer *buffer, VkDeviceSize bytes,
+                           VkExternalMemoryHandleTypeFlags external, VkMemoryRequirements *needs)
 {
-    VkDevice device = interop->vk.device;
     const VkExternalMemoryBufferCreateInfo shared = {
         VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, NULL, external};
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .pNext = external ? &shared : NULL,
         .size = bytes,
-        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
     };
+    TRY_VK(vkCreateBuffer(interop->vk.device, &info, NULL, &buffer->handle));
+    vkGetBufferMemoryRequirements(interop->vk.device, buffer->handle, needs);
+    return true;
+}
+
+bool buffer_create(const ph_interop *interop, struct buffer *buffer, VkDeviceSize bytes,
+                   VkExternalMemoryHandleTypeFlags external)
+{
+    VkDevice device = interop->vk.device;
     VkMemoryRequirements needs;
-    TRY_VK(vkCreateBuffer(device, &info, NULL, &buffer->handle));
-    vkGetBufferMemoryRequirements(device, buffer->handle, &needs);
+    REQUIRE(buffer_create_unbound(interop, buffer, bytes, external, &needs));
     if (external) {
         REQUIRE(allocate_on_device(interop, needs, VK_NULL_HANDLE, buffer->handle, external,
                                    &buffer->memory));

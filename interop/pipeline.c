@@ -1,6 +1,8 @@
-/* The renderer's one pipeline: a texture drawn over the viewport. */
+/* The renderer's pipelines: a texture over the viewport, and rings around points. */
 #include "internal.h"
 
+#include "ring.frag.h"
+#include "ring.vert.h"
 #include "show.frag.h"
 #include "show.vert.h"
 
@@ -34,12 +36,15 @@ static bool create_layout(VkDevice device, struct pipeline *pipeline)
 {
     const VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
     TRY_VK(vkCreateSampler(device, &sampler, NULL, &pipeline->sampler));
+    const VkDescriptorSetLayoutBinding bindings[] = {
+        {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT,
+         &pipeline->sampler},
+        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT, NULL},
+    };
     const VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = 1,
-        .pBindings =
-            &(VkDescriptorSetLayoutBinding){0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
-                                            VK_SHADER_STAGE_FRAGMENT_BIT, &pipeline->sampler},
+        .bindingCount = COUNT_OF(bindings),
+        .pBindings = bindings,
     };
     TRY_VK(vkCreateDescriptorSetLayout(device, &set, NULL, &pipeline->set_layout));
     const VkPipelineLayoutCreateInfo layout = {
@@ -48,7 +53,7 @@ static bool create_layout(VkDevice device, struct pipeline *pipeline)
         .pSetLayouts = &pipeline->set_layout,
         .pushConstantRangeCount = 1,
         .pPushConstantRanges =
-            &(VkPushConstantRange){VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(struct push_constants)},
+            &(VkPushConstantRange){BOTH_STAGES, 0, sizeof(struct push_constants)},
     };
     TRY_VK(vkCreatePipelineLayout(device, &layout, NULL, &pipeline->layout));
     return true;
@@ -66,8 +71,8 @@ static bool create_stage(VkDevice device, VkShaderStageFlagBits kind, const uint
     return true;
 }
 
-static bool link_stages(VkDevice device, struct pipeline *pipeline,
-                        const VkPipelineShaderStageCreateInfo stages[2])
+static bool link_stages(VkDevice device, const struct pipeline *pipeline,
+                        const VkPipelineShaderStageCreateInfo stages[2], VkPipeline *linked)
 {
     const VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
@@ -79,7 +84,7 @@ static bool link_stages(VkDevice device, struct pipeline *pipeline,
         .pInputAssemblyState =
             &(VkPipelineInputAssemblyStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP},
         .pViewportState =
             &(VkPipelineViewportStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -107,29 +112,33 @@ static bool link_stages(VkDevice device, struct pipeline *pipeline,
         .layout = pipeline->layout,
         .renderPass = pipeline->pass,
     };
-    TRY_VK(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle));
+    TRY_VK(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, NULL, linked));
     return true;
 }
 
 bool pipeline_create(const ph_interop *interop, struct pipeline *pipeline)
 {
+    const VkShaderStageFlagBits vertex = VK_SHADER_STAGE_VERTEX_BIT;
+    const VkShaderStageFlagBits fragment = VK_SHADER_STAGE_FRAGMENT_BIT;
     VkDevice device = interop->vk.device;
-    VkPipelineShaderStageCreateInfo stages[2] = {0};
+    VkPipelineShaderStageCreateInfo stages[4] = {0};
     const bool made = create_pass(device, &pipeline->pass) && create_layout(device, pipeline) &&
-                      create_stage(device, VK_SHADER_STAGE_VERTEX_BIT, show_vert, sizeof(show_vert),
-                                   &stages[0]) &&
-                      create_stage(device, VK_SHADER_STAGE_FRAGMENT_BIT, show_frag,
-                                   sizeof(show_frag), &stages[1]) &&
-                      link_stages(device, pipeline, stages);
-    vkDestroyShaderModule(device, stages[0].module, NULL);
-    vkDestroyShaderModule(device, stages[1].module, NULL);
+                      create_stage(device, vertex, show_vert, sizeof(show_vert), &stages[0]) &&
+                      create_stage(device, fragment, show_frag, sizeof(show_frag), &stages[1]) &&
+                      create_stage(device, vertex, ring_vert, sizeof(ring_vert), &stages[2]) &&
+                      create_stage(device, fragment, ring_frag, sizeof(ring_frag), &stages[3]) &&
+                      link_stages(device, pipeline, stages, &pipeline->show) &&
+                      link_stages(device, pipeline, stages + 2, &pipeline->rings);
+    for (uint32_t i = 0; i < COUNT_OF(stages); i++)
+        vkDestroyShaderModule(device, stages[i].module, NULL);
     return made;
 }
 
 void pipeline_destroy(const ph_interop *interop, struct pipeline *pipeline)
 {
     VkDevice device = interop->vk.device;
-    vkDestroyPipeline(device, pipeline->handle, NULL);
+    vkDestroyPipeline(device, pipeline->show, NULL);
+    vkDestroyPipeline(device, pipeline->rings, NULL);
     vkDestroyPipelineLayout(device, pipeline->layout, NULL);
     vkDestroyDescriptorSetLayout(device, pipeline->set_layout, NULL);
     vkDestroySampler(device, pipeline->sampler, NULL);

@@ -49,8 +49,9 @@ static bool open_renderer(ph_renderer *renderer)
     const VkDescriptorPoolCreateInfo sets = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
         .maxSets = FRAMES,
-        .poolSizeCount = 1,
-        .pPoolSizes = &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, FRAMES},
+        .poolSizeCount = 2,
+        .pPoolSizes = (VkDescriptorPoolSize[]){{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, FRAMES},
+                                               {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, FRAMES}},
     };
     REQUIRE(pipeline_create(interop, &renderer->pipeline));
     TRY_VK(vkCreateDescriptorPool(interop->vk.device, &sets, NULL, &renderer->sets));
@@ -134,22 +135,40 @@ static VkViewport fitted(const ph_texture *texture, VkExtent2D size)
         ((float)size.width - width) / 2, ((float)size.height - height) / 2, width, height, 0, 1};
 }
 
+static void point_set_at(const ph_renderer *renderer, VkDescriptorSet set,
+                         const ph_texture *texture, const ph_points *points)
+{
+    const VkWriteDescriptorSet writes[2] = {
+        {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+         .dstSet = set,
+         .descriptorCount = 1,
+         .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+         .pImageInfo = &(VkDescriptorImageInfo){VK_NULL_HANDLE, texture->view, texture->layout}},
+        {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+         .dstSet = set,
+         .dstBinding = 1,
+         .descriptorCount = 1,
+         .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+         .pBufferInfo = &(VkDescriptorBufferInfo){points->buffer, 0, VK_WHOLE_SIZE}},
+    };
+    vkUpdateDescriptorSets(renderer->interop->vk.device, points->buffer ? 2 : 1, writes, 0, NULL);
+}
+
 static void record_drawing(const ph_renderer *renderer, const struct frame *frame,
-                           const ph_texture *texture, VkExtent2D size)
+                           const ph_texture *texture, const ph_points *points, VkExtent2D size)
 {
     const struct pipeline *pipeline = &renderer->pipeline;
     VkCommandBuffer commands = frame->commands;
     const VkViewport viewport = fitted(texture, size);
-    const float scale = viewport.width / (float)texture->width;
-    /* Enlarged a good deal, pixels are shown as the squares that they are. */
-    const struct push_constants settings = {renderer->swapchain.surface != VK_NULL_HANDLE,
-                                            scale != 1 && scale < 3};
-    const VkWriteDescriptorSet write = {
-        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = frame->set,
-        .descriptorCount = 1,
-        .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-        .pImageInfo = &(VkDescriptorImageInfo){VK_NULL_HANDLE, texture->view, texture->layout},
+    const struct push_constants settings = {
+        .texture_size = {(float)texture->width, (float)texture->height},
+        .scale = viewport.width / (float)texture->width,
+        .is_window = renderer->swapchain.surface != VK_NULL_HANDLE,
+        .first = points->first / 4,
+        .stride = points->stride / 4,
+        .x_at = points->x / 4,
+        .y_at = points->y / 4,
+        .size_at = points->size < 0 ? -1 : points->size / 4,
     };
     const VkRenderPassBeginInfo pass = {
         .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
@@ -159,21 +178,25 @@ static void record_drawing(const ph_renderer *renderer, const struct frame *fram
         .clearValueCount = 1,
         .pClearValues = &(VkClearValue){.color.float32 = {0, 0, 0, 1}},
     };
-    vkUpdateDescriptorSets(renderer->interop->vk.device, 1, &write, 0, NULL);
+    point_set_at(renderer, frame->set, texture, points);
     barrier(commands, renderer->picture.handle, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->handle);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->show);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->layout, 0, 1,
                             &frame->set, 0, NULL);
-    vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0,
-                       sizeof(settings), &settings);
+    vkCmdPushConstants(commands, pipeline->layout, BOTH_STAGES, 0, sizeof(settings), &settings);
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &pass.renderArea);
     vkCmdDraw(commands, 3, 1, 0, 0);
+    if (points->buffer) {
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->rings);
+        vkCmdDrawIndirect(commands, points->buffer, points->command, 1, 0);
+    }
     vkCmdEndRenderPass(commands);
 }
 
-static bool draw(ph_renderer *renderer, const ph_texture *texture, VkExtent2D size)
+static bool draw(ph_renderer *renderer, const ph_texture *texture, const ph_points *points,
+                 VkExtent2D size)
 {
     const ph_interop *interop = renderer->interop;
     struct swapchain *swapchain = &renderer->swapchain;
@@ -187,7 +210,7 @@ static bool draw(ph_renderer *renderer, const ph_texture *texture, VkExtent2D si
         REQUIRE(swapchain_acquire(interop, swapchain, size, frame->acquired, &presents));
 
     REQUIRE(commands_begin(frame->commands, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT));
-    record_drawing(renderer, frame, texture, size);
+    record_drawing(renderer, frame, texture, points, size);
     if (presents)
         swapchain_record_copy(swapchain, frame->commands, &renderer->picture);
     TRY_VK(vkEndCommandBuffer(frame->commands));
@@ -207,12 +230,13 @@ static bool draw(ph_renderer *renderer, const ph_texture *texture, VkExtent2D si
     return !presents || swapchain_present(interop, swapchain);
 }
 
-int32_t ph_renderer_draw(ph_renderer *renderer, const ph_texture *texture, int32_t width,
-                         int32_t height)
+int32_t ph_renderer_draw(ph_renderer *renderer, const ph_texture *texture, const ph_points *points,
+                         int32_t width, int32_t height)
 {
     if (!renderer || !texture || !texture->view || width < 1 || height < 1)
         return status_of(fail("drawing needs a renderer, a texture and a size"));
-    return status_of(draw(renderer, texture, (VkExtent2D){width, height}));
+    return status_of(
+        draw(renderer, texture, points ? points : &(ph_points){0}, (VkExtent2D){width, height}));
 }
 
 int32_t ph_renderer_download(ph_renderer *renderer, void *pixels)

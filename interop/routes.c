@@ -10,6 +10,7 @@
 enum { ROW_ALIGNMENT = 64 };
 enum { HIGH_DESCRIPTOR = 8192 };
 
+#define HOST_PAGES VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT
 #define FIND_VULKAN(name) ((PFN_##name)vkGetDeviceProcAddr(interop->vk.device, #name))
 
 bool route_imports(ph_route route)
@@ -82,20 +83,27 @@ static bool create_shared_image(const ph_interop *interop, struct slot *slot)
            import_memory(interop, slot, 0);
 }
 
+/* Imported, or else one for each side, with a readback between them. */
+static bool create_buffer(const ph_interop *interop, struct slot *slot, bool is_shared)
+{
+    REQUIRE(
+        buffer_create(interop, &slot->buffer, slot->bytes, is_shared ? interop->handle_type : 0));
+    if (is_shared)
+        return import_memory(interop, slot, slot->bytes);
+    cl_int result = CL_SUCCESS;
+    slot->memory =
+        clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE, slot->bytes, NULL, &result);
+    return opencl_ok(result, "clCreateBuffer");
+}
+
 /* A linear image imports as a buffer without complaint and with wrong pixels, so this copies. */
 static bool create_copied_image(const ph_interop *interop, struct slot *slot, bool is_shared)
 {
     const VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     slot->stride =
         round_up((size_t)slot->image.width * find_format(slot->image.format)->bytes, ROW_ALIGNMENT);
-    const size_t bytes = slot->stride * slot->image.height;
-    REQUIRE(image_create(interop, &slot->image, usage, 0));
-    REQUIRE(buffer_create(interop, &slot->buffer, bytes, is_shared ? interop->handle_type : 0));
-    if (is_shared)
-        return import_memory(interop, slot, bytes);
-    cl_int result = CL_SUCCESS;
-    slot->memory = clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE, bytes, NULL, &result);
-    return opencl_ok(result, "clCreateBuffer");
+    slot->bytes = slot->stride * slot->image.height;
+    return image_create(interop, &slot->image, usage, 0) && create_buffer(interop, slot, is_shared);
 }
 
 static size_t host_alignment(const ph_interop *interop)
@@ -115,23 +123,14 @@ static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
     free(pages);
 }
 
-static bool create_host_image(const ph_interop *interop, struct slot *slot)
+/* Allocates pages, and gives them to both sides. OpenCL's buffer starts at `offset`. */
+static bool share_pages(const ph_interop *interop, struct slot *slot, VkMemoryRequirements needs,
+                        size_t offset, VkDeviceMemory *memory)
 {
-    const VkExternalMemoryHandleTypeFlagBits type =
-        VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
     const PFN_vkGetMemoryHostPointerPropertiesEXT examine =
         FIND_VULKAN(vkGetMemoryHostPointerPropertiesEXT);
-    VkDevice device = interop->vk.device;
-    VkMemoryRequirements needs;
-    VkSubresourceLayout layout;
     if (!examine)
         return fail("VK_EXT_external_memory_host is not enabled");
-    REQUIRE(image_create_unbound(interop, &slot->image, VK_IMAGE_TILING_LINEAR,
-                                 VK_IMAGE_USAGE_SAMPLED_BIT, type));
-    vkGetImageMemoryRequirements(device, slot->image.handle, &needs);
-    vkGetImageSubresourceLayout(device, slot->image.handle,
-                                &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT, 0, 0}, &layout);
-    slot->stride = layout.rowPitch;
     needs.size = round_up(needs.size, host_alignment(interop));
     slot->host = aligned_alloc(host_alignment(interop), needs.size);
     if (!slot->host)
@@ -140,25 +139,50 @@ static bool create_host_image(const ph_interop *interop, struct slot *slot)
     VkMemoryHostPointerPropertiesEXT fits = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
     const VkImportMemoryHostPointerInfoEXT import = {
-        VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, NULL, type, slot->host};
-    TRY_VK(examine(device, type, slot->host, &fits));
+        VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, NULL, HOST_PAGES, slot->host};
+    TRY_VK(examine(interop->vk.device, HOST_PAGES, slot->host, &fits));
     needs.memoryTypeBits &= fits.memoryTypeBits;
-    REQUIRE(allocate_memory(interop, needs, VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &import,
-                            &slot->image.memory));
-    REQUIRE(image_bind(interop, &slot->image));
+    REQUIRE(allocate_memory(interop, needs, VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &import, memory));
 
     cl_int result = CL_SUCCESS;
-    slot->memory =
-        clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                       needs.size - layout.offset, (char *)slot->host + layout.offset, &result);
+    slot->memory = clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                  needs.size - offset, (char *)slot->host + offset, &result);
     REQUIRE(opencl_ok(result, "clCreateBuffer"));
     /* Whoever writes the buffer may hold on to it for longer than the share lives. */
     TRY_CL(clSetMemObjectDestructorCallback(slot->memory, free_pages, slot->host));
     return true;
 }
 
+static bool create_host_image(const ph_interop *interop, struct slot *slot)
+{
+    VkMemoryRequirements needs;
+    VkSubresourceLayout layout;
+    REQUIRE(image_create_unbound(interop, &slot->image, VK_IMAGE_TILING_LINEAR,
+                                 VK_IMAGE_USAGE_SAMPLED_BIT, HOST_PAGES));
+    vkGetImageMemoryRequirements(interop->vk.device, slot->image.handle, &needs);
+    vkGetImageSubresourceLayout(interop->vk.device, slot->image.handle,
+                                &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT, 0, 0}, &layout);
+    slot->stride = layout.rowPitch;
+    slot->bytes = slot->stride * slot->image.height;
+    return share_pages(interop, slot, needs, layout.offset, &slot->image.memory) &&
+           image_bind(interop, &slot->image);
+}
+
+static bool create_host_buffer(const ph_interop *interop, struct slot *slot)
+{
+    VkMemoryRequirements needs;
+    REQUIRE(buffer_create_unbound(interop, &slot->buffer, slot->bytes, HOST_PAGES, &needs));
+    REQUIRE(share_pages(interop, slot, needs, 0, &slot->buffer.memory));
+    TRY_VK(vkBindBufferMemory(interop->vk.device, slot->buffer.handle, slot->buffer.memory, 0));
+    return true;
+}
+
 bool route_create_memory(const ph_interop *interop, ph_route route, struct slot *slot)
 {
+    if (!slot->image.format && route == PH_ROUTE_HOST_MEMORY)
+        return create_host_buffer(interop, slot);
+    if (!slot->image.format)
+        return create_buffer(interop, slot, route_imports(route));
     switch (route) {
     case PH_ROUTE_SHARED_IMAGE: return create_shared_image(interop, slot);
     case PH_ROUTE_HOST_MEMORY: return create_host_image(interop, slot);

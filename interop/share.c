@@ -25,6 +25,7 @@ static void change_owner(const ph_share *share, const struct slot *slot, VkComma
     const uint32_t own = share->interop->vk.queue_family;
     const uint32_t from = takes ? VK_QUEUE_FAMILY_EXTERNAL : own;
     const uint32_t to = takes ? own : VK_QUEUE_FAMILY_EXTERNAL;
+    const bool is_imported = route_imports(share->route);
     const VkAccessFlags access = takes ? VK_ACCESS_MEMORY_READ_BIT : 0;
     const VkBufferMemoryBarrier buffer = {VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
                                           NULL,
@@ -47,8 +48,8 @@ static void change_owner(const ph_share *share, const struct slot *slot, VkComma
                                         WHOLE_IMAGE};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL,
-                         share->route == PH_ROUTE_SHARED_BUFFER, &buffer,
-                         share->route == PH_ROUTE_SHARED_IMAGE, &image);
+                         is_imported && slot->buffer.handle, &buffer,
+                         is_imported && !slot->buffer.handle, &image);
 }
 
 static void record_copy(const struct slot *slot)
@@ -76,7 +77,7 @@ static bool record_commands(const ph_share *share, struct slot *slot)
 
     REQUIRE(commands_begin(slot->take, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT));
     change_owner(share, slot, slot->take, true);
-    if (slot->buffer.handle)
+    if (slot->buffer.handle && slot->image.handle)
         record_copy(slot);
     TRY_VK(vkEndCommandBuffer(slot->take));
 
@@ -86,11 +87,11 @@ static bool record_commands(const ph_share *share, struct slot *slot)
     return true;
 }
 
-static bool create_slots(ph_share *share, const struct image *size)
+static bool create_slots(ph_share *share, const struct slot *model)
 {
     const ph_interop *interop = share->interop;
     for (struct slot *slot = share->slots; slot < share->slots + SLOTS; slot++) {
-        slot->image = *size;
+        *slot = *model;
         REQUIRE(route_create_memory(interop, share->route, slot));
         if (share->has_semaphores)
             REQUIRE(semaphore_create(interop, &slot->written) &&
@@ -102,26 +103,37 @@ static bool create_slots(ph_share *share, const struct image *size)
     return true;
 }
 
-int32_t ph_share_create(ph_interop *interop, VkFormat format, int32_t width, int32_t height,
-                        ph_share **result)
+static bool create(const ph_interop *interop, const struct slot *model, ph_share **result)
 {
     if (!interop || !result)
-        return status_of(fail("%s() was given NULL", __func__));
+        return fail("a share needs an interop, and somewhere to be returned");
     *result = NULL;
-    if (!find_format(format) || width < 1 || height < 1)
-        return status_of(
-            fail("a %dx%d texture of format %d cannot be shared", width, height, format));
+    if (!model->bytes && (!find_format(model->image.format) || (int32_t)model->image.width < 1 ||
+                          (int32_t)model->image.height < 1))
+        return fail("nothing of that size or format can be shared");
     ph_share *share = calloc(1, sizeof(*share));
     if (!share)
-        return status_of(fail("out of memory"));
+        return fail("out of memory");
     share->interop = interop;
     share->route = interop->info.route;
     share->has_semaphores = interop->has_semaphores && route_imports(share->route);
-    if (create_slots(share, &(struct image){.format = format, .width = width, .height = height}))
+    if (create_slots(share, model))
         *result = share;
     else
         ph_share_destroy(share);
-    return status_of(*result);
+    return *result;
+}
+
+int32_t ph_share_create(ph_interop *interop, VkFormat format, int32_t width, int32_t height,
+                        ph_share **share)
+{
+    const struct slot model = {.image = {.format = format, .width = width, .height = height}};
+    return status_of(create(interop, &model, share));
+}
+
+int32_t ph_share_create_buffer(ph_interop *interop, int64_t bytes, ph_share **share)
+{
+    return status_of(create(interop, &(struct slot){.bytes = bytes > 0 ? bytes : 0}, share));
 }
 
 static void destroy_semaphore(const ph_interop *interop, const struct semaphore *semaphore)
@@ -183,7 +195,7 @@ static bool finish_in_opencl(const ph_share *share, struct slot *slot)
 {
     const ph_interop *interop = share->interop;
     cl_command_queue queue = interop->cl.queue;
-    const size_t bytes = slot->stride * slot->image.height;
+    const size_t bytes = slot->bytes;
     if (route_imports(share->route))
         TRY_CL(interop->release(queue, 1, &slot->memory, 0, NULL, NULL));
     if (share->has_semaphores) {
@@ -207,7 +219,7 @@ static bool finish_in_opencl(const ph_share *share, struct slot *slot)
     return true;
 }
 
-static bool end(ph_share *share, ph_texture *texture)
+static bool end(ph_share *share)
 {
     struct slot *slot = share->writing;
     struct slot *shown = share->shown;
@@ -235,21 +247,34 @@ static bool end(ph_share *share, ph_texture *texture)
     share->shown = slot;
     share->writing = NULL;
     share->next = (share->next + 1) % SLOTS;
-    *texture = (ph_texture){slot->image.handle,         slot->image.view,
-                            VK_IMAGE_LAYOUT_GENERAL,    slot->image.format,
-                            (int32_t)slot->image.width, .height = (int32_t)slot->image.height};
     return true;
 }
 
 int32_t ph_share_end(ph_share *share, ph_texture *texture)
 {
-    return status_of(share && texture ? end(share, texture)
-                                      : fail("%s() was given NULL", __func__));
+    if (!share || !texture || !share->slots[0].image.handle)
+        return status_of(
+            fail("%s() needs a share of textures, and somewhere to return one", __func__));
+    const struct image *image = &share->slots[share->next].image;
+    if (!end(share))
+        return status_of(false);
+    *texture = (ph_texture){image->handle, image->view,           VK_IMAGE_LAYOUT_GENERAL,
+                            image->format, (int32_t)image->width, .height = (int32_t)image->height};
+    return 0;
+}
+
+int32_t ph_share_end_buffer(ph_share *share, VkBuffer *buffer)
+{
+    if (!share || !buffer || share->slots[0].image.handle)
+        return status_of(
+            fail("%s() needs a share of buffers, and somewhere to return one", __func__));
+    *buffer = share->slots[share->next].buffer.handle;
+    return status_of(end(share));
 }
 
 int32_t ph_share_download(ph_share *share, void *pixels)
 {
-    if (!share || !pixels || !share->shown)
+    if (!share || !pixels || !share->shown || !share->shown->image.handle)
         return status_of(fail("there is no texture to download"));
     return status_of(image_download(share->interop, &share->shown->image, pixels));
 }

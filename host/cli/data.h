@@ -37,6 +37,7 @@ const char *result_option(const ph_result *result, const ph_pin_info *pin);
 /* A new tree; NULL if memory runs out. */
 cJSON *numbers_to_json(ph_type type, const double *numbers);
 cJSON *result_to_json(const ph_result *result, const ph_pin_info *pin);
+const ph_field *find_field(const ph_record *record, const char *name);
 void field_numbers(const ph_result *result, int row, const ph_field *field, double *numbers);
 /* Rows of numbers or pixels for an image or matrix; objects for a list. `format` may be none. */
 ph_status json_to_frame(struct arena *arena, const cJSON *json, const ph_pin_info *pin,

@@ -11,6 +11,7 @@ static void close_display(void *argument)
 {
     struct display *display = argument;
     ph_renderer_destroy(display->renderer);
+    ph_share_destroy(display->list_share);
     ph_share_destroy(display->share);
     if (display->surface)
         vkDestroySurfaceKHR(ph_interop_describe(display->interop)->vulkan.instance,
@@ -99,8 +100,25 @@ ph_status display_begin(struct display *display, const ph_shape *shape, ph_devic
     return PH_OK;
 }
 
-ph_status display_end(struct display *display)
+ph_status display_begin_list(struct display *display, const ph_shape *shape, ph_cl_mem *buffer)
 {
+    const int64_t bytes = PH_LIST_RECORDS + (int64_t)shape->width * shape->height;
+    ph_share_target shared;
+    if (bytes != display->list_bytes) {
+        ph_share_destroy(display->list_share);
+        display->list_bytes = bytes;
+        TRY(from_interop(ph_share_create_buffer(display->interop, bytes, &display->list_share)));
+    }
+    TRY(from_interop(ph_share_begin(display->list_share, &shared)));
+    *buffer = shared.memory;
+    return PH_OK;
+}
+
+ph_status display_end(struct display *display, const ph_points *fields)
+{
+    display->points = fields ? *fields : (ph_points){0};
+    if (fields)
+        TRY(from_interop(ph_share_end_buffer(display->list_share, &display->points.buffer)));
     return from_interop(ph_share_end(display->share, &display->texture));
 }
 
@@ -114,7 +132,8 @@ ph_status display_draw(struct display *display)
         return PH_OK;
     display->width = width;
     display->height = height;
-    return from_interop(ph_renderer_draw(display->renderer, &display->texture, width, height));
+    return from_interop(
+        ph_renderer_draw(display->renderer, &display->texture, &display->points, width, height));
 }
 
 ph_status display_save(struct display *display, struct sink *sink)

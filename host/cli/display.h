@@ -19,7 +19,10 @@ struct display {
     ph_renderer *renderer;
     ph_share *share;
     ph_texture texture; /* its size is the share's; it has no view until a frame is there */
-    int width, height;  /* of the last picture */
+    ph_share *list_share;
+    int64_t list_bytes;
+    ph_points points;  /* it has no buffer unless the last frame had a list */
+    int width, height; /* of the last picture */
     struct gestures gestures;
 };
 
@@ -27,7 +30,9 @@ struct display {
 ph_status display_open(const struct options *options, ph_cl_queue queue, struct display **display);
 /* The texture that the next frame is to be written to, and its hand-over afterwards. */
 ph_status display_begin(struct display *display, const ph_shape *shape, ph_device_image *target);
-ph_status display_end(struct display *display);
+/* The same for a list of points to be drawn over it. */
+ph_status display_begin_list(struct display *display, const ph_shape *shape, ph_cl_mem *buffer);
+ph_status display_end(struct display *display, const ph_points *fields);
 ph_status display_draw(struct display *display);
 ph_status display_save(struct display *display, struct sink *sink);
 

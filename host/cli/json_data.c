@@ -34,6 +34,14 @@ static bool is_whole(ph_type type)
     return type == PH_TYPE_BOOL || type == PH_TYPE_INT;
 }
 
+const ph_field *find_field(const ph_record *record, const char *name)
+{
+    for (int i = 0; i < record->field_count; i++)
+        if (same(record->fields[i].name, name))
+            return &record->fields[i];
+    return NULL;
+}
+
 void field_numbers(const ph_result *result, int row, const ph_field *field, double *numbers)
 {
     const uint8_t *at = (const uint8_t *)result->data + row * result->stride + field->offset;
@@ -119,11 +127,9 @@ static ph_status store_record(const cJSON *json, const ph_record *record, uint8_
                        record->fields[0].name);
     cJSON_ArrayForEach (member, json) {
         struct guess guess = {.wanted = member->string};
-        const ph_field *field = NULL;
-        for (int i = 0; i < record->field_count; i++) {
+        const ph_field *field = find_field(record, member->string);
+        for (int i = 0; !field && i < record->field_count; i++)
             guess_consider(&guess, record->fields[i].name);
-            field = same(record->fields[i].name, member->string) ? &record->fields[i] : field;
-        }
         if (!field)
             return INVALID("%s: a %s has no field \"%s\"%s", where, record->name, member->string,
                            guess_hint(&guess));

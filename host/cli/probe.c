@@ -36,6 +36,37 @@ static void move_watch(struct probe *probe, const struct session *session)
     probe->result = (ph_result){0};
 }
 
+static int float_field(const ph_record *record, const char *name)
+{
+    const ph_field *field = record ? find_field(record, name) : NULL;
+    return field && field->type == PH_TYPE_FLOAT ? field->offset : -1;
+}
+
+static bool has_points(const ph_pin_info *pin)
+{
+    return float_field(pin->record, "x") >= 0 && float_field(pin->record, "y") >= 0;
+}
+
+/* The chosen pin, or the first list of a graph that gives no picture. */
+static void choose_list(struct probe *probe, ph_graph *graph, ph_pin_info pin, bool has_picture)
+{
+    for (int i = 0; !has_picture && !probe->step && !probe->bypasses && !has_points(&pin) &&
+                    i < ph_graph_pin_count(graph, PH_OUTPUTS);
+         i++)
+        ph_graph_pin(graph, PH_OUTPUTS, i, &pin);
+    const char *list = has_points(&pin) ? pin.name : "";
+    if (*probe->list && !same(probe->list, list))
+        ph_graph_bind_list(graph, probe->list, NULL);
+    snprintf(probe->list, sizeof(probe->list), "%s", list);
+    if (*list)
+        probe->fields = (ph_points){.command = PH_LIST_DRAW_QUADS,
+                                    .first = PH_LIST_RECORDS,
+                                    .stride = pin.record->size,
+                                    .x = float_field(pin.record, "x"),
+                                    .y = float_field(pin.record, "y"),
+                                    .size = float_field(pin.record, "size")};
+}
+
 ph_status probe_choose(struct probe *probe, const struct session *session,
                        const struct gestures *gestures)
 {
@@ -59,6 +90,7 @@ ph_status probe_choose(struct probe *probe, const struct session *session,
         ph_graph_bind(graph, probe->picture, NULL);
     snprintf(probe->picture, sizeof(probe->picture), "%s", picture);
     snprintf(probe->chosen, sizeof(probe->chosen), "%s", pin.name);
+    choose_list(probe, graph, pin, output != NULL);
     move_watch(probe, session);
     return PH_OK;
 }

@@ -14,6 +14,8 @@ struct probe {
 
     char chosen[PIN_NAME_BYTES];  /* of any type */
     char picture[PIN_NAME_BYTES]; /* the image on screen: the same, if that is one */
+    char list[PIN_NAME_BYTES];    /* of points, drawn over it; "" for none */
+    ph_points fields;
     char watched[PIN_NAME_BYTES];
     ph_result result; /* of type none until there is one */
 };

@@ -34,8 +34,15 @@ static ph_status show_frame(struct viewer *viewer)
     TRY(from_library(ph_graph_shape(graph, viewer->probe.picture, &shape)));
     TRY(display_begin(viewer->display, &shape, &target));
     TRY(from_library(ph_graph_bind(graph, viewer->probe.picture, &target)));
+    const char *list = viewer->probe.list;
+    if (*list) {
+        ph_cl_mem buffer = NULL;
+        TRY(from_library(ph_graph_shape(graph, list, &shape)));
+        TRY(display_begin_list(viewer->display, &shape, &buffer));
+        TRY(from_library(ph_graph_bind_list(graph, list, buffer)));
+    }
     TRY(session_submit(viewer->session));
-    TRY(display_end(viewer->display));
+    TRY(display_end(viewer->display, *list ? &viewer->probe.fields : NULL));
     probe_read(&viewer->probe, graph);
 
     /* A window has time to spare, so there the frame is timed to its end. */

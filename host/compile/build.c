@@ -1,7 +1,7 @@
 /* Adding resources, passes and stages to the plan. */
 #include "compile/compiler.h"
 
-enum { MAX_PASSES = 200000, MAX_GROUP = 1024, QUAD = 4 };
+enum { MAX_PASSES = 200000, MAX_GROUP = 1024, QUAD = 4, LIST_COPIERS = 16384 };
 
 struct resource *add_resource(struct compiler *compiler, const char *name, ph_shape shape,
                               enum storage storage)
@@ -58,6 +58,13 @@ static void add_stage(struct compiler *compiler, struct stage *stage)
 {
     stage->index = compiler->plan->stages.count;
     APPEND(compiler->arena, compiler->plan->stages, stage);
+}
+
+static void add_alone(struct compiler *compiler, struct pass *pass)
+{
+    struct stage *stage = NEW(compiler->arena, struct stage, .index = 0);
+    add_to_stage(compiler, stage, pass);
+    add_stage(compiler, stage);
 }
 
 struct pass *add_node_pass(struct planned_node *node, enum pass_kind kind, const char *name)
@@ -127,11 +134,21 @@ struct pass *add_pointwise(struct compiler *compiler, struct call *call, const p
     struct argument *sink = pass->call.arguments.items[0];
     sink->parameter = pass->call.function->parameters.items[0];
     APPEND(compiler->arena, sink->chain, call);
-
-    struct stage *stage = NEW(compiler->arena, struct stage, .index = 0);
-    add_to_stage(compiler, stage, pass);
-    add_stage(compiler, stage);
+    add_alone(compiler, pass);
     return pass;
+}
+
+void add_list_copy(struct compiler *compiler, struct resource *from, struct resource *to)
+{
+    const struct source *source = compiler->network->registry->kernels.convert;
+    struct pass *pass = new_pass(compiler, PASS_KERNEL, "share_list", compiler->network->path);
+    pass->call = (struct call){source_find(source, "ph_share_list"), .label = to->name};
+    add_argument(compiler, &pass->call, from, NULL, false);
+    add_argument(compiler, &pass->call, to, NULL, true);
+    for (int i = 0; i < pass->call.arguments.count; i++)
+        pass->call.arguments.items[i]->parameter = pass->call.function->parameters.items[i];
+    set_grid(pass, (int32_t[3]){LIST_COPIERS}, (int32_t[3]){0});
+    add_alone(compiler, pass);
 }
 
 struct pass *add_host_pointwise(struct compiler *compiler, const char *function, const char *label,

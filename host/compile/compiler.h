@@ -128,6 +128,7 @@ struct pass *add_host_pointwise(struct compiler *compiler, const char *function,
                                 struct resource *const *inputs, struct resource *result);
 struct pass *add_copy(struct compiler *compiler, const char *label, struct resource *from,
                       struct resource *to);
+void add_list_copy(struct compiler *compiler, struct resource *from, struct resource *to);
 /* The image in an ordinary buffer of this format: itself, if it is that already. */
 struct resource *converted(struct compiler *compiler, struct resource *image, ph_format format);
 

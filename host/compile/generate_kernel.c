@@ -100,6 +100,12 @@ static bool is_pointer(const struct argument *argument)
     return argument->parameter && argument->parameter->kind == PARAMETER_POINTER;
 }
 
+/* The host's own kernels take a list as the matrix of bytes that it also is. */
+static bool is_matrix(const struct argument *argument)
+{
+    return argument->parameter && argument->parameter->kind == PARAMETER_MATRIX;
+}
+
 const char *operand_type(struct program_text *program, const struct argument *argument)
 {
     const struct resource *resource = argument->resource;
@@ -107,11 +113,13 @@ const char *operand_type(struct program_text *program, const struct argument *ar
         return arena_format(program->arena, "global %s%s *",
                             argument->parameter->is_const ? "const " : "",
                             argument->parameter->type);
+    if (is_matrix(argument))
+        return "Matrix";
     if (resource->record)
         return arena_format(program->arena, "%sList", record_type(program, resource->record));
     if (is_value(resource))
         return argument->parameter->type;
-    return resource->shape.type == PH_TYPE_MATRIX ? "Matrix" : "Image";
+    return "Image";
 }
 
 static const char *operand_value(struct program_text *program, const struct argument *argument,
@@ -129,12 +137,13 @@ static const char *operand_value(struct program_text *program, const struct argu
                             operand_type(program, argument), n, n);
     if (is_value(resource))
         return load_value(arena, argument, n);
-    if (resource->record)
+    if (resource->record && !is_matrix(argument))
         return arena_format(arena, "LIST_AT(%s, ph_%d_data, ph_%d_layout, %d)",
                             record_type(program, resource->record), n, n, is_linked);
-    if (resource->shape.type == PH_TYPE_MATRIX)
+    if (is_matrix(argument))
         return arena_format(arena, "matrix_at(ph_%d_data, ph_%d_layout, %s, %d)", n, n,
-                            format_macro(arena, layout->format), is_linked);
+                            format_macro(arena, resource->record ? PH_FORMAT_U8 : layout->format),
+                            is_linked);
     if (layout->is_texture)
         return arena_format(arena, "texture_at(ph_%d_layout, %s)", n,
                             format_macro(arena, resource->shape.format));

@@ -278,12 +278,16 @@ static void lower_outlet(struct compiler *compiler, const struct outlet_request 
     APPEND(arena, compiler->plan->outlets, outlet);
     if (request->is_read)
         outlet->readable = make_readable(compiler, resource);
-    if (!request->target.format || resource->shape.type != PH_TYPE_IMAGE)
+    const char *name = arena_format(arena, "bound %s", request->name);
+    if (request->target.format == BOUND_LIST && resource->record) {
+        outlet->target = add_resource(compiler, name, resource->shape, STORAGE_TARGET);
+        add_list_copy(compiler, resource, outlet->target);
+    }
+    if (!format_is_image(request->target.format) || resource->shape.type != PH_TYPE_IMAGE)
         return;
 
     ph_shape shape = resource->shape;
     shape.format = format_inside(request->target.format);
-    const char *name = arena_format(arena, "bound %s", request->name);
     outlet->target = add_resource(compiler, name, shape, STORAGE_TARGET);
     outlet->target->layout = request->target;
     add_copy(compiler, name, resource, outlet->target)->stands_alone = request->target.is_aliased;

@@ -20,6 +20,9 @@ struct layout {
     bool is_aliased; /* an output in the same memory as an input */
 };
 
+/* The format of a target that is a list. */
+#define BOUND_LIST PH_FORMAT_U8
+
 enum storage {
     STORAGE_TEMPORARY, /* in a buffer that others may have before and after it */
     STORAGE_KEPT,      /* in a buffer of its own, valid from frame to frame */

@@ -43,9 +43,9 @@ ph_status ph_graph_watch(ph_graph *graph, const char *pin, int32_t watch)
     return PH_OK;
 }
 
-ph_status ph_graph_bind(ph_graph *graph, const char *pin, const ph_device_image *image)
+/* `image` has only its memory for a list, and is NULL to unbind. */
+static ph_status bind(ph_graph *graph, const char *pin, ph_type type, const ph_device_image *image)
 {
-    ENTER(graph && pin);
     struct layout layout = {0};
     struct placement placement = {0};
     struct tap *tap = open_tap(graph, pin);
@@ -54,12 +54,13 @@ ph_status ph_graph_bind(ph_graph *graph, const char *pin, const ph_device_image 
     if (image) {
         const struct terminal *output = network_lookup(graph->network, pin, true);
         const char *where = output ? output->where : pin;
-        if (output && output->pin->type != PH_TYPE_IMAGE)
-            return INVALID("%s is %s; only an image can be bound", where,
-                           type_phrase(output->pin->type));
+        if (output && output->pin->type != type)
+            return INVALID("%s is %s, not %s", where, type_phrase(output->pin->type),
+                           type_phrase(type));
         TRY(graph_open_device(graph));
         TRY(foreign_describe(graph->device, image, true, where, &layout, &placement));
         TRY_CL(clRetainMemObject(image->memory), where);
+        layout = type == PH_TYPE_LIST ? (struct layout){.format = BOUND_LIST} : layout;
     }
     if (!layout_equal(&layout, &tap->target)) {
         graph_strand(graph);
@@ -71,13 +72,43 @@ ph_status ph_graph_bind(ph_graph *graph, const char *pin, const ph_device_image 
     return PH_OK;
 }
 
+ph_status ph_graph_bind(ph_graph *graph, const char *pin, const ph_device_image *image)
+{
+    ENTER(graph && pin);
+    return bind(graph, pin, PH_TYPE_IMAGE, image);
+}
+
+ph_status ph_graph_bind_list(ph_graph *graph, const char *pin, ph_cl_mem buffer)
+{
+    ENTER(graph && pin);
+    const ph_device_image header = {buffer, PH_FORMAT_R8, .width = PH_LIST_RECORDS, .height = 1};
+    return bind(graph, pin, PH_TYPE_LIST, buffer ? &header : NULL);
+}
+
+static ph_status place_list(const ph_graph *graph, const struct outlet *outlet,
+                            struct placement *at)
+{
+    const ph_shape *shape = &outlet->shape;
+    size_t bytes = 0;
+    TRY_CL(clGetMemObjectInfo(at->memory, CL_MEM_SIZE, sizeof(bytes), &bytes, NULL), outlet->name);
+    if ((int64_t)bytes < shape_planes(shape).bytes)
+        return INVALID("%s: output \"%s\" needs %lld bytes, but is bound to %zu",
+                       graph->network->path, outlet->name, (long long)shape_planes(shape).bytes,
+                       bytes);
+    *at = (struct placement){at->memory,
+                             {shape->width, shape->height, shape->width, PH_LIST_RECORDS}};
+    return PH_OK;
+}
+
 ph_status taps_deliver(ph_graph *graph)
 {
     EACH (outlet, graph->running->plan->outlets) {
         struct tap *tap = outlet->target ? tap_find(graph, outlet->name) : NULL;
         if (!tap)
             continue;
-        const struct placement *at = &tap->placement;
+        struct placement *at = &tap->placement;
+        if (outlet->shape.type == PH_TYPE_LIST)
+            TRY(place_list(graph, outlet, at));
         if (at->layout.width != outlet->shape.width || at->layout.height != outlet->shape.height)
             return INVALID("%s: output \"%s\" is %dx%d, but is bound to %dx%d; ask "
                            "ph_graph_shape() and bind it again",

@@ -1,11 +1,10 @@
 #version 450
+#extension GL_GOOGLE_include_directive : require
+#include "settings.glsl"
+
 layout(location = 0) in vec2 position;
 layout(location = 0) out vec4 color;
 layout(binding = 0) uniform sampler2D picture;
-layout(push_constant) uniform Settings {
-    int is_window;
-    int is_smooth;
-};
 
 /* Filtered by hand, because not every device filters every format. */
 vec4 blend_four(vec2 at, ivec2 last)
@@ -21,8 +20,10 @@ vec4 blend_four(vec2 at, ivec2 last)
 void main()
 {
     ivec2 size = textureSize(picture, 0);
-    color = is_smooth != 0 ? blend_four(position * size - 0.5, size - 1)
-                           : texelFetch(picture, min(ivec2(position * size), size - 1), 0);
+    /* Enlarged a good deal, pixels are shown as the squares that they are. */
+    bool is_smooth = scale != 1 && scale < 3;
+    color = is_smooth ? blend_four(position * size - 0.5, size - 1)
+                      : texelFetch(picture, min(ivec2(position * size), size - 1), 0);
     if (is_window != 0) {
         ivec2 square = ivec2(gl_FragCoord.xy) / 12;
         float shade = ((square.x + square.y) & 1) == 0 ? 0.22 : 0.3;

@@ -1,5 +1,6 @@
 """Edits, saving, nested graphs and reloading."""
 
+import gc
 import json
 import shutil
 import subprocess
@@ -166,6 +167,7 @@ def test_no_submit_waits_for_a_rebuild(workshop):
     frame = noise("rgba8", (1920, 1080))
     graph(image=frame)
     worst = []
+    gc.collect()  # or Python might destroy earlier tests' graphs within a timed call
     for _ in range(5):
         (workshop / "scale/kernel.cl").write_text(new_kernel(1))
         graph.reload()

@@ -103,6 +103,25 @@ def test_a_screenshot_equals_runs_output(route, tmp_path):
     assert_same(np.load(tmp_path / "view.npy"), np.load(tmp_path / "run.npy"))
 
 
+def test_keypoints_are_drawn_from_a_shared_buffer(route, tmp_path):
+    inputs = {"image": {"type": "image"}, "points": {"type": "list", "record": "keypoint"}}
+    graph = {"pinhole": 1, "inputs": inputs, "outputs": {"points": "points"}}
+    (tmp_path / "graph.json").write_text(json.dumps(graph))
+    np.save(tmp_path / "image.npy", np.zeros((35, 67), np.uint8))
+    rows, columns = np.mgrid[:35, :67]
+    words = "graph.json", "--in", "image=image.npy", "--in", "points=points.json", "--frames", "5"
+    words += "--offscreen", "--interop", route, "--screenshot", "view.npy", "--stats", "-"
+    for points in [], [{"x": 10, "y": 12, "size": 10}, {"x": 50, "y": 20, "size": 18}]:
+        (tmp_path / "points.json").write_text(json.dumps(points))
+        done = command("view", *words, cwd=tmp_path, env=VALIDATION)
+        assert (done.stderr, json.loads(done.stdout)["downloads"]) == ("", 0)
+        rings = np.zeros((35, 67), bool)
+        for point in points:
+            distance = np.hypot(columns - point["x"], rows - point["y"])
+            rings |= abs(distance - point["size"] / 2) <= 0.7
+        assert_same(np.load(tmp_path / "view.npy")[..., 0] > 0, rings)
+
+
 def test_a_video_goes_through_with_no_copy(tmp_path):
     """Decoded by OpenCV and piped, so that this runs where there is no FFmpeg."""
     video = cv2.VideoCapture(str(data_file(VIDEO)))

@@ -299,6 +299,16 @@ PH_API ph_status ph_graph_shape(ph_graph *graph, const char *pin, ph_shape *shap
  * A bound output cannot be read unless it is also watched. */
 PH_API ph_status ph_graph_bind(ph_graph *graph, const char *pin, const ph_device_image *image);
 
+/* What ph_graph_bind_list() writes. Both draws are laid out as Vulkan's and OpenGL's are. */
+enum {
+    PH_LIST_DRAW_POINTS = 0, /* the offset of {count, 1, 0, 0}: a vertex for each record */
+    PH_LIST_DRAW_QUADS = 16, /* of {4, count, 0, 0}: an instance for each */
+    PH_LIST_RECORDS = 256,   /* of the records themselves */
+};
+
+/* The same for a list, into a buffer with room for all the records that its shape allows. */
+PH_API ph_status ph_graph_bind_list(ph_graph *graph, const char *pin, ph_cl_mem buffer);
+
 /* Keeps any node's output, or stops keeping it, so that it can be read after the next submit.
  * The graph's own outputs need no watching. */
 PH_API ph_status ph_graph_watch(ph_graph *graph, const char *pin, int32_t watch);

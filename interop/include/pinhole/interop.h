@@ -123,6 +123,11 @@ PH_INTEROP_API int32_t ph_share_end(ph_share *share, ph_texture *texture);
 /* Reads the texture that Vulkan holds back, in rows with no gaps, and waits for it. */
 PH_INTEROP_API int32_t ph_share_download(ph_share *share, void *pixels);
 
+/* A ring of plain buffers, such as ph_graph_bind_list() fills. They can hold indirect draws,
+ * vertices or storage, and go by the same rules as textures. */
+PH_INTEROP_API int32_t ph_share_create_buffer(ph_interop *interop, int64_t bytes, ph_share **share);
+PH_INTEROP_API int32_t ph_share_end_buffer(ph_share *share, VkBuffer *buffer);
+
 /* ---- Showing one --------------------------------------------------------------------------- */
 
 /* The surface stays the caller's. With VK_NULL_HANDLE the renderer draws offscreen. */
@@ -130,10 +135,20 @@ PH_INTEROP_API int32_t ph_renderer_create(ph_interop *interop, VkSurfaceKHR surf
                                           ph_renderer **renderer);
 PH_INTEROP_API void ph_renderer_destroy(ph_renderer *renderer);
 
+/* Points to be ringed, in the texture's pixels. All offsets are in bytes, and multiples of 4. */
+typedef struct ph_points {
+    VkBuffer buffer;
+    int32_t command; /* a VkDrawIndirectCommand of 4 vertices, and an instance for each point */
+    int32_t first, stride; /* of the records */
+    int32_t x, y, size; /* of those floats in a record; a negative `size` means that it has none */
+    uint64_t reserved[2];
+} ph_points;
+
 /* Draws a picture of this size with the texture fitted into it, and presents it if there is a
- * surface. A window shows transparency as a chequerboard; offscreen, alpha is kept. */
+ * surface. A window shows transparency as a chequerboard; offscreen, alpha is kept.
+ * `points` may be NULL. */
 PH_INTEROP_API int32_t ph_renderer_draw(ph_renderer *renderer, const ph_texture *texture,
-                                        int32_t width, int32_t height);
+                                        const ph_points *points, int32_t width, int32_t height);
 
 /* Reads the last picture back as RGBA8, in rows with no gaps, and waits for it. */
 PH_INTEROP_API int32_t ph_renderer_download(ph_renderer *renderer, void *pixels);
