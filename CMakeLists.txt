@@ -3,7 +3,7 @@ project(Pinhole VERSION 1.0.0 LANGUAGES C
     DESCRIPTION "Computer-vision node graphs on the GPU, shared with Vulkan as textures")
 
 option(PINHOLE_INTEROP "Build the Vulkan interop library" ON)
-option(PINHOLE_COMMAND "Build the pinhole command; needs the interop library and GLFW" ON)
+option(PINHOLE_COMMAND "Build the pinhole command; needs the interop library, GLFW and liblo" ON)
 option(PINHOLE_MEDIA "Build the FFmpeg module" ON)
 option(PINHOLE_DEVELOPER "Build the tests and examples, and make warnings errors" OFF)
 

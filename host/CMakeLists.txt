@@ -50,11 +50,12 @@ endif()
 
 if(PINHOLE_COMMAND)
     find_package(glfw3 REQUIRED)
+    pkg_check_modules(liblo REQUIRED IMPORTED_TARGET liblo)
     file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
     add_executable(pinhole-command ${sources})
     expose_layer(pinhole-command PRIVATE cli)
     set_target_properties(pinhole-command PROPERTIES OUTPUT_NAME pinhole)
     target_compile_definitions(pinhole-command PRIVATE CL_TARGET_OPENCL_VERSION=120)
     target_link_libraries(pinhole-command
-        PRIVATE pinhole pinhole-interop pinhole-media-headers pinhole-base glfw)
+        PRIVATE pinhole pinhole-interop pinhole-media-headers pinhole-base glfw PkgConfig::liblo)
 endif()

@@ -6,9 +6,11 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <netdb.h>
 #include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -238,6 +240,32 @@ int os_run(const char *const *words)
     if (errno || waitpid(child, &status, 0) < 0)
         return -1;
     return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+}
+
+int os_udp_listen(const char *host, const char *port)
+{
+    struct addrinfo *found = NULL;
+    errno = EADDRNOTAVAIL;
+    if (getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_DGRAM}, &found) != 0)
+        return -1;
+    int listening = socket(found->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listening >= 0 && bind(listening, found->ai_addr, found->ai_addrlen) != 0) {
+        close(listening);
+        listening = -1;
+    }
+    freeaddrinfo(found);
+    return listening;
+}
+
+size_t os_udp_receive(int socket, void *packet, size_t room)
+{
+    const ssize_t size = recv(socket, packet, room, 0);
+    return size > 0 ? (size_t)size : 0;
+}
+
+void os_udp_close(int socket)
+{
+    close(socket);
 }
 
 int os_core_count(void)

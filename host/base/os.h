@@ -52,6 +52,12 @@ void os_library_close(void *library);
 /* Runs a program, with no shell, and returns its exit status; -1 if it cannot be started. */
 int os_run(const char *const *words);
 
+/* A socket, or -1. */
+int os_udp_listen(const char *host, const char *port);
+/* The size of the next packet; 0 if none is waiting. */
+size_t os_udp_receive(int socket, void *packet, size_t room);
+void os_udp_close(int socket);
+
 int os_core_count(void);
 double os_seconds(void);
 void os_sleep(double seconds);

@@ -22,7 +22,7 @@ struct options {
     const char *subject; /* the GRAPH, NAME or DIR */
     assignment_list inputs, values, outputs;
     string_list node_folders;
-    const char *device, *raw, *stats, *trace, *screenshot, *interop, *kind;
+    const char *device, *raw, *stats, *trace, *screenshot, *interop, *kind, *listen;
     int64_t frames;         /* 0 unless given */
     struct media_rate rate; /* likewise */
     bool no_fuse, offscreen, require_zero_copy, watch, dot, source, json;
@@ -67,6 +67,11 @@ ph_status open_context(const struct options *options, ph_context **context);
 /* Whether Ctrl-C was pressed, once catch_interrupts() has been called. */
 bool is_interrupted(void);
 void catch_interrupts(void);
+/* The name of the set's first image, where "output" goes first; NULL if it has none. */
+const char *first_image(const ph_graph *graph, ph_pin_set set);
+/* Reads HOST:PORT, PORT or HOST, and leaves what is missing as it was. False if there is then no
+ * port from 1 to 65535. */
+bool split_place(struct arena *arena, const char *place, const char **host, const char **port);
 bool has_ending(const char *path, const char *ending);
 /* Prints the tree to the file, or to standard output if `path` is NULL, and deletes it. */
 ph_status write_json(cJSON *json, const char *path);

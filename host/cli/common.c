@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <pinhole/interop.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <strings.h>
 
 static const struct media_module *media_module;
@@ -88,6 +89,32 @@ void catch_interrupts(void)
 bool is_interrupted(void)
 {
     return interrupted;
+}
+
+const char *first_image(const ph_graph *graph, ph_pin_set set)
+{
+    ph_pin_info pin;
+    if (set == PH_OUTPUTS && ph_graph_find_pin(graph, set, "output", &pin) == PH_OK &&
+        pin.type == PH_TYPE_IMAGE)
+        return pin.name;
+    for (int i = 0; ph_graph_pin(graph, set, i, &pin) == PH_OK; i++)
+        if (pin.type == PH_TYPE_IMAGE)
+            return pin.name;
+    return NULL;
+}
+
+bool split_place(struct arena *arena, const char *place, const char **host, const char **port)
+{
+    const char *colon = strrchr(place, ':');
+    char *end = NULL;
+    if (colon && colon > place)
+        *host = arena_string(arena, place, colon - place);
+    if (colon || !place[strspn(place, "0123456789")])
+        *port = colon ? colon + 1 : place;
+    else
+        *host = place;
+    const long number = *port ? strtol(*port, &end, 10) : 0;
+    return number > 0 && number <= UINT16_MAX && !*end;
 }
 
 bool has_ending(const char *path, const char *ending)

@@ -152,8 +152,10 @@ ph_status display_save(struct display *display, struct sink *sink)
 
 struct gestures display_poll(struct display *display, double seconds)
 {
-    if (!display->window)
+    if (!display->window) {
+        os_sleep(seconds);
         return display->gestures;
+    }
     if (seconds > 0)
         glfwWaitEventsTimeout(seconds);
     else

@@ -5,7 +5,7 @@
 enum { EXIT_FAILED = 1, EXIT_WRONG = 2 };
 
 #define GRAPH_FLAGS "in set out raw nodes no-fuse "
-#define RUN_FLAGS GRAPH_FLAGS "frames rate device stats trace "
+#define RUN_FLAGS GRAPH_FLAGS "frames rate device stats trace listen "
 
 static const struct command commands[] = {
     {"run", "GRAPH", "Runs a graph without a window.", RUN_FLAGS, command_run},

@@ -2,18 +2,6 @@
 
 #include "cli/data.h"
 
-static const char *first_image(const ph_graph *graph, ph_pin_set set)
-{
-    ph_pin_info pin;
-    if (set == PH_OUTPUTS && ph_graph_find_pin(graph, set, "output", &pin) == PH_OK &&
-        pin.type == PH_TYPE_IMAGE)
-        return pin.name;
-    for (int i = 0; ph_graph_pin(graph, set, i, &pin) == PH_OK; i++)
-        if (pin.type == PH_TYPE_IMAGE)
-            return pin.name;
-    return NULL;
-}
-
 static bool is_written(const struct session *session, const char *pin)
 {
     EACH (sink, session->sinks)

@@ -7,7 +7,7 @@ static const double progress_interval = 0.2;
 /* With nothing that moves, one frame is all that there is to see, unless a video is wanted. */
 static int64_t frames_to_run(const struct session *session)
 {
-    if (session->options->frames || session->lead)
+    if (session->options->frames || session->lead || session->is_networked)
         return session->options->frames ? session->options->frames : INT64_MAX;
     EACH (sink, session->sinks)
         if (sink->kind == SINK_VIDEO)
@@ -37,6 +37,8 @@ static void run_frames(struct session *session)
         const ph_status status = session_feed(session);
         if (status == PH_BUSY)
             continue;
+        if (status == PH_OK && session->is_networked)
+            os_sleep(session_time_to_wait(session));
         if (status != PH_OK || session_submit(session) != PH_OK)
             break;
         started = started ? started : os_seconds();

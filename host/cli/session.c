@@ -1,6 +1,7 @@
 #include "cli/session.h"
 
 static const struct media_rate usual_rate = {30, 1};
+static const double longest_lag = 0.5; /* seconds */
 
 static void destroy_graph(void *session)
 {
@@ -67,7 +68,8 @@ static ph_status check_destinations(const struct options *options)
     string_list written = {0};
     const char *const others[] = {options->stats, options->trace, options->screenshot};
     EACH (output, options->outputs)
-        APPEND(arena, written, output->text);
+        if (!is_osc_url(output->text))
+            APPEND(arena, written, output->text);
     for (int i = 0; i < COUNT_OF(others); i++)
         if (others[i])
             APPEND(arena, written, others[i]);
@@ -102,7 +104,11 @@ ph_status session_start(struct session *session)
         TRY(from_library(ph_graph_find_pin(session->graph, PH_OUTPUTS, output->pin, &pin)));
         TRY(sink_open(options, &pin, output->text, session->rate, &sink));
         APPEND(options->arena, session->sinks, sink);
+        session->is_networked |= sink->kind == SINK_OSC;
     }
+    session->is_networked |= options->listen != NULL;
+    if (options->listen)
+        TRY(osc_listen(options->arena, options->listen, &session->listener));
     catch_interrupts();
     return report_start(session->report);
 }
@@ -162,17 +168,43 @@ static ph_status request(struct session *session, struct sink *sink, int allowed
     return drain(session, sink, allowed);
 }
 
+double session_time_to_wait(struct session *session)
+{
+    if (session->lead && session->lead->info.is_live)
+        return 0;
+    if (session->frames <= 1 || os_seconds() > session->clock_offset + session->time + longest_lag)
+        session->clock_offset = os_seconds() - session->time;
+    return session->clock_offset + session->time - os_seconds();
+}
+
+/* TUIO's positions are fractions of the graph's first image. */
+static void measure_picture(const struct session *session, struct osc_scale *scale)
+{
+    const char *picture = first_image(session->graph, PH_INPUTS);
+    ph_shape shape;
+    picture = picture ? picture : first_image(session->graph, PH_NODE_OUTPUTS);
+    if (picture && ph_graph_shape(session->graph, picture, &shape) == PH_OK) {
+        scale->width = shape.width;
+        scale->height = shape.height;
+    }
+}
+
 ph_status session_submit(struct session *session)
 {
-    const bool is_live = session->lead && session->lead->info.is_live;
+    const bool is_live = session->is_networked || (session->lead && session->lead->info.is_live);
+    if (session->listener)
+        osc_receive(session->listener, session->graph);
     TRY(from_library(ph_graph_wait(session->graph, PH_FRAMES_IN_FLIGHT - 1)));
     TRY(from_library(ph_graph_submit(session->graph, NULL)));
     report_frame(session->report);
     session->times[session->frames++ % COUNT_OF(session->times)] = session->time;
-    /* Behind a camera, a result that waited for the next frame would be late. */
-    EACH (sink, session->sinks)
+    EACH (sink, session->sinks) {
+        if (sink->kind == SINK_OSC)
+            measure_picture(session, &sink->scale);
+        /* In real time, a result that waited for the next frame would be late. */
         if (!sink_is_single(sink))
             TRY(request(session, sink, is_live ? 0 : PH_FRAMES_IN_FLIGHT - 1));
+    }
     return PH_OK;
 }
 

@@ -13,12 +13,15 @@ struct session {
     LIST(struct source) sources;
     LIST(struct sink) sinks;
     struct report *report;
+    struct osc_listener *listener;
+    bool is_networked; /* OSC comes or goes, so frames keep to real time */
 
     const struct source *lead; /* the first that is not a still; it sets the time */
     struct media_rate rate;
-    int64_t frames;     /* submitted */
-    double time;        /* of the frame to come */
-    double time_offset; /* of the sources' present round */
+    int64_t frames;      /* submitted */
+    double time;         /* of the frame to come */
+    double time_offset;  /* of the sources' present round */
+    double clock_offset; /* from this time to the system's */
     double times[2 * PH_FRAMES_IN_FLIGHT];
 };
 
@@ -29,6 +32,8 @@ ph_status session_start(struct session *session);
 /* Feeds the next frames: PH_OK, PH_BUSY while a live source has none, MEDIA_END, or a failure. */
 ph_status session_feed(struct session *session);
 ph_status session_rewind(struct session *session);
+/* How long until the frame that has been fed is due. After a stall, it is due now. */
+double session_time_to_wait(struct session *session);
 /* Submits, once there is room, and writes the results that have come. */
 ph_status session_submit(struct session *session);
 /* Writes the rest. What was done before a failure is kept. `route` may be NULL. */

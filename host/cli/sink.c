@@ -72,6 +72,11 @@ ph_status sink_open(const struct options *options, const ph_pin_info *pin, const
     sink->pin.options = choices;
     sink->pin.name = arena_format(arena, "%s", pin->name);
 
+    if (is_osc_url(name)) {
+        sink->kind = SINK_OSC;
+        sink->scale = (struct osc_scale){1, 1, (double)rate.frames / rate.seconds};
+        return osc_open(arena, name, &sink->pin, &sink->sender);
+    }
     TRY(choose_kind(arena, sink));
     if (same(name, "-")) {
         sink->file = stdout;
@@ -166,6 +171,7 @@ ph_status sink_write(struct sink *sink, const ph_result *result, double time)
     switch (sink->kind) {
     case SINK_IMAGE:
     case SINK_VIDEO: return write_picture(sink, path, result, time);
+    case SINK_OSC: return osc_send(sink->sender, result, &sink->pin, &sink->scale);
     case SINK_NPY: return npy_write(path, result);
     case SINK_JSON: return write_json(result_to_json(result, &sink->pin), path);
     default: return write_stream(sink, result, time);

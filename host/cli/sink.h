@@ -3,9 +3,18 @@
 #define CLI_SINK_H
 
 #include "base/os.h"
-#include "cli/cli.h"
+#include "cli/osc.h"
 
-enum sink_kind { SINK_IMAGE, SINK_NPY, SINK_JSON, SINK_VIDEO, SINK_RAW, SINK_LINES, SINK_CSV };
+enum sink_kind {
+    SINK_IMAGE,
+    SINK_NPY,
+    SINK_JSON,
+    SINK_VIDEO,
+    SINK_RAW,
+    SINK_LINES,
+    SINK_CSV,
+    SINK_OSC
+};
 
 struct sink {
     const char *name;
@@ -16,6 +25,8 @@ struct sink {
 
     const struct media_module *media;
     struct media_writer *writer;
+    struct osc_sender *sender;
+    struct osc_scale scale;
     FILE *file;
     char temporary[OS_PATH_BYTES];
     bool has_written;

@@ -4,9 +4,7 @@
 #include <math.h>
 
 /* Seconds. */
-static const double title_interval = 0.25, watch_interval = 0.05, idle_wait = 0.05,
-                    longest_lag = 0.5;
-static const double made_frame_interval = 1.0 / 60;
+static const double title_interval = 0.25, watch_interval = 0.05, idle_wait = 0.05;
 
 struct viewer {
     const struct options *options;
@@ -20,7 +18,6 @@ struct viewer {
     bool is_changing;       /* one of the files, at the last look */
     bool is_building;       /* after a reload */
     bool is_broken;         /* and that failed */
-    double clock_offset;    /* from the session's time to the system's */
     double frame_seconds;   /* smoothed */
     double titled, checked; /* when last */
 };
@@ -109,18 +106,10 @@ static ph_status feed(struct viewer *viewer)
     return status < 0 ? status : PH_OK;
 }
 
-/* How long until the frame that has been fed is to be shown. After a stall it is shown now. */
 static double time_to_wait(struct viewer *viewer)
 {
-    const struct session *session = viewer->session;
-    if (viewer->options->offscreen || (session->lead && session->lead->info.is_live))
-        return 0;
-    const double time = session->lead || viewer->options->rate.frames
-                            ? session->time
-                            : (double)session->frames * made_frame_interval;
-    if (session->frames == 0 || os_seconds() > viewer->clock_offset + time + longest_lag)
-        viewer->clock_offset = os_seconds() - time;
-    return viewer->clock_offset + time - os_seconds();
+    const bool has_no_audience = viewer->options->offscreen && !viewer->session->is_networked;
+    return has_no_audience ? 0 : session_time_to_wait(viewer->session);
 }
 
 static ph_status take_turn(struct viewer *viewer)
@@ -134,6 +123,8 @@ static ph_status take_turn(struct viewer *viewer)
     viewer->is_over |= gestures.quits;
     viewer->is_paused ^= gestures.toggles_pause;
     viewer->needs_frame |= gestures.steps || gestures.toggles_bypass || gestures.toggles_probe;
+    if (viewer->session->listener && viewer->is_paused)
+        viewer->needs_frame |= osc_receive(viewer->session->listener, viewer->session->graph);
     if (viewer->options->watch && viewer->session->frames > 0)
         follow_files(viewer);
     if (viewer->is_over)
@@ -169,7 +160,9 @@ static int64_t frames_to_show(const struct options *options, const struct sessio
 {
     if (options->frames)
         return options->frames;
-    return options->offscreen && !session->lead && !options->watch ? 1 : INT64_MAX;
+    return options->offscreen && !session->lead && !options->watch && !session->is_networked
+               ? 1
+               : INT64_MAX;
 }
 
 ph_status command_view(const struct options *options)
@@ -179,6 +172,9 @@ ph_status command_view(const struct options *options)
     ph_device_info device;
     TRY(session_open(options, options->watch ? PH_GRAPH_LIVE : 0, &viewer.session));
     struct session *session = viewer.session;
+    /* What is made on the spot can be as smooth as the screen. */
+    if (!session->lead && !options->rate.frames && !options->offscreen)
+        session->rate = (struct media_rate){60, 1};
     TRY(session_start(session));
     TRY(probe_choose(&viewer.probe, session, &(struct gestures){0}));
     if (options->screenshot)
