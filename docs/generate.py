@@ -52,7 +52,7 @@ def reference(nodes: list[dict[str, Any]]) -> str:
     for category, group in groups:
         links = ", ".join(f"[{node['name']}](#{node['name'].lower()})" for node in group)
         lines.append(f"| {category} | {links} |")
-    records = {}
+    records: dict[str, dict[str, str]] = {}
     for node in nodes:
         lines += ["", f"## {node['name']}", "", node["summary"], ""]
         lines += ["| Pin | Type | Default | |", "|---|---|---|---|"]
@@ -116,7 +116,7 @@ def picture_of(name: str, frames: list[Any]) -> Any:
         for earlier, frame in itertools.pairwise(frames):
             outputs = graph(**{pin: earlier if index else frame for index, pin in enumerate(fed)})
         shown = [pin.name for pin in graph.outputs.values() if pin.type == "image"]
-    tile = as_tile(outputs[shown[0]] if shown else frames[-1] // np.uint8([4, 4, 4, 1]))
+    tile = as_tile(outputs[shown[0]] if shown else frames[-1] // np.array([4, 4, 4, 1], np.uint8))
     label(tile, name, 0)
     for row, (pin, value) in enumerate([] if shown else outputs.items()):
         label(tile, f"{pin}: {summary(value)}", row + 2)

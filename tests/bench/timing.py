@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable
 
 BATCHES = 7
-BATCH_SECONDS = 0.05
+BATCH_SECONDS = 0.02
+SLOW_SECONDS = 0.1
 
 
 def microseconds(step: Callable[[], object], finish: Callable[[], object]) -> float:
@@ -19,5 +20,7 @@ def microseconds(step: Callable[[], object], finish: Callable[[], object]) -> fl
 
     batch(1)
     estimate = batch(2)
+    if estimate > SLOW_SECONDS:
+        return min(estimate, batch(1)) * 1e6
     count = max(1, min(2000, int(BATCH_SECONDS / estimate)))
     return min(batch(count) for _ in range(BATCHES)) * 1e6
