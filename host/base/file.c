@@ -12,7 +12,7 @@
 void file_note(struct arena *arena, file_stamps *stamps, const char *path)
 {
     APPEND(arena, *stamps,
-           NEW(arena, struct file_stamp, arena_format(arena, "%s", path), os_file_stamp(path)));
+           NEW(arena, struct file_stamp, os_absolute_path(arena, path), os_file_stamp(path)));
 }
 
 /* Reads to the end, not to a size, so that pipes work too. Returns errno's reason, or 0. */

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <netdb.h>
 #include <spawn.h>
 #include <stdatomic.h>
@@ -120,13 +121,20 @@ const char *os_real_path(struct arena *arena, const char *path)
     return arena_format(arena, "%s", realpath(path, real) ? real : path);
 }
 
+const char *os_absolute_path(struct arena *arena, const char *path)
+{
+    return os_is_absolute(path) ? arena_format(arena, "%s", path)
+                                : arena_format(arena, "%s/%s", os_real_path(arena, "."), path);
+}
+
 const char *os_folder_of(struct arena *arena, const char *path)
 {
     const char *slash = strrchr(path, '/');
     return !slash ? "." : slash == path ? "/" : arena_string(arena, path, slash - path);
 }
 
-bool os_temporary_name(const char *path, char temporary[OS_PATH_BYTES])
+/* Hidden, unused, and with the same ending. */
+static bool name_beside(const char *path, char temporary[OS_PATH_BYTES])
 {
     static atomic_uint serial;
     const char *slash = strrchr(path, '/');
@@ -135,24 +143,59 @@ bool os_temporary_name(const char *path, char temporary[OS_PATH_BYTES])
                          (long)getpid(), serial++, name));
 }
 
-bool os_replace(const char *temporary, const char *path)
+bool os_output_name(struct os_output *output, const char *path)
 {
-    return rename(temporary, path) == 0;
+    struct stat info;
+    const bool is_special = stat(path, &info) == 0 && !S_ISREG(info.st_mode);
+    if ((is_special || !realpath(path, output->path)) &&
+        !fits(snprintf(output->path, OS_PATH_BYTES, "%s", path)))
+        return false;
+    memcpy(output->temporary, output->path, OS_PATH_BYTES);
+    return is_special || name_beside(output->path, output->temporary);
+}
+
+bool os_output_open(struct os_output *output, const char *path)
+{
+    if (os_output_name(output, path))
+        output->file =
+            fopen(output->temporary, same(output->temporary, output->path) ? "wb" : "wbx");
+    return output->file;
+}
+
+bool os_output_finish(struct os_output *output)
+{
+    struct stat old;
+    bool is_whole = !output->file || !ferror(output->file);
+    is_whole &= !output->file || fclose(output->file) == 0;
+    output->file = NULL;
+    if (is_whole && !same(output->temporary, output->path)) {
+        if (stat(output->path, &old) == 0)
+            chmod(output->temporary, old.st_mode);
+        is_whole = rename(output->temporary, output->path) == 0;
+    }
+    os_output_abandon(output);
+    return is_whole;
+}
+
+void os_output_abandon(struct os_output *output)
+{
+    const int reason = errno;
+    if (output->file)
+        fclose(output->file);
+    if (!same(output->temporary, output->path))
+        remove(output->temporary);
+    output->file = NULL;
+    output->temporary[0] = output->path[0] = '\0';
+    errno = reason;
 }
 
 bool os_write_file(const char *path, const void *data, size_t size)
 {
-    char temporary[OS_PATH_BYTES];
-    FILE *file = os_temporary_name(path, temporary) ? fopen(temporary, "wbx") : NULL;
-    if (!file)
+    struct os_output output = {0};
+    if (!os_output_open(&output, path))
         return false;
-    const bool written = fwrite(data, 1, size, file) == size;
-    if (fclose(file) == 0 && written && os_replace(temporary, path))
-        return true;
-    const int reason = errno;
-    remove(temporary);
-    errno = reason;
-    return false;
+    fwrite(data, 1, size, output.file);
+    return os_output_finish(&output);
 }
 
 static const char *user_folder(struct arena *arena, const char *variable, const char *under_home)
@@ -185,6 +228,22 @@ void *os_library_open(const char *path)
     return dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
+/* A linker writes the table of sections last. */
+bool os_library_is_cut_short(const char *path)
+{
+    ElfW(Ehdr) header = {0};
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    const bool is_elf = fread(&header, sizeof(header), 1, file) == 1 &&
+                        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+    const bool is_short =
+        fseek(file, 0, SEEK_END) == 0 &&
+        (uint64_t)ftell(file) < header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
+    fclose(file);
+    return is_elf && is_short;
+}
+
 static bool copy_file(const char *path, const char *copy)
 {
     char piece[BUFSIZ];
@@ -203,7 +262,7 @@ static bool copy_file(const char *path, const char *copy)
 void *os_library_open_copy(const char *path)
 {
     char copy[OS_PATH_BYTES];
-    if (!os_temporary_name(path, copy))
+    if (!name_beside(path, copy))
         return os_library_open(path);
     void *library = os_library_open(copy_file(path, copy) ? copy : path);
     remove(copy);

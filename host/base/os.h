@@ -28,11 +28,23 @@ string_list os_list_folder(struct arena *arena, const char *path);
 bool os_make_folder(const char *path);
 /* The absolute path with no links, or `path` itself if it leads nowhere. */
 const char *os_real_path(struct arena *arena, const char *path);
+/* Links stay as they are, and the file need not be there. */
+const char *os_absolute_path(struct arena *arena, const char *path);
 const char *os_folder_of(struct arena *arena, const char *path);
 
-/* A hidden, unused name beside `path`, with the same ending, to write before os_replace(). */
-bool os_temporary_name(const char *path, char temporary[OS_PATH_BYTES]);
-bool os_replace(const char *temporary, const char *path);
+/* A file that is written under another name, and gets its own only when it is whole. A link is
+ * followed, and a pipe or device is written directly. Start from {0}. */
+struct os_output {
+    char path[OS_PATH_BYTES], temporary[OS_PATH_BYTES];
+    FILE *file;
+};
+
+/* Only chooses `temporary`, for other code to write. */
+bool os_output_name(struct os_output *output, const char *path);
+bool os_output_open(struct os_output *output, const char *path);
+bool os_output_finish(struct os_output *output);
+/* Does nothing to one that is finished. */
+void os_output_abandon(struct os_output *output);
 /* Writes the file whole or not at all. */
 bool os_write_file(const char *path, const void *data, size_t size);
 
@@ -43,6 +55,8 @@ const char *os_user_data_folder(struct arena *arena);
 const char *os_folder_of_code(struct arena *arena, const void *address);
 
 void *os_library_open(const char *path);
+/* Loading such a file would crash. */
+bool os_library_is_cut_short(const char *path);
 /* Loads the file as it is now, and leaves it free to be overwritten and loaded again. */
 void *os_library_open_copy(const char *path);
 void (*os_library_function(void *library, const char *name))(void);

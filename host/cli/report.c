@@ -17,18 +17,13 @@ struct report {
     const ph_pass_time *pass; /* being counted */
     double first_frame, last_frame;
 
-    FILE *trace;
-    char temporary[OS_PATH_BYTES];
+    struct os_output trace;
     uint64_t origin; /* on the device's clock */
 };
 
-static void abandon(void *argument)
+static void abandon(void *report)
 {
-    const struct report *report = argument;
-    if (report->trace) {
-        fclose(report->trace);
-        remove(report->temporary);
-    }
+    os_output_abandon(&((struct report *)report)->trace);
 }
 
 struct report *report_create(const struct options *options)
@@ -42,10 +37,9 @@ ph_status report_start(struct report *report)
     const char *path = report->options->trace;
     if (!path)
         return PH_OK;
-    if (!os_temporary_name(path, report->temporary) ||
-        !(report->trace = fopen(report->temporary, "wbx")))
+    if (!os_output_open(&report->trace, path))
         return file_error(PH_ERROR_WRITE, path);
-    fprintf(report->trace,
+    fprintf(report->trace.file,
             "{\"traceEvents\": [\n{\"name\": \"thread_name\", \"ph\": \"M\", \"pid\": 1, "
             "\"tid\": 1, \"args\": {\"name\": \"device\"}}");
     return PH_OK;
@@ -67,7 +61,7 @@ static void trace_pass(struct report *report, const ph_pass_time *time)
     cJSON_AddNumberToObject(details, "frame", (double)time->frame);
     char *text = cJSON_PrintUnformatted(event);
     if (text)
-        fprintf(report->trace, ",\n%s", text);
+        fprintf(report->trace.file, ",\n%s", text);
     cJSON_free(text);
     cJSON_Delete(event);
 }
@@ -103,7 +97,7 @@ void report_pass(void *argument, const ph_pass_time *time)
     report->pass = time;
     /* The library is calling, so running out of memory must not jump out of here. */
     arena_try(report->options->arena, count_pass, report);
-    if (report->trace)
+    if (report->trace.file)
         trace_pass(report, time);
 }
 
@@ -115,14 +109,9 @@ void report_frame(struct report *report)
 
 static ph_status finish_trace(struct report *report)
 {
-    FILE *file = report->trace;
-    report->trace = NULL;
-    const bool is_whole = fprintf(file, "\n]}\n") > 0 && !ferror(file);
-    if (fclose(file) == 0 && is_whole && os_replace(report->temporary, report->options->trace))
-        return PH_OK;
-    file_error(PH_ERROR_WRITE, report->options->trace);
-    remove(report->temporary);
-    return PH_ERROR_WRITE;
+    fprintf(report->trace.file, "\n]}\n");
+    return os_output_finish(&report->trace) ? PH_OK
+                                            : file_error(PH_ERROR_WRITE, report->options->trace);
 }
 
 static void add_node_times(const struct report *report, cJSON *nodes, uint64_t frames)
@@ -141,7 +130,7 @@ ph_status report_finish(struct report *report, ph_context *context, const ph_gra
     const char *path = report->options->stats;
     ph_device_info device;
     ph_graph_stats stats;
-    if (report->trace)
+    if (report->trace.file)
         TRY(finish_trace(report));
     if (!path)
         return PH_OK;

@@ -57,8 +57,10 @@ static bool same_place(struct arena *arena, const char *a, const char *b)
 {
     const char *name_a = strrchr(a, '/') ? strrchr(a, '/') + 1 : a;
     const char *name_b = strrchr(b, '/') ? strrchr(b, '/') + 1 : b;
-    return os_same_file(a, b) ||
-           (same(name_a, name_b) && os_same_file(os_folder_of(arena, a), os_folder_of(arena, b)));
+    const bool names_meet =
+        same(name_a, name_b) || is_in_sequence(name_a, name_b) || is_in_sequence(name_b, name_a);
+    return (os_same_file(a, b) && os_is_file(a)) ||
+           (names_meet && os_same_file(os_folder_of(arena, a), os_folder_of(arena, b)));
 }
 
 /* Found out now, and not when the run is over. */
@@ -163,8 +165,10 @@ static ph_status drain(struct session *session, struct sink *sink, int allowed)
 
 static ph_status request(struct session *session, struct sink *sink, int allowed)
 {
-    TRY(from_library(ph_graph_request(session->graph, sink->pin.name)));
-    sink->unread++;
+    const ph_status status = from_library(ph_graph_request(session->graph, sink->pin.name));
+    sink->unread += status == PH_OK;
+    if (status < 0)
+        return status;
     return drain(session, sink, allowed);
 }
 

@@ -18,6 +18,19 @@ static const char *find_number(const char *name, int *digits, const char **after
     return NULL;
 }
 
+bool is_in_sequence(const char *sequence, const char *name)
+{
+    const char *after = NULL;
+    const char *number = find_number(sequence, &(int){0}, &after);
+    if (!number || strncmp(sequence, name, number - sequence) != 0)
+        return false;
+    name += number - sequence;
+    const char *other_after = NULL;
+    if (find_number(name, &(int){0}, &other_after) == name)
+        return same(other_after, after);
+    return strspn(name, "0123456789") && same(name + strspn(name, "0123456789"), after);
+}
+
 static ph_status choose_kind(struct arena *arena, struct sink *sink)
 {
     const char *name = sink->name;
@@ -53,10 +66,7 @@ static void abandon(void *argument)
     struct sink *sink = argument;
     if (sink->writer)
         sink->media->close_writer(sink->writer);
-    if (sink->file && sink->file != stdout) {
-        fclose(sink->file);
-        remove(sink->temporary);
-    }
+    os_output_abandon(&sink->output);
 }
 
 ph_status sink_open(const struct options *options, const ph_pin_info *pin, const char *name,
@@ -84,9 +94,9 @@ ph_status sink_open(const struct options *options, const ph_pin_info *pin, const
     }
     if (sink->kind == SINK_VIDEO)
         return from_media(sink->media->open_writer(name, rate, &sink->writer));
-    if (sink->kind > SINK_VIDEO && (!os_temporary_name(name, sink->temporary) ||
-                                    !(sink->file = fopen(sink->temporary, "wbx"))))
+    if (sink->kind > SINK_VIDEO && !os_output_open(&sink->output, name))
         return file_error(PH_ERROR_WRITE, name);
+    sink->file = sink->output.file;
     return PH_OK;
 }
 
@@ -181,17 +191,10 @@ ph_status sink_write(struct sink *sink, const ph_result *result, double time)
 ph_status sink_finish(struct sink *sink)
 {
     struct media_writer *writer = sink->writer;
-    FILE *file = sink->file;
-    if (!writer && (!file || file == stdout || !sink->has_written))
-        return PH_OK;
     sink->writer = NULL;
-    sink->file = NULL;
     if (writer)
         return from_media(sink->media->close_writer(writer));
-    const bool is_whole = !ferror(file);
-    if (fclose(file) == 0 && is_whole && os_replace(sink->temporary, sink->name))
-        return PH_OK;
-    file_error(PH_ERROR_WRITE, sink->name);
-    remove(sink->temporary);
-    return PH_ERROR_WRITE;
+    if (sink->output.file && sink->has_written && !os_output_finish(&sink->output))
+        return file_error(PH_ERROR_WRITE, sink->name);
+    return PH_OK;
 }

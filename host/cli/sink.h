@@ -27,14 +27,16 @@ struct sink {
     struct media_writer *writer;
     struct osc_sender *sender;
     struct osc_scale scale;
-    FILE *file;
-    char temporary[OS_PATH_BYTES];
+    struct os_output output;
+    FILE *file; /* that one, or standard output */
     bool has_written;
 };
 
 /* The options' arena owns it. Nothing has its name until sink_finish(). */
 ph_status sink_open(const struct options *options, const ph_pin_info *pin, const char *name,
                     struct media_rate rate, struct sink **sink);
+/* Whether a name with %d in it could come to be `name`, which may have one too. */
+bool is_in_sequence(const char *sequence, const char *name);
 /* Whether only the last frame is wanted. */
 bool sink_is_single(const struct sink *sink);
 ph_status sink_write(struct sink *sink, const ph_result *result, double time);

@@ -79,7 +79,7 @@ static void follow_files(struct viewer *viewer)
         const bool was_changing = viewer->is_changing;
         viewer->is_changing = ph_graph_files_changed(graph);
         if (was_changing && !viewer->is_changing) {
-            status = ph_graph_reload(graph);
+            status = ph_graph_reload(graph, 0);
             viewer->is_building = status == PH_OK;
         }
     }
@@ -112,10 +112,26 @@ static double time_to_wait(struct viewer *viewer)
     return has_no_audience ? 0 : session_time_to_wait(viewer->session);
 }
 
+/* While files are watched, a graph that no longer suits the command line is one more mistake that
+ * the next save may put right. It is told once, and the last picture stays. */
+static ph_status tolerate(struct viewer *viewer, ph_status status)
+{
+    if (!viewer->options->watch || !viewer->session->frames ||
+        (status != PH_ERROR_INVALID && status != PH_ERROR_BUILD))
+        return status;
+    if (!viewer->is_broken)
+        fprintf(stderr, "%s\n", error_text());
+    error_clear();
+    viewer->is_broken = true;
+    viewer->probe.result = (ph_result){0};
+    os_sleep(idle_wait);
+    return PH_OK;
+}
+
 static ph_status take_turn(struct viewer *viewer)
 {
     if (!viewer->is_fed && !viewer->is_paused)
-        TRY(feed(viewer));
+        TRY(tolerate(viewer, feed(viewer)));
     const bool can_advance = viewer->is_fed && !viewer->is_paused;
     const double wait =
         can_advance ? fmin(time_to_wait(viewer), idle_wait) : viewer->is_paused * idle_wait;
@@ -132,8 +148,8 @@ static ph_status take_turn(struct viewer *viewer)
 
     if ((can_advance && time_to_wait(viewer) <= 0) ||
         (viewer->needs_frame && viewer->session->frames > 0)) {
-        TRY(probe_choose(&viewer->probe, viewer->session, &gestures));
-        TRY(show_frame(viewer));
+        const ph_status status = probe_choose(&viewer->probe, viewer->session, &gestures);
+        TRY(tolerate(viewer, status == PH_OK ? show_frame(viewer) : status));
         viewer->is_fed = false;
     } else if (viewer->options->offscreen) {
         return PH_OK;

@@ -10,7 +10,8 @@
 #include <math.h>
 
 struct media_writer {
-    char path[OS_PATH_BYTES], temporary[OS_PATH_BYTES];
+    char path[OS_PATH_BYTES];
+    struct os_output output;
     struct media_rate rate;
     AVFormatContext *container;
     struct encoder encoder;
@@ -71,7 +72,7 @@ ph_status write_image(const char *path, const ph_frame *frame)
 static ph_status open_file(struct media_writer *writer)
 {
     char address[OS_PATH_BYTES + sizeof("file:")];
-    snprintf(address, sizeof(address), "file:%s", writer->temporary);
+    snprintf(address, sizeof(address), "file:%s", writer->output.temporary);
     const AVOutputFormat *format = av_guess_format(NULL, ending_of(writer->path), NULL);
     int result = avformat_alloc_output_context2(&writer->container, format, NULL, address);
     if (result >= 0)
@@ -88,7 +89,7 @@ ph_status writer_open(const char *path, struct media_rate rate, struct media_wri
     av_strlcpy(writer->path, path, sizeof(writer->path));
     writer->rate = rate;
     writer->encoder.path = writer->path;
-    if (!os_temporary_name(path, writer->temporary))
+    if (!os_output_name(&writer->output, path))
         INVALID("%s: %s", path, strerror(errno));
     else if (open_file(writer) == PH_OK)
         *result = writer;
@@ -148,7 +149,7 @@ static ph_status finish(struct media_writer *writer)
     TRY(write_packets(writer));
     TRY(ffmpeg_status(av_write_trailer(writer->container), PH_ERROR_WRITE, writer->path));
     TRY(ffmpeg_status(avio_closep(&writer->container->pb), PH_ERROR_WRITE, writer->path));
-    if (!os_replace(writer->temporary, writer->path))
+    if (!os_output_finish(&writer->output))
         return error_add(PH_ERROR_WRITE, "%s: %s", writer->path, strerror(errno));
     return PH_OK;
 }
@@ -158,7 +159,7 @@ ph_status writer_close(struct media_writer *writer)
     error_clear();
     const ph_status status = writer->has_header ? finish(writer) : PH_OK;
     avio_closep(&writer->container->pb);
-    remove(writer->temporary);
+    os_output_abandon(&writer->output);
     avformat_free_context(writer->container);
     encoder_close(&writer->encoder);
     free(writer);

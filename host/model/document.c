@@ -1,6 +1,7 @@
 #include "model/document.h"
 
 #include "base/error.h"
+#include "base/os.h"
 #include "base/text.h"
 
 cJSON *document_empty(struct arena *arena)
@@ -86,7 +87,32 @@ cJSON *document_of_network(struct arena *arena, const struct network *network)
             set_value(arena, document, terminal->name,
                       json_own(arena, value_to_json(terminal->pin, &terminal->value)),
                       network->path);
+    /* A bang is for one frame, so no later document has it. */
+    EACH (bang, network->bangs) {
+        const char *owner = arena_string(arena, bang->name, strcspn(bang->name, "."));
+        if (strchr(bang->name, '.'))
+            remove_entry(json_get(json_get(document, "nodes"), owner), "set", bang->pin->name);
+        else
+            cJSON_DeleteItemFromObjectCaseSensitive(json_get(json_get(document, "inputs"), owner),
+                                                    "default");
+    }
     return document;
+}
+
+cJSON *document_copy(struct network *network, void *original)
+{
+    return document_of_network(&network->arena, original);
+}
+
+void document_move(struct arena *arena, cJSON *document, const char *from, const char *to)
+{
+    const cJSON *nodes = json_get(document, "nodes");
+    JSON_EACH (node, nodes) {
+        const char *type = json_get(node, "type")->valuestring;
+        if (strpbrk(type, "./") &&
+            !os_same_file(file_beside(arena, from, type), file_beside(arena, to, type)))
+            json_put(arena, node, "type", cJSON_CreateString(file_beside(arena, from, type)));
+    }
 }
 
 /* `supplier` is an input's name, or a node's with its dot. */
@@ -193,7 +219,7 @@ void document_change(struct arena *arena, cJSON *document, const struct change *
         break;
     case CHANGE_LINK: link_pin(arena, document, name, text, path); break;
     case CHANGE_SET:
-        set_value(arena, document, name, value_text_to_json(arena, text, false), path);
+        set_value(arena, document, name, value_text_to_json(arena, text, change->is_word), path);
         break;
     case CHANGE_INPUT:
         if (text)

@@ -18,6 +18,7 @@ enum change_kind {
 struct change {
     enum change_kind kind;
     const char *name, *text;
+    bool is_word; /* for a string, whatever the text looks like */
 };
 
 /* All that return a document give one that the arena owns. */
@@ -27,6 +28,11 @@ cJSON *document_empty(struct arena *arena);
 cJSON *document_of_node(struct arena *arena, const struct node_type *type);
 /* A copy of the network's document, with the values that were set since. */
 cJSON *document_of_network(struct arena *arena, const struct network *network);
+
+/* The same, as a document_maker. */
+cJSON *document_copy(struct network *network, void *original);
+/* Keeps its nested graphs findable when it is saved as another file. */
+void document_move(struct arena *arena, cJSON *document, const char *from, const char *to);
 
 /* Has a new node of `type` supply all that the image input `name` did. A size of 0 is its own. */
 void document_stand_in(struct arena *arena, cJSON *document, const char *name, const char *type,

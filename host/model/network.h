@@ -38,12 +38,19 @@ struct node {
     terminal_list inputs, outputs; /* in the type's order */
 };
 
+struct nested_file {
+    struct file_stamp file;
+    cJSON *document;
+};
+
 struct network {
     struct arena arena;
     atomic_int references;
     struct registry *registry;
-    const char *path; /* names the graph in messages */
+    const char *path;     /* names the graph in messages */
+    const char *location; /* the same, whatever the working folder comes to be */
     cJSON *document;
+    struct map nested_files;
 
     LIST(struct node) nodes; /* each after those that it reads, delayed inputs aside */
     terminal_list terminals;
@@ -58,8 +65,18 @@ enum { MAX_PORTS = 62 };
 /* Makes the document for a new network, in the arena given. Reports errors and may give NULL. */
 typedef cJSON *document_maker(struct network *network, void *argument);
 
-ph_status network_create(struct registry *registry, const char *path, document_maker *make,
-                         void *argument, struct network **network);
+struct network_recipe {
+    struct registry *registry;
+    const char *path;
+    /* Or else the network that this one is made from. Its path and nested files are taken over,
+     * and so is its registry, unless another is given, which has the files read again. */
+    const struct network *base;
+    document_maker *make;
+    void *argument;
+    struct network **rejected; /* if not NULL, gets the network that has errors */
+};
+
+ph_status network_create(const struct network_recipe *recipe, struct network **network);
 struct network *network_retain(struct network *network);
 void network_release(struct network *network);
 
@@ -77,7 +94,7 @@ struct terminal *network_find(const struct network *network, const char *name, b
 ph_status terminal_set(struct terminal *terminal, const struct value *value);
 
 /* The steps of network_create(). */
-void network_expand(struct network *network);
+void network_expand(struct network *network, const struct map *known_files);
 void network_order(struct network *network);
 void network_check(struct network *network);
 

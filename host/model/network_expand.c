@@ -22,6 +22,8 @@ struct scope {
     const char *name; /* of the node that nests it; NULL at the top */
     int depth;
     struct box *own;
+    const char *location; /* of `path` */
+    const struct map *known_files;
     struct map boxes;
     string_list box_names;
 };
@@ -75,16 +77,35 @@ static void add_plain_node(const struct scope *scope, struct box *box, const cha
     EACH (output, node->outputs)
         APPEND(scope->arena, network->node_outputs, output);
     APPEND(scope->arena, network->nodes, node);
-    EACH (file, type->files)
-        APPEND(scope->arena, network->files, arena_copy(scope->arena, file, sizeof(*file)));
+}
+
+/* Each file is read once, so an edit never meets one that is half saved. */
+static const cJSON *nested_document(const struct scope *scope, const char *path, const char *where)
+{
+    struct network *network = scope->network;
+    struct nested_file *nested = map_get(&network->nested_files, path);
+    const struct nested_file *known = map_get(scope->known_files, path);
+    if (!nested) {
+        nested = NEW(scope->arena, struct nested_file,
+                     {path, known ? known->file.stamp : os_file_stamp(path)}, NULL);
+        map_put(scope->arena, &network->nested_files, path, nested);
+        if (known)
+            nested->document = json_own(scope->arena, cJSON_Duplicate(known->document, true));
+        else if (os_is_file(path))
+            nested->document = json_read(scope->arena, path, NULL);
+        else
+            INVALID("%s: there is no graph file %s", where, path);
+    }
+    APPEND(scope->arena, network->files, &nested->file);
+    return nested->document;
 }
 
 static bool add_nested_graph(const struct scope *scope, struct box *box, const char *name,
                              const char *type)
 {
-    const char *path = file_beside(scope->arena, scope->path, type);
+    const char *path = file_beside(scope->arena, scope->location, type);
     for (const struct scope *outer = scope; outer; outer = outer->outer) {
-        if (os_same_file(outer->path, path)) {
+        if (os_same_file(outer->location, path)) {
             INVALID("%s: the graph %s contains itself", box->where, path);
             return false;
         }
@@ -93,17 +114,20 @@ static bool add_nested_graph(const struct scope *scope, struct box *box, const c
         INVALID("%s: graphs are nested more than %d deep", box->where, MAX_NESTING);
         return false;
     }
-    if (!os_is_file(path)) {
-        INVALID("%s: there is no graph file %s", box->where, path);
-        return false;
-    }
     const int errors = error_count();
-    const cJSON *document = json_read(scope->arena, path, &scope->network->files);
-    struct scope inner = {scope->network, scope->arena,     scope,     path,
-                          name,           scope->depth + 1, .own = box};
+    const cJSON *document = nested_document(scope, path, box->where);
+    struct scope inner = {scope->network,
+                          scope->arena,
+                          scope,
+                          path,
+                          name,
+                          scope->depth + 1,
+                          .own = box,
+                          .location = path,
+                          .known_files = scope->known_files};
     if (document)
         expand_document(&inner, document);
-    return error_count() == errors;
+    return document && error_count() == errors;
 }
 
 static bool fill_box(const struct scope *scope, struct box *box, const cJSON *json)
@@ -128,6 +152,8 @@ static bool fill_box(const struct scope *scope, struct box *box, const cJSON *js
     box->where = arena_format(scope->arena, "%s (%s)", box->where, type_name);
     if (is_graph)
         return add_nested_graph(scope, box, name, type_name);
+    EACH (file, type->files)
+        APPEND(scope->arena, scope->network->files, arena_copy(scope->arena, file, sizeof(*file)));
     if (type->problem)
         INVALID("%s cannot be used: %s", box->where, type->problem);
     else
@@ -295,10 +321,15 @@ static void expand_document(struct scope *scope, const cJSON *document)
     add_graph_outputs(scope, json_object(document, "outputs", scope->path));
 }
 
-void network_expand(struct network *network)
+void network_expand(struct network *network, const struct map *known_files)
 {
     struct box own = {.where = network->path};
-    struct scope scope = {network, &network->arena, .path = network->path, .own = &own};
+    struct scope scope = {network,
+                          &network->arena,
+                          .path = network->path,
+                          .own = &own,
+                          .location = network->location,
+                          .known_files = known_files};
     expand_document(&scope, network->document);
     network->inputs = own.inputs;
     network->outputs = own.outputs;

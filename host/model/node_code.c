@@ -14,6 +14,10 @@ static void load_module(struct arena *arena, struct node_type *type)
             INVALID("%s is missing; build it from node.c", path);
         return;
     }
+    if (os_library_is_cut_short(path)) {
+        INVALID("%s is cut short; build it again", path);
+        return;
+    }
     void *library = os_library_open_copy(path);
     if (!library) {
         INVALID("%s cannot be loaded: %s", path, os_library_error());

@@ -129,6 +129,11 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
     if (text && pin->type == PH_TYPE_ENUM)
         return value_from_option(pin, text, value, where);
 
+    /* An option may be named "3". */
+    if (cJSON_IsNumber(json) && pin->options.count &&
+        index_of(json_brief(arena, json), pin->options.items, pin->options.count) >= 0)
+        return value_from_option(pin, json_brief(arena, json), value, where);
+
     double numbers[PH_MAX_NUMBERS] = {cJSON_IsTrue(json)};
     int count = 1;
     if (text && pin->type == PH_TYPE_COLOR)

@@ -2,6 +2,7 @@
 #include "runtime/graph.h"
 
 #include "base/os.h"
+#include "base/text.h"
 #include "model/document.h"
 
 #include <errno.h>
@@ -36,13 +37,13 @@ static void keep_next(void *argument)
     ph_edit *edit = argument;
     APPEND(&edit->arena, edit->changes,
            NEW(&edit->arena, struct change, edit->next.kind, copy(&edit->arena, edit->next.name),
-               copy(&edit->arena, edit->next.text)));
+               copy(&edit->arena, edit->next.text), false));
 }
 
 static void note(ph_edit *edit, enum change_kind kind, const char *name, const char *text)
 {
     if (edit) {
-        edit->next = (struct change){kind, name, text};
+        edit->next = (struct change){kind, name, .text = text};
         edit->is_incomplete |= !arena_try(&edit->arena, keep_next, edit);
     }
 }
@@ -82,11 +83,16 @@ static cJSON *apply_changes(struct network *network, void *argument)
     const ph_edit *edit = argument;
     const struct network *old = edit->graph->network;
     cJSON *document = document_of_network(&network->arena, old);
-    EACH (change, edit->changes)
+    EACH (change, edit->changes) {
+        const struct terminal *input =
+            change->name ? network_lookup(old, change->name, false) : NULL;
+        change->is_word = input && input->pin->type == PH_TYPE_STRING;
         document_change(&network->arena, document, change, network->path);
-    if (edit->graph->origin == FROM_FILE)
-        APPEND(&network->arena, network->files,
-               NEW(&network->arena, struct file_stamp, network->path, old->files.items[0]->stamp));
+    }
+    EACH (file, old->files)
+        if (same(file->path, old->location))
+            APPEND(&network->arena, network->files,
+                   NEW(&network->arena, struct file_stamp, network->location, file->stamp));
     return error_count() ? NULL : document;
 }
 
@@ -97,14 +103,22 @@ static ph_status commit(ph_edit *edit)
     struct network *network = NULL;
     if (edit->is_incomplete)
         return error_out_of_memory();
-    TRY(network_create(old->registry, old->path, apply_changes, edit, &network));
-    /* A document holds no bangs, so those that wait for the next frame are carried over. */
-    EACH (bang, old->bangs) {
-        struct terminal *now = map_get(&network->inputs_by_name, bang->name);
-        if (now && now->pin->type == PH_TYPE_BANG && bang->value.numbers[0] != 0)
-            now->value = bang->value;
+    TRY(network_create(
+        &(struct network_recipe){.base = old, .make = apply_changes, .argument = edit}, &network));
+    /* What a document does not hold: which values were set, and bangs that wait for their frame. */
+    EACH (terminal, old->terminals) {
+        struct terminal *now =
+            terminal->is_output ? NULL : network_lookup(network, terminal->name, false);
+        if (!now || now->link || now->pin->type != terminal->pin->type)
+            continue;
+        now->was_set = terminal->was_set;
+        if (now->pin->type == PH_TYPE_BANG && terminal->value.numbers[0] != 0)
+            now->value.numbers[0] = 1;
     }
-    return graph_replace_network(graph, network);
+    bool needs_plan = false;
+    EACH (change, edit->changes)
+        needs_plan |= change->kind != CHANGE_ANNOTATE;
+    return graph_replace_network(graph, network, needs_plan);
 }
 
 ph_status ph_edit_commit(ph_edit *edit)
@@ -124,6 +138,7 @@ void ph_edit_cancel(ph_edit *edit)
 
 struct printing {
     ph_graph *graph;
+    const char *path; /* where it is to be saved, or NULL */
     const char *json;
 };
 
@@ -131,29 +146,39 @@ static void print_graph(void *argument)
 {
     struct printing *printing = argument;
     struct arena *arena = &printing->graph->text;
-    char *json = cJSON_Print(document_of_network(arena, printing->graph->network));
-    printing->json = arena_format(arena, "%s\n", (char *)arena_own(arena, json, cJSON_free));
+    const struct network *network = printing->graph->network;
+    cJSON *document = document_of_network(arena, network);
+    if (printing->path)
+        document_move(arena, document, network->location, printing->path);
+    printing->json =
+        arena_format(arena, "%s\n", (char *)arena_own(arena, cJSON_Print(document), cJSON_free));
 }
 
-ph_status ph_graph_json(ph_graph *graph, const char **json)
+static ph_status print(ph_graph *graph, const char *path, const char **json)
 {
-    ENTER(graph && json);
-    struct printing printing = {graph, ""};
+    struct printing printing = {graph, path, ""};
     arena_free(&graph->text);
     const ph_status status = error_try(&graph->text, print_graph, &printing);
     *json = printing.json;
     return status;
 }
 
+ph_status ph_graph_json(ph_graph *graph, const char **json)
+{
+    ENTER(graph && json);
+    return print(graph, NULL, json);
+}
+
 ph_status ph_graph_save(ph_graph *graph, const char *path)
 {
     ENTER(graph && path);
     const char *json = "";
-    TRY(ph_graph_json(graph, &json));
+    TRY(print(graph, path, &json));
     if (!os_write_file(path, json, strlen(json)))
         return error_add(PH_ERROR_WRITE, "%s: %s", path, strerror(errno));
     /* The graph has not changed by being saved. */
-    if (graph->origin == FROM_FILE && os_same_file(path, graph->network->path))
-        graph->network->files.items[0]->stamp = os_file_stamp(path);
+    EACH (file, graph->network->files)
+        if (same(file->path, graph->network->location) && os_same_file(path, file->path))
+            file->stamp = os_file_stamp(path);
     return PH_OK;
 }

@@ -33,9 +33,10 @@ static cJSON *wrap_node(struct network *network, void *unused)
     return NULL;
 }
 
-static cJSON *copy_document(struct network *network, void *original)
+static cJSON *read_file_again(struct network *network, void *unused)
 {
-    return document_of_network(&network->arena, original);
+    (void)unused;
+    return json_read(&network->arena, network->location, &network->files);
 }
 
 static ph_status fill_graph(ph_graph *graph, const ph_graph_desc *desc)
@@ -52,7 +53,9 @@ static ph_status fill_graph(ph_graph *graph, const ph_graph_desc *desc)
                     : is_identifier(path) && !os_is_file(path) ? FROM_NODE
                                                                : FROM_FILE;
     document_maker *const makers[] = {parse_text, read_file, wrap_node};
-    return network_create(graph->context->registry, path, makers[graph->origin], (void *)desc->json,
+    return network_create(&(struct network_recipe){graph->context->registry, path,
+                                                   .make = makers[graph->origin],
+                                                   .argument = (void *)desc->json},
                           &graph->network);
 }
 
@@ -83,33 +86,43 @@ static void carry_values(const struct network *from, const struct network *to)
     error_clear();
 }
 
-ph_status ph_graph_reload(ph_graph *graph)
+ph_status ph_graph_reload(ph_graph *graph, uint64_t flags)
 {
     ENTER(graph);
     const ph_context *context = graph->context;
-    struct registry *registry = NULL;
+    document_maker *const makers[] = {document_copy, read_file_again, wrap_node};
     struct network *network = NULL;
-    TRY(registry_create(&context->node_folders, context->library_folder, &registry));
-    document_maker *const makers[] = {copy_document, read_file, wrap_node};
-    const ph_status status = network_create(registry, graph->network->path, makers[graph->origin],
-                                            graph->network, &network);
-    registry_release(registry);
+    struct network_recipe recipe = {
+        .base = graph->network,
+        .make = makers[flags & PH_RELOAD_KEEP_EDITS ? FROM_TEXT : graph->origin],
+        .argument = graph->network,
+        .rejected = &graph->rejected,
+    };
+    TRY(registry_create(&context->node_folders, context->library_folder, &recipe.registry));
+    network_release(graph->rejected);
+    graph->rejected = NULL;
+    const ph_status status = network_create(&recipe, &network);
+    registry_release(recipe.registry);
     TRY(status);
     carry_values(graph->network, network);
-    return graph_replace_network(graph, network);
+    return graph_replace_network(graph, network, true);
 }
 
-int32_t ph_graph_files_changed(ph_graph *graph)
+static bool notice_changes(const struct network *network)
 {
     bool changed = false;
-    if (!graph)
-        return changed;
-    EACH (file, graph->network->files) {
+    EACH (file, network->files) {
         const uint64_t stamp = os_file_stamp(file->path);
         changed |= stamp != file->stamp;
         file->stamp = stamp;
     }
     return changed;
+}
+
+int32_t ph_graph_files_changed(ph_graph *graph)
+{
+    const bool was_repaired = graph && graph->rejected && notice_changes(graph->rejected);
+    return (graph && notice_changes(graph->network)) || was_repaired;
 }
 
 ph_status graph_open_device(ph_graph *graph)
@@ -229,6 +242,7 @@ void ph_graph_destroy(ph_graph *graph)
     network_release(graph->network);
     network_release(graph->building);
     network_release(graph->proven);
+    network_release(graph->rejected);
     arena_free(&graph->text);
     free(graph->stand_in);
     ph_context_destroy(graph->context);

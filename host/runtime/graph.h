@@ -12,7 +12,7 @@ struct port {
     struct port *next;
     struct port_request now;    /* what it has been fed, or is expected to be */
     struct placement placement; /* of that frame; no memory if there is none */
-    cl_mem foreign;             /* the application's memory, retained */
+    cl_mem foreign;             /* the same memory, retained, unless it is in the ring */
     bool is_fresh;              /* fed since the last submit */
 
     ph_shape ring_shape;
@@ -68,6 +68,8 @@ struct ph_graph {
     struct tap *taps;
     struct copier *copier;
 
+    struct network *rejected; /* by the last reload; its files are watched too */
+
     struct executor *running;
     struct executor *latest; /* the one that ran the last frame */
     struct builder *builder;
@@ -92,7 +94,11 @@ void graph_strand(ph_graph *graph);
 /* graph_plan.c */
 
 /* Makes `network`, which it takes, the graph's own, unless no plan can be made of it. */
-ph_status graph_replace_network(ph_graph *graph, struct network *network);
+ph_status graph_replace_network(ph_graph *graph, struct network *network, bool needs_plan);
+/* A new plan is needed, and the one being built is no use. The running one can go on. */
+void graph_outdate(ph_graph *graph);
+/* Before a value changes that might not plan, keeps those that did. */
+ph_status graph_keep_proven(ph_graph *graph);
 ph_status graph_prepare(ph_graph *graph);
 /* Whether frames can go on with the running plan, whatever happened to the next. */
 bool graph_can_carry_on(const ph_graph *graph);

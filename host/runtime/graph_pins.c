@@ -75,6 +75,7 @@ static bool same_value(const struct value *a, const struct value *b)
 static ph_status set_value(ph_graph *graph, struct terminal *terminal, const struct value *value)
 {
     const bool changes = !same_value(&terminal->value, value);
+    TRY(changes && terminal->replans ? graph_keep_proven(graph) : PH_OK);
     TRY(terminal_set(terminal, value));
     graph->is_stale |= changes && terminal->replans;
     graph_send_value(graph, terminal);

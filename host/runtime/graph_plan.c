@@ -77,8 +77,9 @@ static ph_status make_plan(const ph_graph *graph, struct network *network, bool 
     EACH (input, network->ports)
         has_stand_ins |= needs_stand_in(graph, input);
     if (has_stand_ins)
-        TRY(network_create(network->registry, network->path, add_stand_ins, &planning,
-                           &planning.request.network));
+        TRY(network_create(
+            &(struct network_recipe){.base = network, .make = add_stand_ins, .argument = &planning},
+            &planning.request.network));
     else
         planning.request.network = network_retain(network);
 
@@ -163,10 +164,37 @@ static ph_status build_plan(ph_graph *graph, struct network *network)
     return PH_OK;
 }
 
-ph_status graph_replace_network(ph_graph *graph, struct network *network)
+void graph_outdate(ph_graph *graph)
+{
+    graph->is_stale = true;
+    if (graph->builder)
+        builder_post(graph->builder, NULL);
+    keep_network(&graph->building, NULL);
+}
+
+ph_status graph_keep_proven(ph_graph *graph)
+{
+    struct network *copy = NULL;
+    if (!(graph->flags & PH_GRAPH_LIVE) || graph->proven != graph->network)
+        return PH_OK;
+    TRY(network_create(&(struct network_recipe){.base = graph->network,
+                                                .make = document_copy,
+                                                .argument = graph->network},
+                       &copy));
+    network_release(graph->proven);
+    graph->proven = copy;
+    return PH_OK;
+}
+
+ph_status graph_replace_network(ph_graph *graph, struct network *network, bool needs_plan)
 {
     struct network *old = graph->network;
     graph->network = network;
+    if (!needs_plan) {
+        keep_network(&graph->proven, graph->proven == old ? network : graph->proven);
+        network_release(old);
+        return PH_OK;
+    }
     /* Until the first frame the inputs' sizes are unknown, so only the network can be judged. */
     const ph_status status = graph->running ? build_plan(graph, network) : PH_OK;
     if (status == PH_OK) {
@@ -249,6 +277,11 @@ static bool shape_in(const struct plan *plan, const char *pin, ph_shape *shape)
 ph_status ph_graph_shape(ph_graph *graph, const char *pin, ph_shape *shape)
 {
     ENTER(graph && pin && shape);
+    /* Only trying tells whether the next frame will have the new network or the proven one. */
+    if ((graph->flags & PH_GRAPH_LIVE) && graph->is_stranded && graph->running &&
+        graph->proven != graph->network)
+        graph_prepare(graph);
+    error_clear();
     settle(graph);
     graph->is_settled = true;
     const bool is_current = graph->running && !graph->is_stale && graph->failure.status == PH_OK;

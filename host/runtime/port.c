@@ -41,12 +41,20 @@ static ph_status open_port(ph_graph *graph, const char *name, const struct termi
     return PH_OK;
 }
 
+/* NULL unless the running plan uses the port. */
+static const struct resource *port_resource(const ph_graph *graph, const struct port *port)
+{
+    const struct plan *plan = graph->running ? graph->running->plan : NULL;
+    const struct terminal *input = plan ? network_lookup(plan->network, port->name, false) : NULL;
+    return input && input->port >= 0 ? plan->ports[input->port] : NULL;
+}
+
 static void set_port(ph_graph *graph, struct port *port, const struct port_request *now,
                      const struct placement *placement)
 {
     if (!shape_equal(&port->now.shape, &now->shape) ||
         !layout_equal(&port->now.layout, &now->layout))
-        graph_strand(graph);
+        (port_resource(graph, port) ? graph_strand : graph_outdate)(graph);
     release_memory(&port->foreign);
     port->now = *now;
     port->placement = *placement;
@@ -70,8 +78,12 @@ static ph_status fit_ring(ph_graph *graph, struct port *port, const ph_shape *sh
     if (shape_equal(&port->ring_shape, shape))
         return PH_OK;
     TRY(graph_open_device(graph));
-    if (!port->foreign && port->placement.memory)
+    /* The port keeps its frame until it has the next, unless that is only in the old ring. */
+    if (port->upload_bytes)
         set_port(graph, port, &port->now, &(struct placement){0});
+    if (!port->foreign && port->placement.memory &&
+        clRetainMemObject(port->placement.memory) == CL_SUCCESS)
+        port->foreign = port->placement.memory;
     free_ring(graph, port);
     const size_t bytes = shape_planes(shape).bytes;
     for (int i = 0; i < RING; i++) {
@@ -136,7 +148,7 @@ ph_status ph_graph_lend(ph_graph *graph, const char *pin, ph_frame *frame)
     TRY(open_port(graph, pin, &input, &port));
     ph_shape shape;
     TRY(shape_for(graph, input, port, frame, &shape));
-    TRY(fit_ring(graph, port, &shape));
+    TRY(port->upload_bytes ? PH_BUSY : fit_ring(graph, port, &shape));
     const struct planes planes = shape_planes(&shape);
     for (int i = 0; i < COUNT_OF(frame->planes); i++) {
         frame->planes[i] =
@@ -244,16 +256,17 @@ static ph_status upload(ph_graph *graph, struct port *port)
 ph_status ports_deliver(ph_graph *graph, stream_set *fresh)
 {
     const struct plan *plan = graph->running->plan;
-    for (int i = 0; i < plan->network->ports.count; i++) {
-        const struct resource *resource = plan->ports[i];
-        struct port *port = resource ? port_find(graph, resource->name) : NULL;
-        if (!resource)
-            continue;
-        if (!port || !port->placement.memory)
-            return INVALID("%s is waiting for a frame; feed it",
-                           plan->network->ports.items[i]->where);
+    EACH (input, plan->network->ports) {
+        const struct port *port = port_find(graph, input->name);
+        if (plan->ports[input->port] && (!port || !port->placement.memory))
+            return INVALID("%s is waiting for a frame; feed it", input->where);
+    }
+    for (struct port *port = graph->ports; port; port = port->next) {
+        const struct resource *resource = port_resource(graph, port);
         if (port->upload_bytes)
             TRY(upload(graph, port));
+        if (!resource)
+            continue;
         TRY(executor_place(graph->running, resource, &port->placement, port->is_fresh));
         *fresh |= port->is_fresh ? resource->streams : 0;
         port->is_fresh = false;

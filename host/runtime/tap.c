@@ -36,9 +36,9 @@ ph_status ph_graph_watch(ph_graph *graph, const char *pin, int32_t watch)
     if (!tap)
         return error_status();
     const struct outlet *outlet = graph->running ? plan_outlet(graph->running->plan, pin) : NULL;
-    if (watch && !tap->is_watched && !(outlet && outlet->readable))
-        graph_strand(graph);
-    graph->is_stale |= tap->is_watched && !watch;
+    if (tap->is_watched != (watch != 0) &&
+        (!watch || !outlet || !outlet->readable || graph->building))
+        graph_outdate(graph);
     tap->is_watched = watch;
     return PH_OK;
 }
@@ -152,6 +152,10 @@ static ph_status request(ph_graph *graph, struct tap *tap)
     if (!graph->latest)
         return INVALID("%s: there is nothing to read yet; submit a frame first", path);
     const struct outlet *outlet = plan_outlet(graph->latest->plan, tap->name);
+    const bool is_coming = (graph->flags & PH_GRAPH_LIVE) && graph->failure.status == PH_OK &&
+                           (graph->is_stale || graph->building || graph->running != graph->latest);
+    if ((!outlet || !outlet->readable) && is_coming)
+        return PH_BUSY;
     if (!outlet || !outlet->readable)
         return INVALID("%s: the last frame did not keep \"%s\"; watch it before submitting", path,
                        tap->name);

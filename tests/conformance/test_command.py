@@ -1,6 +1,7 @@
 """The command, with the files that need no FFmpeg."""
 
 import json
+import os
 import re
 
 import numpy as np
@@ -105,6 +106,21 @@ def test_an_output_never_overwrites_an_input(tmp_path):
     words = "run", "Invert", "--in", "input=a.npy", "--out", "output=./a.npy"
     assert "also an input" in command(*words, cwd=tmp_path, status=2).stderr
     assert np.load(tmp_path / "a.npy").tolist() == [[1]]
+
+
+def test_a_sequence_never_overwrites_an_input_and_a_link_is_followed(tmp_path):
+    np.save(tmp_path / "a1.npy", np.uint8([[1]]))
+    words = "run", "Invert", "--in", "input=a1.npy", "--out"
+    assert "also an input" in command(*words, "output=a%d.npy", cwd=tmp_path, status=2).stderr
+    (tmp_path / "real.json").touch(0o600)
+    (tmp_path / "link.json").symlink_to("real.json")
+    os.mkfifo(tmp_path / "pipe.json")
+    pipe = os.open(tmp_path / "pipe.json", os.O_RDONLY | os.O_NONBLOCK)
+    command(*words, "output=link.json", "--stats", "pipe.json", cwd=tmp_path)
+    assert json.loads(os.read(pipe, 10000))["frames"] == 1
+    os.close(pipe)
+    assert json.loads((tmp_path / "real.json").read_text()) == [[pytest.approx(254 / 255)]]
+    assert (tmp_path / "real.json").stat().st_mode & 0o777 == 0o600
 
 
 def test_check_and_plan_need_no_device(tmp_path):

@@ -199,3 +199,98 @@ def test_a_saved_kernel_reaches_the_screen(workshop):
             assert time.monotonic() - saved < 1 or not pinhole.devices()[0].is_gpu
         finally:
             viewer.kill()
+
+
+def test_a_bang_in_an_edit_fires_once_and_annotating_makes_no_plan():
+    graph = open_graph(chain("FrameDelay"))
+    graph(image=PIXEL)
+    with graph.edit() as edit:
+        edit.set("n0.reset", True)
+    assert graph(image=PIXEL)["output"].item() == 0
+    plans = graph.stats["plans"]
+    with graph.edit() as edit:
+        edit.annotate("n0", [1, 2])
+    assert (graph(image=PIXEL)["output"].item(), graph.stats["plans"]) == (10, plans)
+    assert "reset" not in json.dumps(graph.document)
+
+
+def test_an_option_named_by_a_number():
+    graph = open_graph({"pinhole": 1, "inputs": {"k": {"type": "enum", "options": list("1357")}}})
+    with graph.edit() as edit:
+        edit.set("k", 3)
+    assert graph.inputs["k"].value == "3"
+
+
+def test_edits_read_no_file_and_a_repair_is_noticed(nest, monkeypatch):
+    monkeypatch.chdir(nest)
+    graph = open_graph("outer.json")
+    monkeypatch.chdir("/")
+    graph.set("gain", 3)
+    (nest / "parts/inner.json").rename(nest / "aside.json")
+    with graph.edit() as edit:
+        edit.set("n1.gain", 1)
+    assert graph(input=PIXEL)["output"].item() == 30
+    (nest / "parts/middle.json").write_text(
+        (nest / "parts/middle.json").read_text().replace("inner", "new")
+    )
+    assert graph.files_changed()
+    with pytest.raises(pinhole.Error, match="no graph file"):
+        graph.reload()
+    (nest / "aside.json").rename(nest / "parts/new.json")
+    assert graph.files_changed()
+    graph.reload(keep_edits=True)
+    graph.save(nest / "parts/saved.json")
+    assert graph()["output"].item() == run(nest / "parts/saved.json", input=PIXEL).item() == 30
+    graph.reload()
+    assert graph()["output"].item() == 60
+
+
+def test_a_live_watch_arrives_without_a_wait(workshop):
+    graph = open_live(workshop)
+    for _ in range(2):
+        graph.watch("n0.output")
+        while graph.submit() >= 0 and not graph.request("n0.output"):
+            time.sleep(0.002)
+        settle(graph)
+        assert graph.read("n0.output").item() == 10
+        graph.watch("n0.output", False)
+        graph.submit()
+
+
+def test_a_size_that_cannot_be_planned_does_not_stop_a_live_graph():
+    document = chain("CopyMasked")
+    document["nodes"]["scene"] = {"type": "TestScene", "set": {"size": 1}}
+    document["nodes"]["n0"]["link"]["input2"] = "scene.output"
+    graph = open_graph(document, live=True)
+    graph(image=noise("r8", (4, 4)))
+    graph.set("scene.size", 100)
+    with pytest.raises(pinhole.Error, match="resize"):
+        graph.prepare()
+    graph.feed("image", noise("r8", (5, 5)))
+    assert graph.shape("output").width == len(graph()["output"]) == 5
+
+
+def test_the_viewer_outlives_a_save_that_loses_its_input(workshop):
+    np.save(workshop / "in.npy", PIXEL)
+    words = "view", "graph.json", "--nodes", ".", "--in", "image=in.npy", "--out", "output=-"
+    words = BUILD / "bin/pinhole", *words, "--offscreen", "--watch"
+    with (
+        open(workshop / "log", "w") as log,
+        subprocess.Popen(words, cwd=workshop, stdout=subprocess.PIPE, stderr=log) as viewer,
+    ):
+        try:
+            viewer.stdout.read(1)
+            (workshop / "graph.json").write_text(
+                json.dumps(chain("Scale"))
+                .replace('"image": {', '"other": {')
+                .replace('"input": "image"', '"input": "other"')
+            )
+            for _ in range(300):
+                if "no input" in (workshop / "log").read_text():
+                    break
+                time.sleep(0.1)
+            assert 'no input "image"' in (workshop / "log").read_text()
+            (workshop / "graph.json").write_text(json.dumps(chain("Invert")))
+            assert bytes([245]) in iter(lambda: viewer.stdout.read(1), b"")
+        finally:
+            viewer.kill()

@@ -138,6 +138,12 @@ def test_an_authors_mistake(tmp_path, file, old, new, message):
     assert message in command("check", "Fade", "--nodes", ".", cwd=tmp_path, status=2).stderr
 
 
+def test_a_module_that_is_cut_short_is_refused(tmp_path):
+    command("new", "Cut", "--kind", "module", cwd=tmp_path)
+    (tmp_path / "Cut/node.so").write_bytes((tmp_path / "Cut/node.so").read_bytes()[:5000])
+    assert "cut short" in command("check", "Cut", "--nodes", tmp_path, status=2).stderr
+
+
 def test_a_module_overwritten_in_place_reloads(tmp_path):
     for name in "Trail", "Other":
         command("new", name, "--kind", "module", cwd=tmp_path)

@@ -87,6 +87,16 @@ def test_lent_frames():
         assert_same(graph(image=frame)["output"], 255 - noise("r8", (67, 35), seed))
 
 
+def test_lending_spoils_no_frame_that_was_fed():
+    graph = open_graph(chain("Invert"))
+    graph.feed("image", np.uint8([[10]]))
+    with pytest.raises(pinhole.Error, match="submit before lending"):
+        graph.lend("image", 1, 1, "r8")
+    graph.submit()
+    graph.lend("image", 16, 16, "r8")[:] = 200
+    assert graph(**{"n0.apply": False})["output"].tolist() == [[10]]
+
+
 def test_reads_carry_their_frame_and_queue_three_deep():
     graph = open_graph(chain("Invert"))
     for value in range(3):

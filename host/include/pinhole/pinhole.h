@@ -129,7 +129,9 @@ PH_API ph_status ph_context_node(const ph_context *context, int32_t index, ph_no
 
 enum {
     /* Kernels are rebuilt on another thread while the old plan runs on, also if the build fails.
-     * Without this, the call that needs a new plan waits for it and returns its error. */
+     * Only what the old plan cannot serve is waited for: an input of another size or format, or
+     * another kind of binding. Without this, the call that needs a new plan waits for it and
+     * returns its error. */
     PH_GRAPH_LIVE = 1,
     PH_GRAPH_NO_FUSE = 2, /* a pass for every operation; the pixels are the same */
     PH_GRAPH_POISON = 4,  /* for tests: spoil each recycled buffer before it is used */
@@ -249,7 +251,8 @@ PH_API ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame 
 
 /* Saves that copy. Takes the format and size from `frame`, and sets its planes and strides to
  * the port's own pinned memory. Fill it, on any thread, then pass it to ph_graph_feed(). It is
- * valid until the submit after that, or until the port is lent or fed in another size. */
+ * valid until the submit after that, or until the port is lent or fed in another size.
+ * Returns PH_BUSY while a frame that was fed has not been submitted. */
 PH_API ph_status ph_graph_lend(ph_graph *graph, const char *pin, ph_frame *frame);
 
 /* Says what an input will be fed, without a device, for ph_graph_shape() and ph_graph_plan(). */
@@ -326,17 +329,19 @@ typedef struct ph_result {
 } ph_result;
 
 /* Starts copying an output of the last submitted frame to the host, and returns at once.
- * Returns PH_BUSY while three requests for this pin are unread. */
+ * Returns PH_BUSY while three requests for this pin are unread, and in a live graph while the
+ * plan that will have the pin is on its way. */
 PH_API ph_status ph_graph_request(ph_graph *graph, const char *pin);
 
 /* Gives the oldest requested result, making a request first if there is none. Unless `wait` is
- * set, returns PH_BUSY while it is on its way. It is valid until this pin is next read. */
+ * set, returns PH_BUSY while it is on its way. It is valid until this pin is next read, or an
+ * edit or reload removes the pin. */
 PH_API ph_status ph_graph_read(ph_graph *graph, const char *pin, int32_t wait, ph_result *result);
 
 /* ---- Editing ------------------------------------------------------------------------------- */
 
 /* An edit collects changes, and ph_edit_commit() makes all of them or none. Mistakes in any of
- * them are reported there. Nodes that stay keep their state. */
+ * them are reported there. Nodes that stay, and that some output still needs, keep their state. */
 PH_API ph_status ph_edit_begin(ph_graph *graph, ph_edit **edit);
 /* `type` is a node type or the path of a graph file. */
 PH_API void ph_edit_add(ph_edit *edit, const char *node, const char *type);
@@ -354,8 +359,11 @@ PH_API void ph_edit_annotate(ph_edit *edit, const char *node, const char *json);
 PH_API ph_status ph_edit_commit(ph_edit *edit);
 PH_API void ph_edit_cancel(ph_edit *edit);
 
-/* Reads the graph's file and its nodes again, as one edit. Values that were set stay. */
-PH_API ph_status ph_graph_reload(ph_graph *graph);
+enum { PH_RELOAD_KEEP_EDITS = 1 /* all but the graph's own file */ };
+
+/* Reads the graph's file, its nested graphs and its nodes again, as one edit. Values that were set
+ * stay. The context, and its other graphs, keep the nodes as they read them. */
+PH_API ph_status ph_graph_reload(ph_graph *graph, uint64_t flags);
 /* True once for each change to a file that the graph or one of its nodes was read from. */
 PH_API int32_t ph_graph_files_changed(ph_graph *graph);
 

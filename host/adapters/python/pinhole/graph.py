@@ -129,7 +129,8 @@ class Graph:
         if format in arrays.PLANAR:
             raise Error(f"the planes of {format} are no single array; feed it instead")
         frame = native.Frame(arrays.format_number(format), width, height)
-        check(library.ph_graph_lend(self.handle, encode(pin), byref(frame)))
+        if check(library.ph_graph_lend(self.handle, encode(pin), byref(frame))) == BUSY:
+            raise Error(f'"{pin}" has a frame that was fed; submit before lending the next')
         return arrays.view(frame.planes[0], format, width, height, frame.strides[0])
 
     def feed_device(self, pin: str, memory: int, format: str | None = None, **where: int) -> None:
@@ -188,8 +189,8 @@ class Graph:
     def edit(self) -> Edit:
         return Edit(self.handle)
 
-    def reload(self) -> None:
-        check(library.ph_graph_reload(self.handle))
+    def reload(self, keep_edits: bool = False) -> None:
+        check(library.ph_graph_reload(self.handle, c_uint64(keep_edits)))
 
     def files_changed(self) -> bool:
         return bool(library.ph_graph_files_changed(self.handle))
