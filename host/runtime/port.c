@@ -64,7 +64,7 @@ static void set_port(ph_graph *graph, struct port *port, const struct port_reque
 
 static void free_ring(const ph_graph *graph, struct port *port)
 {
-    if (port->ring[0].host.data)
+    if (graph->device)
         clFinish(graph->device->upload);
     for (int i = 0; i < RING; i++) {
         pinned_destroy(graph->device, &port->ring[i].host);
@@ -75,7 +75,7 @@ static void free_ring(const ph_graph *graph, struct port *port)
 
 static ph_status fit_ring(ph_graph *graph, struct port *port, const ph_shape *shape)
 {
-    if (shape_equal(&port->ring_shape, shape))
+    if (port->ring[port->turn].host.data && shape_equal(&port->ring_shape, shape))
         return PH_OK;
     TRY(graph_open_device(graph));
     /* The port keeps its frame until it has the next, unless that is only in the old ring. */
