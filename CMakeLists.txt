@@ -60,7 +60,9 @@ endfunction()
 add_data(kernels kernels *.cl)
 add_data(schemas schemas *.json)
 add_data(host/cli/templates templates *)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/host/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+foreach(header node.h types.h) # for `pinhole new` and `pinhole test` to build modules with
+    configure_file(host/include/pinhole/${header} include/pinhole/${header} COPYONLY)
+endforeach()
 
 if(PINHOLE_INTEROP)
     add_subdirectory(interop)

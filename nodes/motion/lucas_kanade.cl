@@ -56,8 +56,7 @@ Template cut_template(Image image, float2 center, int radius, local float *patch
             level_between(image, center + (float2)(i % side - radius - 1, i / side - radius - 1));
     barrier(CLK_LOCAL_MEM_FENCE);
     Template window = {radius};
-    FOR_OWN_PIXELS(i, radius)
-    {
+    FOR_OWN_PIXELS (i, radius) {
         local const float *grey = patch + (own_pixel(i).y + 1) * PATCH_SIDE + own_pixel(i).x + 1;
         const float2 at = center + convert_float2(own_pixel(i) - radius);
         const float2 inside =
@@ -89,8 +88,8 @@ float4 sum_over_window(float4 own, local float4 *room)
 float4 structure_of(const Template *window, local float4 *room)
 {
     float4 sums = 0;
-    FOR_OWN_PIXELS(i, window->radius)
-    sums.xyz += window->slopes[i].xxy * window->slopes[i].xyy;
+    FOR_OWN_PIXELS (i, window->radius)
+        sums.xyz += window->slopes[i].xxy * window->slopes[i].xyy;
     return sum_over_window(sums, room);
 }
 
@@ -104,8 +103,8 @@ void read_window(Image image, float2 center, int radius, float greys[WINDOW_RUN]
             greys[i] = 255 * sample_linear_inside(image, center + offset).x;
         }
     } else {
-        FOR_OWN_PIXELS(i, radius)
-        greys[i] = level_between(image, center + convert_float2(own_pixel(i) - radius));
+        FOR_OWN_PIXELS (i, radius)
+            greys[i] = level_between(image, center + convert_float2(own_pixel(i) - radius));
     }
 }
 
@@ -115,8 +114,7 @@ float4 mismatch_at(const Template *window, Image image, float2 center, local flo
     float greys[WINDOW_RUN];
     read_window(image, center, window->radius, greys);
     float4 sums = 0;
-    FOR_OWN_PIXELS(i, window->radius)
-    {
+    FOR_OWN_PIXELS (i, window->radius) {
         const float difference = greys[i] - window->greys[i];
         sums.xyz += (float3)(difference * window->slopes[i], fabs(difference));
     }

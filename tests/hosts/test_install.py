@@ -125,4 +125,5 @@ def test_a_wheel_built_from_a_git_url(tmp_path):
     program = "import numpy, pinhole as p; print(p.run('Blur', input=numpy.uint8([[9]]))['output'])"
     program += "; print(p.Context().nodes['Blur'].folder)"
     lines = execute(sys.executable, "-c", program, cwd=tmp_path / "site").stdout.splitlines()
+    assert not (tmp_path / "site/pinhole/lib/pinhole/nodes/features/surf").exists()
     assert lines == ["[[9]]", str(tmp_path / "site/pinhole/lib/pinhole/nodes/filter/blur")]

@@ -35,8 +35,7 @@ Mixture load_mixture(Image used, global const float *weights, global const Bell 
                      int y)
 {
     Mixture mixture = {.count = ROW(uchar, used, y)[x]};
-    FOR_MODES(i, mixture.count)
-    {
+    FOR_MODES (i, mixture.count) {
         const int at = (i * used.height + y) * used.width + x;
         mixture.weights[i] = weights[at];
         mixture.bells[i] = bells[at];
@@ -71,8 +70,7 @@ void add_mode(Mixture *mixture, Color color, float rate)
 {
     const int last = min(mixture->count, MODES - 1);
     mixture->count = last + 1;
-    FOR_MODES(i, MODES)
-    {
+    FOR_MODES (i, MODES) {
         const bool is_new = i == last;
         mixture->weights[i] = is_new ? (last ? rate : 1) : mixture->weights[i] * (1 - rate);
         mixture->bells[i] = is_new ? (Bell)(color, FIRST_VARIANCE) : mixture->bells[i];
@@ -87,8 +85,7 @@ bool learn(Mixture *mixture, Color color, float rate, float threshold, float bac
     bool is_background = false;
     int fitting = -1;
     float total = 0;
-    FOR_MODES(i, mixture->count)
-    {
+    FOR_MODES (i, mixture->count) {
         float weight = (1 - rate) * mixture->weights[i] - least_weight;
         const Color difference = color - COLOR(mixture->bells[i]);
         const float distance = squared(difference), variance = VARIANCE(mixture->bells[i]);
@@ -110,8 +107,8 @@ bool learn(Mixture *mixture, Color color, float rate, float threshold, float bac
     }
     promote(mixture, fitting);
     const float scale = total > FLT_EPSILON ? 1 / total : 0;
-    FOR_MODES(i, mixture->count)
-    mixture->weights[i] *= scale;
+    FOR_MODES (i, mixture->count)
+        mixture->weights[i] *= scale;
     if (fitting < 0 && rate > 0)
         add_mode(mixture, color, rate);
     return is_background;
@@ -123,8 +120,7 @@ bool is_shadow(const Mixture *mixture, Color color, float threshold, float darke
 {
     float total = 0;
     bool found = false;
-    FOR_MODES(i, mixture->count)
-    {
+    FOR_MODES (i, mixture->count) {
         const Color mean = COLOR(mixture->bells[i]);
         const float along = dot(color, mean), whole = squared(mean);
         if (total <= background_ratio && whole > 0 && along <= whole && along >= darkest * whole) {
@@ -159,8 +155,7 @@ kernel void subtract(Source input, Sink output, Image used, global float *weight
     if (rate == 0)
         return;
     ROW(uchar, used, y)[x] = mixture.count;
-    FOR_MODES(i, mixture.count)
-    {
+    FOR_MODES (i, mixture.count) {
         const int at = (i * used.height + y) * used.width + x;
         weights[at] = mixture.weights[i];
         bells[at] = mixture.bells[i];
@@ -177,10 +172,10 @@ kernel void show(const Image used, global const float *weights, global const Bel
     const Mixture mixture = load_mixture(used, weights, bells, x, y);
     Color sum = 0;
     float total = 0;
-    FOR_MODES(i, mixture.count)
-    if (total <= background_ratio) {
-        sum += mixture.weights[i] * COLOR(mixture.bells[i]);
-        total += mixture.weights[i];
-    }
+    FOR_MODES (i, mixture.count)
+        if (total <= background_ratio) {
+            sum += mixture.weights[i] * COLOR(mixture.bells[i]);
+            total += mixture.weights[i];
+        }
     emit(background, x, y, (float4)((float3)(sum) / (255 * fmax(total, FLT_EPSILON)), 1));
 }

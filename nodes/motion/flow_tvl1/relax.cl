@@ -53,15 +53,13 @@ float4 dual_at(Image dual, int x, int y)
 void load_rim(const Block *block, Image flow, Image dual, local Edges *flows, local Edges *duals)
 {
     const int x = block->x, y = block->y, column = block->column, row = block->row;
-    FOR_ROWS(j)
-    {
+    FOR_ROWS (j) {
         if (column == 0)
             duals->upright[row][j][0] = dual_at(dual, x - 1, y + j).xy;
         if (column == GROUP_WIDTH - 1)
             flows->upright[row][j][GROUP_WIDTH] = read_clamped(flow, x + BLOCK_WIDTH, y + j).xy;
     }
-    FOR_COLUMNS(i)
-    {
+    FOR_COLUMNS (i) {
         if (row == 0)
             duals->level[0][i][column] = dual_at(dual, x + i, y - 1).zw;
         if (row == GROUP_HEIGHT - 1)
@@ -71,54 +69,55 @@ void load_rim(const Block *block, Image flow, Image dual, local Edges *flows, lo
 
 void share_duals(const Block *block, local Edges *duals)
 {
-    FOR_ROWS(j)
-    duals->upright[block->row][j][block->column + 1] = block->dual[j][BLOCK_WIDTH - 1].xy;
-    FOR_COLUMNS(i)
-    duals->level[block->row + 1][i][block->column] = block->dual[BLOCK_HEIGHT - 1][i].zw;
+    FOR_ROWS (j)
+        duals->upright[block->row][j][block->column + 1] = block->dual[j][BLOCK_WIDTH - 1].xy;
+    FOR_COLUMNS (i)
+        duals->level[block->row + 1][i][block->column] = block->dual[BLOCK_HEIGHT - 1][i].zw;
 }
 
 void share_flows(const Block *block, local Edges *flows)
 {
-    FOR_ROWS(j)
-    flows->upright[block->row][j][block->column] = block->flow[j][0];
-    FOR_COLUMNS(i)
-    flows->level[block->row][i][block->column] = block->flow[0][i];
+    FOR_ROWS (j)
+        flows->upright[block->row][j][block->column] = block->flow[j][0];
+    FOR_COLUMNS (i)
+        flows->level[block->row][i][block->column] = block->flow[0][i];
 }
 
 /* Moves each pixel towards its match, by at most `reach` slopes, and then as its neighbours pull.
  */
 void step_flows(Block *block, local const Edges *duals, float reach, float theta)
 {
-    FOR_ROWS(j)
-    FOR_COLUMNS(i)
-    {
-        const float2 left =
-            i ? block->dual[j][i - 1].xy : duals->upright[block->row][j][block->column];
-        const float2 above =
-            j ? block->dual[j - 1][i].zw : duals->level[block->row][i][block->column];
-        const float4 terms = block->terms[j][i], dual = block->dual[j][i];
-        const float2 flow = block->flow[j][i];
-        const float difference = fma(terms.x, flow.x, fma(terms.y, flow.y, terms.z));
-        const float move = fmin(fmax(-difference * terms.w, -reach), reach);
-        block->flow[j][i] = fma(dual.xy - left + dual.zw - above, theta, fma(terms.xy, move, flow));
-    }
+    FOR_ROWS (j)
+        FOR_COLUMNS (i) {
+            const float2 left =
+                i ? block->dual[j][i - 1].xy : duals->upright[block->row][j][block->column];
+            const float2 above =
+                j ? block->dual[j - 1][i].zw : duals->level[block->row][i][block->column];
+            const float4 terms = block->terms[j][i], dual = block->dual[j][i];
+            const float2 flow = block->flow[j][i];
+            const float difference = fma(terms.x, flow.x, fma(terms.y, flow.y, terms.z));
+            const float move = fmin(fmax(-difference * terms.w, -reach), reach);
+            block->flow[j][i] =
+                fma(dual.xy - left + dual.zw - above, theta, fma(terms.xy, move, flow));
+        }
 }
 
 /* Chambolle's projection. */
 void step_duals(Block *block, local const Edges *flows, Image image, float rate)
 {
-    FOR_ROWS(j)
-    FOR_COLUMNS(i)
-    {
-        const float2 right = i < BLOCK_WIDTH - 1 ? block->flow[j][i + 1]
-                                                 : flows->upright[block->row][j][block->column + 1];
-        const float2 below = j < BLOCK_HEIGHT - 1 ? block->flow[j + 1][i]
-                                                  : flows->level[block->row + 1][i][block->column];
-        const float4 change = ((float4)(right, below) - block->flow[j][i].xyxy) *
-                              (rate * links_at(image, block->x + i, block->y + j));
-        const float2 size = native_sqrt(fma(change.xy, change.xy, change.zw * change.zw));
-        block->dual[j][i] = (block->dual[j][i] + change) * native_recip(1 + size).xyxy;
-    }
+    FOR_ROWS (j)
+        FOR_COLUMNS (i) {
+            const float2 right = i < BLOCK_WIDTH - 1
+                                     ? block->flow[j][i + 1]
+                                     : flows->upright[block->row][j][block->column + 1];
+            const float2 below = j < BLOCK_HEIGHT - 1
+                                     ? block->flow[j + 1][i]
+                                     : flows->level[block->row + 1][i][block->column];
+            const float4 change = ((float4)(right, below) - block->flow[j][i].xyxy) *
+                                  (rate * links_at(image, block->x + i, block->y + j));
+            const float2 size = native_sqrt(fma(change.xy, change.xy, change.zw * change.zw));
+            block->dual[j][i] = (block->dual[j][i] + change) * native_recip(1 + size).xyxy;
+        }
 }
 
 kernel void relax(const Image terms, const Image old_flow, const Image old_dual, Image flow,
@@ -132,13 +131,12 @@ kernel void relax(const Image terms, const Image old_flow, const Image old_dual,
     block.row = get_local_id(1);
     block.x = inner.x - MARGIN + block.column * BLOCK_WIDTH;
     block.y = inner.y - MARGIN + block.row * BLOCK_HEIGHT;
-    FOR_ROWS(j)
-    FOR_COLUMNS(i)
-    {
-        block.flow[j][i] = read_clamped(old_flow, block.x + i, block.y + j).xy;
-        block.dual[j][i] = dual_at(old_dual, block.x + i, block.y + j);
-        block.terms[j][i] = read_clamped(terms, block.x + i, block.y + j);
-    }
+    FOR_ROWS (j)
+        FOR_COLUMNS (i) {
+            block.flow[j][i] = read_clamped(old_flow, block.x + i, block.y + j).xy;
+            block.dual[j][i] = dual_at(old_dual, block.x + i, block.y + j);
+            block.terms[j][i] = read_clamped(terms, block.x + i, block.y + j);
+        }
     load_rim(&block, old_flow, old_dual, &flows, &duals);
 
     for (int step = 0; step < steps; step++) {
@@ -151,13 +149,12 @@ kernel void relax(const Image terms, const Image old_flow, const Image old_dual,
     }
 
     const int2 end = min(inner + inner_size, image_size(flow));
-    FOR_ROWS(j)
-    FOR_COLUMNS(i)
-    {
-        const int x = block.x + i, y = block.y + j;
-        if (x >= inner.x && y >= inner.y && x < end.x && y < end.y) {
-            ROW(float2, flow, y)[x] = block.flow[j][i];
-            ROW(float4, dual, y)[x] = block.dual[j][i];
+    FOR_ROWS (j)
+        FOR_COLUMNS (i) {
+            const int x = block.x + i, y = block.y + j;
+            if (x >= inner.x && y >= inner.y && x < end.x && y < end.y) {
+                ROW(float2, flow, y)[x] = block.flow[j][i];
+                ROW(float4, dual, y)[x] = block.dual[j][i];
+            }
         }
-    }
 }
