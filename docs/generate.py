@@ -19,7 +19,10 @@ HEAD = """# Nodes
 an image `input` and `output` also has `apply`, which passes the input through when false. One that
 remembers earlier frames has `reset`. A change to a pin marked † makes a new plan.
 
-![Each node with its defaults, on TestScene](images/nodes.jpg)
+Here each node runs with its defaults on `TestScene`, and a second image is the scene a moment
+earlier. Lists, matrices and flow are left unlinked.
+
+![Each node with its defaults](images/nodes.jpg)
 """
 
 
@@ -70,8 +73,8 @@ def reference(nodes: list[dict[str, Any]]) -> str:
 
 
 def label(tile: Any, text: str, row: int) -> None:
-    for color, thickness in ((0, 0, 0), 3), ((255, 255, 255), 1):
-        cv2.putText(tile, text, (5, 16 + 17 * row), 0, 0.45, color, thickness, cv2.LINE_AA)
+    tile[17 * row : 17 * row + 17] //= 3
+    cv2.putText(tile, text, (5, 13 + 17 * row), 0, 0.45, (255, 255, 255), 1, cv2.LINE_AA)
 
 
 def as_tile(image: Any) -> Any:
@@ -101,7 +104,7 @@ def summary(value: Any) -> str:
 
 def takes_scene(pin: pinhole.Pin) -> bool:
     takes_intensities = not pin.formats or set(pin.formats) - {"r32i", "rg32f"}
-    is_wanted = not pin.optional or pin.name == "input2"
+    is_wanted = not pin.optional or pin.name.endswith(".input2")
     return bool(pin.type == "image" and is_wanted and takes_intensities)
 
 
@@ -119,13 +122,13 @@ def picture_of(name: str, frames: list[Any]) -> Any:
     tile = as_tile(outputs[shown[0]] if shown else frames[-1] // np.array([4, 4, 4, 1], np.uint8))
     label(tile, name, 0)
     for row, (pin, value) in enumerate([] if shown else outputs.items()):
-        label(tile, f"{pin}: {summary(value)}", row + 2)
+        label(tile, f"{pin}: {summary(value)}", row + 1)
     return tile
 
 
 def contact_sheet(names: list[str]) -> Any:
     scene = pinhole.Graph("TestScene")
-    frames = [scene(size=SCENE)["output"] for _ in range(24)][::3]
+    frames = [scene(size=SCENE)["output"] for _ in range(16)][::3]
     tiles = [np.pad(picture_of(name, frames), ((2, 2), (2, 2), (0, 0))) for name in names]
     tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % COLUMNS)
     return np.vstack([np.hstack(tiles[at : at + COLUMNS]) for at in range(0, len(tiles), COLUMNS)])

@@ -157,7 +157,7 @@ static void parse_default(struct arena *arena, struct pin *pin, const char *wher
     const char *place = arena_format(arena, "%s: the default", where);
     pin->initial.text = "";
     if (json && pin->type == PH_TYPE_IMAGE) {
-        pin->optional = true;
+        pin->optional = json_flag(pin->json, "optional", true, where);
         value_from_json(arena, &color, json, &pin->initial, place);
     } else if (json) {
         value_from_json(arena, pin, json, &pin->initial, place);
