@@ -189,3 +189,10 @@ kernel void draw_strokes(Source input, const List strokes, global const uint *ba
     if (is_inside(output, x, y))
         emit_quad(output, x, y, pixels);
 }
+
+/* Steps of the golden ratio keep the hues of nearby ids far apart. */
+float3 color_of_id(uint id)
+{
+    const float turns = id * 0x9E3779B9u * 0x1p-32f;
+    return clamp(0.6f + 0.6f * cospi(2 * (turns - (float3)(0, 1, 2) / 3)), 0.0f, 1.0f);
+}

@@ -32,13 +32,6 @@ Stroke bar_stroke(uint number, int index, float2 corner, float height, float4 co
     return segment_stroke(corner + ends.xy, corner + ends.zw, color, height / 8);
 }
 
-/* Steps of the golden ratio keep the hues of successive ids far apart. */
-float3 hue_of(uint id)
-{
-    const float turns = id * 0x9E3779B9u * 0x1p-32f;
-    return clamp(0.6f + 0.6f * cospi(2 * (turns - (float3)(0, 1, 2) / 3)), 0.0f, 1.0f);
-}
-
 kernel void list_marks(const List blobs, List strokes, float4 color, bool color_by_id,
                        float thickness, float id_height, float look_ahead)
 {
@@ -49,7 +42,7 @@ kernel void list_marks(const List blobs, List strokes, float4 color, bool color_
         const int part = i % STROKES_EACH;
 #if IS_TRACKED
         if (color_by_id)
-            color.xyz = hue_of(blob.id);
+            color.xyz = color_of_id(blob.id);
         if (part == HEADING)
             strokes.items[i] =
                 segment_stroke(center, center + look_ahead * blob.velocity, color, thickness);

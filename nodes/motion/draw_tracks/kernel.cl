@@ -8,13 +8,6 @@ typedef struct {
     int id, count;
 } Trail;
 
-/* Steps of the golden ratio keep the hues of nearby ids far apart. DrawBlobs has the same. */
-float3 color_of_id(uint id)
-{
-    const float turns = id * 0x9E3779B9u * 0x1p-32f;
-    return clamp(0.6f + 0.6f * cospi(2 * (turns - (float3)(0, 1, 2) / 3)), 0.0f, 1.0f);
-}
-
 /* A work-group for each record. It finds last frame's trail of that id, and moves it on by one. */
 kernel void extend_trails(const List tracks, global const Trail *old_trails, global Trail *trails,
                           global const float2 *old_places, global float2 *places, List strokes,
