@@ -22,11 +22,38 @@ bool opencl_ok(cl_int result, const char *call);
     } while (0)
 #define TRY_VK(call) REQUIRE(vulkan_ok((call), #call))
 #define TRY_CL(call) REQUIRE(opencl_ok((call), #call))
+#define FIND_VULKAN(name) ((PFN_##name)vkGetDeviceProcAddr(interop->vk.device, #name))
 
 static inline int32_t status_of(bool succeeded)
 {
     return succeeded ? 0 : -1;
 }
+
+/* ---- system.c ------------------------------------------------------------------------------ */
+
+/* A file descriptor, or a Win32 handle. */
+union handle {
+    intptr_t number;
+    void *pointer;
+};
+
+/* What each API calls this system's opaque handles. */
+extern const struct handle_names {
+    const char *vulkan_memory_extension, *vulkan_semaphore_extension;
+    const char *opencl_memory_extension, *opencl_semaphore_extension;
+    VkExternalMemoryHandleTypeFlagBits vulkan_memory;
+    VkExternalSemaphoreHandleTypeFlagBits vulkan_semaphore;
+    cl_uint opencl_memory, opencl_semaphore;
+} opaque;
+
+/* Each handle is for one import, and goes to finish_import() after it. */
+bool export_memory(const ph_interop *interop, VkDeviceMemory memory, union handle *handle);
+bool export_semaphore(const ph_interop *interop, VkSemaphore semaphore, union handle *handle);
+void finish_import(union handle handle, bool succeeded);
+
+size_t page_size(void);
+void *pages_allocate(size_t alignment, size_t bytes);
+void pages_free(void *pages);
 
 /* ---- pair.c: what each side can do --------------------------------------------------------- */
 
@@ -36,7 +63,7 @@ struct opencl_side {
     cl_platform_id platform;
     cl_uint vendor;
     bool has_uuid, shares_host_memory;
-    bool imports_fd, imports_dma_buf, imports_semaphores;
+    bool imports_opaque, imports_dma_buf, imports_semaphores;
     uint8_t uuid[VK_UUID_SIZE];
 };
 

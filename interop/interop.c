@@ -39,14 +39,14 @@ static void find_common_ground(ph_interop *interop, const char *const *enabled, 
     FIND_OPENCL(release_semaphore, clReleaseSemaphoreKHR);
 
     const bool exports =
-        has(enabled, count, "VK_KHR_external_memory_fd") && interop->acquire && interop->release;
-    if (exports && cl->imports_fd)
-        interop->handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+        has(enabled, count, opaque.vulkan_memory_extension) && interop->acquire && interop->release;
+    if (exports && cl->imports_opaque)
+        interop->handle_type = opaque.vulkan_memory;
     else if (exports && cl->imports_dma_buf &&
              has(enabled, count, "VK_EXT_external_memory_dma_buf"))
         interop->handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT;
     interop->has_semaphores = cl->imports_semaphores && interop->create_semaphore &&
-                              has(enabled, count, "VK_KHR_external_semaphore_fd");
+                              has(enabled, count, opaque.vulkan_semaphore_extension);
     interop->imports_host_memory = has(enabled, count, "VK_EXT_external_memory_host");
 }
 

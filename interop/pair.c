@@ -7,13 +7,6 @@
 
 enum { MAX_DEVICES = 32 };
 
-static const char *const useful_extensions[] = {
-    "VK_KHR_external_memory_fd",
-    "VK_KHR_external_semaphore_fd",
-    "VK_EXT_external_memory_dma_buf",
-    "VK_EXT_external_memory_host",
-};
-
 static bool read_extensions(cl_device_id device, struct opencl_side *side)
 {
     size_t size = 0;
@@ -22,9 +15,9 @@ static bool read_extensions(cl_device_id device, struct opencl_side *side)
     if (!names)
         return fail("out of memory");
     clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, names, NULL);
-    side->imports_fd = strstr(names, "cl_khr_external_memory_opaque_fd");
+    side->imports_opaque = strstr(names, opaque.opencl_memory_extension);
     side->imports_dma_buf = strstr(names, "cl_khr_external_memory_dma_buf");
-    side->imports_semaphores = strstr(names, "cl_khr_external_semaphore_opaque_fd");
+    side->imports_semaphores = strstr(names, opaque.opencl_semaphore_extension);
     side->has_uuid = strstr(names, "cl_khr_device_uuid") &&
                      !clGetDeviceInfo(device, CL_DEVICE_UUID_KHR, VK_UUID_SIZE, side->uuid, NULL);
     free(names);
@@ -71,6 +64,12 @@ static int suitability(const struct opencl_side *side, VkPhysicalDevice device)
 
 static bool list_extensions(VkPhysicalDevice device, const char **names, uint32_t *count)
 {
+    const char *const useful_extensions[] = {
+        opaque.vulkan_memory_extension,
+        opaque.vulkan_semaphore_extension,
+        "VK_EXT_external_memory_dma_buf",
+        "VK_EXT_external_memory_host",
+    };
     uint32_t total = 0;
     TRY_VK(vkEnumerateDeviceExtensionProperties(device, NULL, &total, NULL));
     VkExtensionProperties *all = calloc(total + 1, sizeof(*all));

@@ -1,17 +1,10 @@
-/* The memory that each route puts behind a texture, and all that is particular to the system:
- * file descriptors and pages. */
+/* The memory that each route puts behind a texture. */
 #include "internal.h"
-
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 /* Wide loads and stores want this, and every texel's size divides it. */
 enum { ROW_ALIGNMENT = 64 };
-enum { HIGH_DESCRIPTOR = 8192 };
 
 #define HOST_PAGES VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT
-#define FIND_VULKAN(name) ((PFN_##name)vkGetDeviceProcAddr(interop->vk.device, #name))
 
 bool route_imports(ph_route route)
 {
@@ -24,8 +17,7 @@ const char *route_obstacle(const ph_interop *interop, ph_route route)
         return "the two drivers have no kind of external memory in common";
     if (route_imports(route) && !interop->info.is_paired)
         return "no UUID shows that OpenCL and Vulkan are on the same device";
-    if (route == PH_ROUTE_SHARED_IMAGE &&
-        interop->handle_type != VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT)
+    if (route == PH_ROUTE_SHARED_IMAGE && interop->handle_type != opaque.vulkan_memory)
         return "the OpenCL driver imports only dma-buf, which does not say how an image is tiled";
     if (route == PH_ROUTE_HOST_MEMORY && !interop->cl.shares_host_memory)
         return "the OpenCL device has memory of its own";
@@ -39,41 +31,28 @@ static size_t round_up(size_t number, size_t step)
     return (number + step - 1) / step * step;
 }
 
-/* An import that succeeds takes the descriptor. */
-static bool finish_import(cl_int result, int fd, const char *call)
-{
-    if (result != CL_SUCCESS)
-        close(fd);
-    return opencl_ok(result, call);
-}
-
 static bool import_memory(const ph_interop *interop, struct slot *slot, size_t buffer_bytes)
 {
-    const VkMemoryGetFdInfoKHR request = {VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, NULL,
-                                          buffer_bytes ? slot->buffer.memory : slot->image.memory,
-                                          interop->handle_type};
-    const PFN_vkGetMemoryFdKHR export_memory = FIND_VULKAN(vkGetMemoryFdKHR);
-    int fd = -1;
-    if (!export_memory)
-        return fail("VK_KHR_external_memory_fd is not enabled");
-    TRY_VK(export_memory(interop->vk.device, &request, &fd));
-
-    const bool is_opaque = interop->handle_type == VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
-    const cl_mem_properties handle[] = {is_opaque ? CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR
+    union handle handle;
+    REQUIRE(
+        export_memory(interop, buffer_bytes ? slot->buffer.memory : slot->image.memory, &handle));
+    const bool is_opaque = interop->handle_type == opaque.vulkan_memory;
+    const cl_mem_properties source[] = {is_opaque ? opaque.opencl_memory
                                                   : CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR,
-                                        (cl_mem_properties)fd, 0};
+                                        (cl_mem_properties)handle.number, 0};
     const cl_image_desc size = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                                 .image_width = slot->image.width,
                                 .image_height = slot->image.height};
     cl_int result = CL_SUCCESS;
     if (buffer_bytes)
-        slot->memory = clCreateBufferWithProperties(interop->cl.context, handle, CL_MEM_READ_WRITE,
+        slot->memory = clCreateBufferWithProperties(interop->cl.context, source, CL_MEM_READ_WRITE,
                                                     buffer_bytes, NULL, &result);
     else
-        slot->memory = clCreateImageWithProperties(interop->cl.context, handle, CL_MEM_READ_WRITE,
+        slot->memory = clCreateImageWithProperties(interop->cl.context, source, CL_MEM_READ_WRITE,
                                                    &find_format(slot->image.format)->opencl, &size,
                                                    NULL, &result);
-    return finish_import(result, fd, "importing memory");
+    finish_import(handle, result == CL_SUCCESS);
+    return opencl_ok(result, "importing memory");
 }
 
 static bool create_shared_image(const ph_interop *interop, struct slot *slot)
@@ -114,13 +93,13 @@ static size_t host_alignment(const ph_interop *interop)
         interop->vk.physical_device,
         &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &host});
-    return round_up(host.minImportedHostPointerAlignment, (size_t)sysconf(_SC_PAGESIZE));
+    return round_up(host.minImportedHostPointerAlignment, page_size());
 }
 
 static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
 {
     (void)memory;
-    free(pages);
+    pages_free(pages);
 }
 
 /* Allocates pages, and gives them to both sides. OpenCL's buffer starts at `offset`. */
@@ -132,7 +111,7 @@ static bool share_pages(const ph_interop *interop, struct slot *slot, VkMemoryRe
     if (!examine)
         return fail("VK_EXT_external_memory_host is not enabled");
     needs.size = round_up(needs.size, host_alignment(interop));
-    slot->host = aligned_alloc(host_alignment(interop), needs.size);
+    slot->host = pages_allocate(host_alignment(interop), needs.size);
     if (!slot->host)
         return fail("out of memory");
 
@@ -190,41 +169,21 @@ bool route_create_memory(const ph_interop *interop, ph_route route, struct slot 
     }
 }
 
-/* NVIDIA's driver 580 closes a memory's descriptor when the memory is released, unless a semaphore
- * was ever imported under the same number. So semaphores get numbers that nothing else does. */
-static int move_aside(int fd)
-{
-    const long limit = sysconf(_SC_OPEN_MAX);
-    const int moved =
-        fcntl(fd, F_DUPFD_CLOEXEC, (int)(limit < HIGH_DESCRIPTOR ? limit : HIGH_DESCRIPTOR) - 8);
-    if (moved < 0)
-        return fd;
-    close(fd);
-    return moved;
-}
-
 /* No list of devices is passed: its constant differs between releases of the extension. */
 bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore)
 {
-    const VkExternalSemaphoreHandleTypeFlagBits type =
-        VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
     const VkExportSemaphoreCreateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
-                                                  NULL, type};
+                                                  NULL, opaque.vulkan_semaphore};
     const VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exported, 0};
-    const PFN_vkGetSemaphoreFdKHR export_semaphore = FIND_VULKAN(vkGetSemaphoreFdKHR);
-    if (!export_semaphore)
-        return fail("VK_KHR_external_semaphore_fd is not enabled");
+    union handle handle;
     TRY_VK(vkCreateSemaphore(interop->vk.device, &info, NULL, &semaphore->vulkan));
+    REQUIRE(export_semaphore(interop, semaphore->vulkan, &handle));
 
-    const VkSemaphoreGetFdInfoKHR request = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, NULL,
-                                             semaphore->vulkan, type};
-    int fd = -1;
-    TRY_VK(export_semaphore(interop->vk.device, &request, &fd));
-    fd = move_aside(fd);
     const cl_semaphore_properties_khr properties[] = {
-        CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR,
-        (cl_semaphore_properties_khr)fd, 0};
+        CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, opaque.opencl_semaphore,
+        (cl_semaphore_properties_khr)handle.number, 0};
     cl_int result = CL_SUCCESS;
     semaphore->opencl = interop->create_semaphore(interop->cl.context, properties, &result);
-    return finish_import(result, fd, "importing a semaphore");
+    finish_import(handle, result == CL_SUCCESS);
+    return opencl_ok(result, "importing a semaphore");
 }

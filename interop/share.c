@@ -161,7 +161,7 @@ void ph_share_destroy(ph_share *share)
         if (slot->memory)
             clReleaseMemObject(slot->memory);
         else
-            free(slot->host);
+            pages_free(slot->host);
     }
     free(share);
 }
