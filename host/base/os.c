@@ -6,8 +6,10 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <link.h>
 #include <netdb.h>
+#include <poll.h>
 #include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -196,6 +198,31 @@ bool os_write_file(const char *path, const void *data, size_t size)
         return false;
     fwrite(data, 1, size, output.file);
     return os_output_finish(&output);
+}
+
+bool os_reserve(const char *path, int64_t size, int64_t new_size)
+{
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    const int failure = posix_fallocate(file, size, new_size - size);
+    close(file);
+    errno = failure;
+    return !failure;
+}
+
+bool os_truncate(const char *path, int64_t size)
+{
+    return truncate(path, size) == 0;
+}
+
+int64_t os_read_within(FILE *stream, void *data, size_t room, double seconds)
+{
+    struct pollfd wanted = {.fd = fileno(stream), .events = POLLIN};
+    if (poll(&wanted, 1, (int)(seconds * 1000)) > 0)
+        return read(wanted.fd, data, room);
+    errno = EAGAIN;
+    return -1;
 }
 
 static const char *user_folder(struct arena *arena, const char *variable, const char *under_home)

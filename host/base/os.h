@@ -47,6 +47,13 @@ bool os_output_finish(struct os_output *output);
 void os_output_abandon(struct os_output *output);
 /* Writes the file whole or not at all. */
 bool os_write_file(const char *path, const void *data, size_t size);
+/* Lengthens a file from `size` to `new_size`, with room on the disk that nothing else can take. */
+bool os_reserve(const char *path, int64_t size, int64_t new_size);
+bool os_truncate(const char *path, int64_t size);
+
+/* Reads what a pipe has, past the stream's buffer. Returns the count, 0 at the end, or -1; errno
+ * is EAGAIN if nothing came within `seconds`. */
+int64_t os_read_within(FILE *stream, void *data, size_t room, double seconds);
 
 /* NULL where the user has none. */
 const char *os_user_cache_folder(struct arena *arena);
