@@ -15,6 +15,9 @@ target_link_libraries(count-calls PRIVATE ${CMAKE_DL_LIBS})
 add_executable(steady-frames hosts/steady_frames.c)
 target_link_libraries(steady-frames PRIVATE pinhole pinhole-interop)
 
+add_library(bench-loop MODULE bench/native/loop.c)
+target_link_libraries(bench-loop PRIVATE pinhole pinhole-interop OpenCL::OpenCL)
+
 # The library's own sources under each sanitizer, beside the library so that they find its nodes.
 file(GLOB library CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/host/base/*.c
     ${PROJECT_SOURCE_DIR}/host/model/*.c ${PROJECT_SOURCE_DIR}/host/compile/*.c

@@ -15,8 +15,8 @@ import cv2
 
 import pinhole
 
-from . import chroma_key, pictures, rows
-from .row import Row, time_kernels, time_opencv, time_pinhole
+from . import chroma_key, nvidia, pictures, rows
+from .row import Row, time_kernels, time_nvidia, time_opencv, time_pinhole
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -101,6 +101,15 @@ def report_rows(context: pinhole.Context, arguments: argparse.Namespace) -> dict
             print(f"| {row.name} | FAILED: {error} |")
             continue
         print(f"| {row.name} | {' | '.join(map(figure, results[row.name].values()))} |", flush=True)
+        if (
+            row.nvidia
+            and "NVIDIA" in context.device.platform
+            and nvidia.is_installed(row.nvidia.library)
+        ):
+            try:
+                print("   ", row.nvidia.library, time_nvidia(row, row.nvidia, context.device.name))
+            except RuntimeError as error:
+                print("   ", row.nvidia.library, "FAILED:", error)
         if arguments.kernels:
             kernels = results[row.name]["kernels"] = time_kernels(row, profiling)
             print("    " + ", ".join(f"{name} {figure(time)}" for name, time in kernels.items()))

@@ -10,7 +10,7 @@ import pinhole
 from pinhole.interop import Interop, Share
 
 from . import pictures
-from .timing import microseconds
+from .timing import from_python, microseconds
 
 ELEMENT = np.ones((5, 5), np.uint8)
 
@@ -56,13 +56,17 @@ def measure(context: pinhole.Context) -> dict[str, Any]:
         lent = graph.lend("image", width, height)
         lent[:] = frame
         send(lent)
-    times = {"pinhole_lent": microseconds(lambda: send(graph.lend("image", width, height)), finish)}
-    times["pinhole_copied"] = microseconds(lambda: send(frame), finish)
+    times = {
+        "pinhole_lent": microseconds(
+            from_python(lambda: send(graph.lend("image", width, height)), finish)
+        )
+    }
+    times["pinhole_copied"] = microseconds(from_python(lambda: send(frame), finish))
     peers: dict[str, Any] = {"opencv_umat": cv2.UMat, "opencv_cpu": np.asarray}
     for name, hold in peers.items():
         key = opencv_keyer(frame, hold)
         if (share.download() != key()).any(axis=2).mean() > 0.001:
             raise RuntimeError(f"Pinhole's texture is not the result of {name}")
-        times[name] = microseconds(key, cv2.ocl.finish)
+        times[name] = microseconds(from_python(key, cv2.ocl.finish))
     graph.close()
     return {"route": interop.route, "vulkan": interop.device_name, "microseconds": times}

@@ -1,19 +1,17 @@
 """One line of the table: a node or graph, and the same work in OpenCV, with its data resident."""
 
-import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import cv2
-import numpy as np
 
 import pinhole
-from pinhole import arrays
 
-from .timing import microseconds
-
-CL_MEM_COPY_HOST_PTR = 1 << 5
+from . import nvidia
+from .loop import Loop
+from .peers import Peer
+from .timing import from_python, microseconds
 
 
 def within_levels(levels: float = 1, share: float = 1) -> Callable[[Any, Any], bool]:
@@ -39,52 +37,20 @@ class Row:
     """Inputs that are given once."""
     check: Callable[[dict[str, Any], Any], bool] = field(default_factory=within_levels)
     """Gets the graph's outputs and what `opencv` returned for arrays."""
-
-
-def upload(context: pinhole.Context, image: Any) -> int:
-    opencl = ctypes.CDLL("libOpenCL.so.1")
-    opencl.clCreateBuffer.restype = ctypes.c_void_p
-    image = np.ascontiguousarray(image)
-    memory = opencl.clCreateBuffer(
-        ctypes.c_void_p(context.device.cl_context), ctypes.c_uint64(CL_MEM_COPY_HOST_PTR),
-        ctypes.c_size_t(image.nbytes), ctypes.c_void_p(image.ctypes.data), None,
-    )  # fmt: skip
-    return int(memory)
-
-
-def resident_feeder(graph: pinhole.Graph, frames: dict[str, Any]) -> Callable[[], None]:
-    """Uploads the frames once, and returns a function that runs the graph on them anew.
-
-    Only images can be fed from the device, so the time for anything else includes its upload.
-    """
-    feeds = []
-    from_host = {pin: data for pin, data in frames.items() if graph.pin(pin).type != "image"}
-    for pin, image in frames.items():
-        if pin in from_host:
-            continue
-        frame, _ = arrays.to_frame(image, graph.pin(pin), None, "bt601")
-        memory = upload(graph.context, image)
-        resident = pinhole._native.DeviceImage(
-            memory, frame.format, 0, 0, frame.width, frame.height
-        )
-        feeds.append((pin.encode(), ctypes.byref(resident)))
-    feed = pinhole._native.library.ph_graph_feed_device
-
-    def step() -> None:
-        for feed_arguments in feeds:
-            pinhole._native.check(feed(graph.handle, *feed_arguments))
-        for pin, data in from_host.items():
-            graph.feed(pin, data)
-        graph.submit()
-
-    return step
+    nvidia: Peer | None = None
+    """The same work in NPP, cuFFT or cuBLAS: one of those in peers.py."""
 
 
 def time_pinhole(row: Row, context: pinhole.Context) -> float:
     with pinhole.Graph(row.graph, context) as graph:
         if not row.check(graph(**row.values, **row.frames), row.opencv(*row.frames.values())):
             raise RuntimeError("Pinhole's result is not OpenCV's")
-        return microseconds(resident_feeder(graph, row.frames), graph.wait)
+        return microseconds(Loop(graph, row.frames).repeat)
+
+
+def time_nvidia(row: Row, peer: Peer, device: str) -> dict[str, Any]:
+    inputs = list(peer.inputs or row.frames.values())
+    return nvidia.time_variants(peer, device, inputs, (peer.opencv or row.opencv)(*inputs))
 
 
 def time_kernels(row: Row, context: pinhole.Context) -> dict[str, float]:
@@ -98,10 +64,7 @@ def time_kernels(row: Row, context: pinhole.Context) -> dict[str, float]:
 
     with pinhole.Graph(row.graph, context, on_pass=add) as graph:
         graph(**row.values, **row.frames)
-        step = resident_feeder(graph, row.frames)
-        for _ in range(2 * count):
-            step()
-        graph.wait()
+        Loop(graph, row.frames).repeat(2 * count)
     return times
 
 
@@ -109,7 +72,7 @@ def time_opencv(row: Row, on_device: bool) -> float | None:
     """None where OpenCV's function takes no UMat."""
     frames = [cv2.UMat(image) if on_device else image for image in row.frames.values()]
     try:
-        return microseconds(lambda: row.opencv(*frames), cv2.ocl.finish)
+        return microseconds(from_python(lambda: row.opencv(*frames), cv2.ocl.finish))
     except (cv2.error, AttributeError, TypeError):
         if on_device:
             return None

@@ -3,24 +3,36 @@
 import time
 from collections.abc import Callable
 
-BATCHES = 7
-BATCH_SECONDS = 0.02
-SLOW_SECONDS = 0.1
+Repeat = Callable[[int], object]
+"""Does something that many times back to back, and then waits for the device."""
+
+BATCHES = 5
+BATCH_SECONDS = 0.004
+SLOW_SECONDS = 0.02
 
 
-def microseconds(step: Callable[[], object], finish: Callable[[], object]) -> float:
-    """The fastest of several batches of calls, each ended by waiting for the device."""
-
-    def batch(count: int) -> float:
-        start = time.perf_counter()
+def from_python(step: Callable[[], object], finish: Callable[[], object]) -> Repeat:
+    def repeat(count: int) -> None:
         for _ in range(count):
             step()
         finish()
-        return (time.perf_counter() - start) / count
 
-    batch(1)
-    estimate = batch(2)
-    if estimate > SLOW_SECONDS:
-        return min(estimate, batch(1)) * 1e6
-    count = max(1, min(2000, int(BATCH_SECONDS / estimate)))
-    return min(batch(count) for _ in range(BATCHES)) * 1e6
+    return repeat
+
+
+def batch(repeat: Repeat, count: int) -> float:
+    """Microseconds a call, by the wall clock."""
+    start = time.perf_counter()
+    repeat(count)
+    return (time.perf_counter() - start) / count * 1e6
+
+
+def microseconds(repeat: Repeat) -> float:
+    """The fastest of several batches, after a call that warms up. What is slow is timed once."""
+    first, single = batch(repeat, 1), batch(repeat, 1)
+    if min(first, single) > SLOW_SECONDS * 1e6:
+        return min(first, single)
+    times = [single]
+    for _ in range(BATCHES):
+        times.append(batch(repeat, max(1, int(BATCH_SECONDS * 1e6 / min(times)))))
+    return min(times)

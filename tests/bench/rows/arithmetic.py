@@ -3,6 +3,7 @@ from typing import Any
 
 import cv2
 
+from .. import peers
 from ..pictures import color, grey
 from ..row import Row, within_levels
 
@@ -28,7 +29,14 @@ def rows() -> Iterator[Row]:
     greys = {"input": grey(), "input2": cv2.flip(grey(), -1)}
     colors = {"input": color(), "input2": cv2.flip(color(), -1)}
     for name, function in EXACT.items():
-        yield Row(f"{name}, grey", name, greys, function, check=within_levels(0))
-    yield Row("Multiply", "Multiply", colors, lambda a, b: cv2.multiply(a, b, scale=1 / 255))
+        npp = None if name in ("Min", "Max") else peers.npp(name.lower())  # those work in place
+        yield Row(f"{name}, grey", name, greys, function, check=within_levels(0), nvidia=npp)
+    yield Row(
+        "Multiply",
+        "Multiply",
+        colors,
+        lambda a, b: cv2.multiply(a, b, scale=1 / 255),
+        nvidia=peers.npp("multiply", levels=1),
+    )
     yield Row("AddWeighted", "AddWeighted", colors, average)
     yield Row("Blend", "Blend", colors, average)

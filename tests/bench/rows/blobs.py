@@ -6,6 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from .. import peers
 from ..pictures import ROOT, SIZE, color, mask, scene
 from ..row import Row
 
@@ -96,7 +97,14 @@ def people_tracking() -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     photo = {"input": mask()}
     room = {"max_count": 65536}
-    yield Row("Label", "Label", photo, cv2.connectedComponents, check=same_partition)
+    yield Row(
+        "Label",
+        "Label",
+        photo,
+        cv2.connectedComponents,
+        check=same_partition,
+        nvidia=peers.headline(peers.label()),
+    )
     yield Row("Blobs", "Blobs", photo, cv2.connectedComponentsWithStats, room, same_areas)
     yield Row("Contours", "Contours", photo, borders, room | {"max_points": 1 << 19}, same_lengths)
     yield Row(

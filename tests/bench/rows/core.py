@@ -4,6 +4,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from .. import peers
 from ..pictures import color, grey, mask
 from ..row import Row, within_levels
 
@@ -18,14 +19,23 @@ def rows() -> Iterator[Row]:
     rgba, single = {"input": color()}, {"input": grey()}
     exact = within_levels(0)
     square = np.ones((5, 5), np.uint8)
-    yield Row("GrayScale", "GrayScale", rgba, lambda x: cv2.cvtColor(x, cv2.COLOR_RGBA2GRAY))
-    yield Row("Invert, grey", "Invert", single, cv2.bitwise_not, check=exact)
+    yield Row(
+        "GrayScale",
+        "GrayScale",
+        rgba,
+        lambda x: cv2.cvtColor(x, cv2.COLOR_RGBA2GRAY),
+        nvidia=peers.npp("grey", levels=1),
+    )
+    yield Row(
+        "Invert, grey", "Invert", single, cv2.bitwise_not, check=exact, nvidia=peers.npp("invert")
+    )
     yield Row(
         "ConvertColor to HSV",
         "ConvertColor",
         rgba,
         lambda x: cv2.cvtColor(x, cv2.COLOR_RGB2HSV_FULL),
         check=same_hsv,
+        nvidia=peers.headline(peers.hsv()),
     )
     yield Row(
         "Threshold, grey",
@@ -33,6 +43,7 @@ def rows() -> Iterator[Row]:
         single,
         lambda x: cv2.threshold(x, 127, 255, cv2.THRESH_BINARY)[1],
         check=exact,
+        nvidia=peers.npp("threshold", 127),
     )
     yield Row(
         "InRange",
@@ -54,11 +65,30 @@ def rows() -> Iterator[Row]:
         rgba,
         lambda x: cv2.GaussianBlur(x, (7, 7), 1),
         {"sigma": 1},
-    )
-    yield Row("Blur 7x7, grey", "Blur", single, lambda x: cv2.blur(x, (7, 7)))
-    yield Row(
-        "Erode 5x5, grey", "Erode", single, lambda x: cv2.erode(x, square), {"radius": 2}, exact
+        nvidia=peers.headline(peers.gaussian_7x7(1)),
     )
     yield Row(
-        "Dilate 5x5, grey", "Dilate", single, lambda x: cv2.dilate(x, square), {"radius": 2}, exact
+        "Blur 7x7, grey",
+        "Blur",
+        single,
+        lambda x: cv2.blur(x, (7, 7)),
+        nvidia=peers.headline(peers.box(7)),
+    )
+    yield Row(
+        "Erode 5x5, grey",
+        "Erode",
+        single,
+        lambda x: cv2.erode(x, square),
+        {"radius": 2},
+        exact,
+        peers.npp("erode", 5),
+    )
+    yield Row(
+        "Dilate 5x5, grey",
+        "Dilate",
+        single,
+        lambda x: cv2.dilate(x, square),
+        {"radius": 2},
+        exact,
+        peers.headline(peers.npp("dilate", 5)),
     )

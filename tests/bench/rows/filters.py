@@ -5,6 +5,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from .. import peers
 from ..pictures import color, grey, mask
 from ..row import Row, within_levels
 
@@ -27,10 +28,13 @@ def box_rows() -> Iterator[Row]:
         square = np.ones((side, side), np.uint8)
         blur = partial(cv2.blur, ksize=(side, side))
         yield Row(f"Blur radius {radius}", "Blur", {"input": color()}, blur, values)
-        yield Row(f"Blur radius {radius}, grey", "Blur", single, blur, values)
+        yield Row(
+            f"Blur radius {radius}, grey", "Blur", single, blur, values, nvidia=peers.box(side)
+        )
         for node, function in ("Erode", cv2.erode), ("Dilate", cv2.dilate):
             opencv = partial(function, kernel=square)
-            yield Row(f"{node} radius {radius}, grey", node, single, opencv, values, EXACT)
+            npp = peers.npp(node.lower(), side)
+            yield Row(f"{node} radius {radius}, grey", node, single, opencv, values, EXACT, npp)
 
 
 def rows() -> Iterator[Row]:
@@ -46,7 +50,9 @@ def rows() -> Iterator[Row]:
     yield from box_rows()
     for side in 3, 5, 9:
         median, values = partial(cv2.medianBlur, ksize=side), {"radius": side // 2}
-        yield Row(f"MedianBlur {side}x{side}, grey", "MedianBlur", single, median, values, EXACT)
+        name, npp = f"MedianBlur {side}x{side}, grey", peers.npp("median", side)
+        npp = peers.headline(npp) if side == 5 else npp
+        yield Row(name, "MedianBlur", single, median, values, EXACT, npp)
     yield Row(
         "Bilateral 9x9, grey",
         "Bilateral",
@@ -68,7 +74,14 @@ def rows() -> Iterator[Row]:
         lambda x: cv2.Laplacian(x, cv2.CV_32F),
         check=same_in_levels,
     )
-    yield Row("Canny", "Canny", single, lambda x: cv2.Canny(x, 51, 153), check=EXACT)
+    yield Row(
+        "Canny",
+        "Canny",
+        single,
+        lambda x: cv2.Canny(x, 51, 153),
+        check=EXACT,
+        nvidia=peers.headline(peers.canny(51, 153)),
+    )
     yield Row(
         "Morphology open 5x5, grey",
         "Morphology",
@@ -96,4 +109,11 @@ def rows() -> Iterator[Row]:
         lambda x: cv2.distanceTransform(x, cv2.DIST_L2, cv2.DIST_MASK_PRECISE),
         check=within_levels(0.001),
     )
-    yield Row("Integral", integral, single, cv2.integral, check=EXACT)
+    yield Row(
+        "Integral",
+        integral,
+        single,
+        cv2.integral,
+        check=EXACT,
+        nvidia=peers.headline(peers.npp("integral")),
+    )

@@ -4,10 +4,12 @@ from typing import Any
 import cv2
 import numpy as np
 
+from .. import peers
 from ..pictures import SIZE, color, grey
 from ..row import Row, within_levels
 
 EXACT = within_levels(0)
+NPP_INTERPOLATIONS = {"linear": 2, "cubic": 4, "area": 8}
 PATCH = (slice(100, 820), slice(200, 1480))
 
 
@@ -19,6 +21,8 @@ def resize(size: tuple[int, int], interpolation: str) -> Row:
         {"input": color()},
         lambda x: cv2.resize(x, size, interpolation=flag),
         {"size": size, "interpolation": interpolation},
+        # NPP places its samples a little otherwise, and has another cubic.
+        nvidia=peers.npp("resize", NPP_INTERPOLATIONS[interpolation], levels=12, share=0.9),
     )
 
 
@@ -53,6 +57,7 @@ def warps() -> Iterator[Row]:
         rgba,
         lambda x: cv2.warpAffine(x, matrix[:2], SIZE),
         {"matrix": matrix},
+        nvidia=peers.npp("affine", *matrix.flat, levels=2, share=0.99),
     )
     yield Row(
         "WarpPerspective",
@@ -60,6 +65,7 @@ def warps() -> Iterator[Row]:
         rgba,
         lambda x: cv2.warpPerspective(x, matrix, SIZE),
         {"matrix": matrix},
+        nvidia=peers.headline(peers.npp("perspective", *matrix.flat, levels=2, share=0.99)),
     )
     yield Row(
         "Remap",
@@ -101,7 +107,7 @@ def rows() -> Iterator[Row]:
         place,
         EXACT,
     )
-    yield Row("Flip", "Flip", rgba, lambda x: cv2.flip(x, 1), check=EXACT)
+    yield Row("Flip", "Flip", rgba, lambda x: cv2.flip(x, 1), check=EXACT, nvidia=peers.npp("flip"))
     yield Row(
         "RotateStep",
         "RotateStep",
