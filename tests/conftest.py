@@ -28,3 +28,13 @@ def display():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         yield f":{int(server.stdout.readline())}"
         server.terminate()
+
+
+@pytest.fixture(scope="session")
+def german(tmp_path_factory):
+    """The environment of a program whose numbers have a decimal comma."""
+    if not os.path.exists("/usr/share/i18n/locales/de_DE"):
+        pytest.skip("needs the locales package")
+    folder = tmp_path_factory.mktemp("locales")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    return {"LOCPATH": folder, "LC_ALL": "de_DE.UTF-8"}

@@ -1,0 +1,23 @@
+option(PINHOLE_GSTREAMER "Build the GStreamer element, where GStreamer's headers are found" ON)
+if(NOT PINHOLE_GSTREAMER)
+    return()
+endif()
+pkg_check_modules(gstreamer IMPORTED_TARGET gstreamer-video-1.0>=1.20)
+if(NOT gstreamer_FOUND)
+    return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(gstpinhole MODULE ${sources})
+target_compile_definitions(gstpinhole PRIVATE
+    PINHOLE_VERSION="${PROJECT_VERSION}" CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(gstpinhole PRIVATE pinhole PkgConfig::gstreamer OpenCL::OpenCL m)
+
+# Under our prefix, the folder that GStreamer searches under its own.
+pkg_get_variable(prefix gstreamer-1.0 prefix)
+pkg_get_variable(folder gstreamer-1.0 pluginsdir)
+file(RELATIVE_PATH folder ${prefix} ${folder})
+file(RELATIVE_PATH library /${folder} /lib)
+set_target_properties(gstpinhole PROPERTIES INSTALL_RPATH $ORIGIN/${library}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gstreamer-1.0)
+install(TARGETS gstpinhole DESTINATION ${folder} COMPONENT gstreamer)

@@ -1,0 +1,96 @@
+#include "messages.h"
+
+static GValue value_of_numbers(ph_type type, const double *numbers)
+{
+    GValue value = G_VALUE_INIT;
+    if (type == PH_TYPE_BOOL || type == PH_TYPE_BANG) {
+        g_value_set_boolean(g_value_init(&value, G_TYPE_BOOLEAN), numbers[0] != 0);
+    } else if (type == PH_TYPE_INT || type == PH_TYPE_ENUM) {
+        g_value_set_int(g_value_init(&value, G_TYPE_INT), (int)numbers[0]);
+    } else if (type == PH_TYPE_FLOAT) {
+        g_value_set_double(g_value_init(&value, G_TYPE_DOUBLE), numbers[0]);
+    } else {
+        gst_value_array_init(&value, ph_type_numbers(type));
+        for (int i = 0; i < ph_type_numbers(type); i++) {
+            GValue number = value_of_numbers(PH_TYPE_FLOAT, &numbers[i]);
+            gst_value_array_append_and_take_value(&value, &number);
+        }
+    }
+    return value;
+}
+
+static GValue value_of_record(const ph_record *record, const char *data)
+{
+    GstStructure *structure = gst_structure_new_empty("record");
+    for (int i = 0; i < record->field_count; i++) {
+        const ph_field *field = &record->fields[i];
+        const void *at = data + field->offset;
+        const gboolean is_whole = field->type == PH_TYPE_BOOL || field->type == PH_TYPE_INT;
+        double numbers[PH_MAX_NUMBERS] = {0};
+        for (int n = 0; n < ph_type_numbers(field->type); n++)
+            numbers[n] = is_whole ? (double)((const int32_t *)at)[n] : ((const float *)at)[n];
+        GValue member = value_of_numbers(field->type, numbers);
+        gst_structure_take_value(structure, field->name, &member);
+    }
+    GValue value = G_VALUE_INIT;
+    g_value_take_boxed(g_value_init(&value, GST_TYPE_STRUCTURE), structure);
+    return value;
+}
+
+static GValue value_of_result(const ph_result *result, const ph_pin_info *pin)
+{
+    GValue value = G_VALUE_INIT;
+    if (result->record) {
+        gst_value_array_init(&value, result->shape.height);
+        for (int row = 0; row < result->shape.height; row++) {
+            GValue record =
+                value_of_record(result->record, (const char *)result->data + row * result->stride);
+            gst_value_array_append_and_take_value(&value, &record);
+        }
+    } else if (result->value[0] >= 0 && result->value[0] < pin->option_count) {
+        g_value_set_string(g_value_init(&value, G_TYPE_STRING),
+                           pin->options[(int)result->value[0]]);
+    } else {
+        value = value_of_numbers(result->shape.type, result->value);
+    }
+    return value;
+}
+
+/* The times are named as those of `level` and GStreamer's other analysers. */
+static void post(GstBaseTransform *element, const GstBuffer *buffer, const ph_pin_info *pin,
+                 const ph_result *result)
+{
+    const GstClockTime time = GST_BUFFER_PTS(buffer);
+    const GstSegment *segment = &element->segment;
+    const gboolean is_timed = segment->format == GST_FORMAT_TIME;
+    GstStructure *structure = gst_structure_new(
+        "pinhole", "pin", G_TYPE_STRING, pin->name, "timestamp", G_TYPE_UINT64, time, "duration",
+        G_TYPE_UINT64, GST_BUFFER_DURATION(buffer), "stream-time", G_TYPE_UINT64,
+        is_timed ? gst_segment_to_stream_time(segment, GST_FORMAT_TIME, time) : GST_CLOCK_TIME_NONE,
+        "running-time", G_TYPE_UINT64,
+        is_timed ? gst_segment_to_running_time(segment, GST_FORMAT_TIME, time)
+                 : GST_CLOCK_TIME_NONE,
+        NULL);
+    if (result->record)
+        gst_structure_set(structure, "found", G_TYPE_INT, result->found, NULL);
+    GValue value = value_of_result(result, pin);
+    gst_structure_take_value(structure, "value", &value);
+    gst_element_post_message(GST_ELEMENT(element),
+                             gst_message_new_element(GST_OBJECT(element), structure));
+}
+
+ph_status post_outputs(GstBaseTransform *element, ph_graph *graph, const GstBuffer *buffer)
+{
+    ph_pin_info pin;
+    for (int i = 0; ph_graph_pin(graph, PH_OUTPUTS, i, &pin) == PH_OK; i++) {
+        if (pin.type != PH_TYPE_LIST && !ph_type_numbers(pin.type))
+            continue;
+        ph_result result;
+        const ph_status status = ph_graph_read(graph, pin.name, TRUE, &result);
+        if (status < 0)
+            return status;
+        if (status == PH_OK)
+            post(element, buffer, &pin, &result);
+    }
+    return PH_OK;
+}

@@ -1,0 +1,302 @@
+"""The GStreamer element: from gst-launch, and in a pipeline that plays in this process."""
+
+import ctypes
+import json
+import re
+import shlex
+import shutil
+import time
+
+import numpy as np
+import pytest
+
+from hosts.gstreamer import ELEMENT, PLUGIN, SECOND, WARNING, Player, call
+from support import (
+    BUILD,
+    assert_same,
+    chain,
+    command,
+    execute,
+    needs_ffmpeg,
+    noise,
+    open_graph,
+    run,
+)
+
+pytestmark = pytest.mark.skipif(
+    not (PLUGIN.exists() and shutil.which("gst-launch-1.0")), reason="needs GStreamer"
+)
+NEAR_SIXTY = [(60, 60), (61, 60), (60, 61), (61, 61)]
+GREY = noise("r8", (16, 8))
+
+
+@pytest.fixture(scope="module")
+def tool(tmp_path_factory):
+    """Runs one of GStreamer's programs, for which a warning of GLib's is fatal."""
+    registry = tmp_path_factory.mktemp("gstreamer") / "registry.bin"
+    usual = {"GST_PLUGIN_PATH": PLUGIN.parent, "GST_REGISTRY": registry}
+    usual["G_DEBUG"] = "fatal-warnings"
+
+    def start(name, line, env=None, **options):
+        return execute(f"gst-{name}-1.0", *shlex.split(line), env=usual | (env or {}), **options)
+
+    return start
+
+
+def save(path, graph):
+    path.write_text(json.dumps(graph))
+    return path
+
+
+def test_gst_inspect_describes_it(tool):
+    text = tool("inspect", "pinhole").stdout
+    for part in "Filter/Effect", "GstChildProxy", "I420", "graph  ", "post-messages":
+        assert part in text
+
+
+@pytest.mark.skipif(not (BUILD / "build.ninja").exists(), reason="needs the build tree")
+def test_it_is_installed_where_gstreamer_looks(tool, tmp_path):
+    for part in "runtime", "gstreamer":
+        execute("cmake", "--install", BUILD, "--prefix", tmp_path / "usr", "--component", part)
+    folder = execute("pkg-config", "--variable=pluginsdir", "gstreamer-1.0").stdout.strip()
+    env = {"GST_PLUGIN_PATH": f"{tmp_path}{folder}", "GST_REGISTRY": tmp_path / "registry.bin"}
+    tool("launch", "videotestsrc num-buffers=1 ! pinhole graph=Invert ! fakesink", env)
+
+
+@needs_ffmpeg
+def test_a_video_gives_the_commands_pixels(tool, tmp_path):
+    """VP9 decodes exactly, so both are given the same frames."""
+    words = "-f lavfi -i testsrc2=s=162x90 -frames:v 6 -colorspace bt709 -color_range tv in.webm"
+    execute("ffmpeg", *words.split(), cwd=tmp_path)
+    words = "--in image=in.webm --set softness=2.5 --out output=%d.npy"
+    graph = chain("GaussianBlur", "RunningAverage", ("ConvertFormat", {"format": "rgba8"}))
+    graph["inputs"]["softness"] = {"type": "float"}
+    graph["nodes"]["n0"]["link"]["sigma"] = "softness"
+    command("run", save(tmp_path / "graph.json", graph), *words.split(), cwd=tmp_path)
+    tool(
+        "launch",
+        "filesrc location=in.webm ! matroskademux ! vp9dec ! pinhole graph=graph.json "
+        "pins::softness=2.5 ! video/x-raw,format=RGBA ! filesink location=out.raw",
+        cwd=tmp_path,
+    )
+    expected = np.stack([np.load(path) for path in sorted(tmp_path.glob("*.npy"))])
+    assert expected.shape == (6, 90, 162, 4) and expected.std() > 30
+    assert_same(np.fromfile(tmp_path / "out.raw", np.uint8).reshape(expected.shape), expected)
+
+
+@pytest.mark.parametrize(
+    ("middle", "status", "message"),
+    [
+        ("pinhole", 255, "set graph="),
+        ("pinhole graph=Invrt", 255, 'did you mean "Invert"?'),
+        ("pinhole graph=missing.json pins::sigma=2", 255, "missing.json: No such file"),
+        ("pinhole graph=Blur pins::radios=2", 1, 'no property "pins::radios"'),
+        ("pinhole graph=Resize pins::size=wide", 255, 'input "size" must be [x, y]'),
+        ("pinhole graph=Invert output=outptu", 255, 'did you mean "output"?'),
+        ("pinhole graph=Invert input=apply", 255, "video needs an image"),
+        ("pinhole graph=Invert device=abacus", 1, "no device matches"),
+        ("pinhole graph=Expression pins::expression=nonsense", 1, "nonsense"),
+        ("video/x-raw,width=40000,height=1 ! pinhole graph=Invert", 1, "32768"),
+        ("video/x-raw,width=64 ! pinhole graph=Resize ! video/x-raw,width=64", 1, "videoscale"),
+        ("video/x-raw,format=I420,colorimetry=bt2020 ! pinhole graph=Invert", 1, "videoconvert"),
+    ],
+)
+def test_errors_go_to_the_bus(tool, middle, status, message):
+    line = f"videotestsrc num-buffers=1 ! {middle} ! fakesink"
+    assert message in tool("launch", line, status=status).stderr
+
+
+def test_a_german_locale_changes_nothing(tool, tmp_path, german):
+    graph = chain(("Expression", {"expression": "input * a + b + input2", "a": 0.04}))
+    graph["inputs"] |= {"b": {"type": "float"}, "tint": {"type": "color"}}
+    graph["nodes"]["flat"] = {"type": "Constant", "link": {"color": "tint"}, "set": {"size": 4}}
+    graph["nodes"]["n0"]["link"] |= {"b": "b", "input2": "flat.output"}
+    save(tmp_path / "graph.json", graph)
+    line = (
+        "videotestsrc num-buffers=1 pattern=white ! video/x-raw,format=RGBA,width=4,height=4 ! "
+        "pinhole graph=graph.json pins::b=0.04 pins::tint=[0.04,0,0.08] ! filesink location=out"
+    )
+    for env in {"LC_ALL": "C"}, german:
+        tool("launch", line, env, cwd=tmp_path)
+        assert list((tmp_path / "out").read_bytes()) == [30, 20, 40, 255] * 16
+
+
+@pytest.mark.parametrize(
+    ("video", "format"),
+    [
+        ("RGBA", "rgba8"),
+        ("BGR", "bgr8"),
+        ("GRAY8", "r8"),
+        ("GRAY16_LE", "r16"),
+        ("RGBA64_LE", "rgba16"),
+    ],
+)
+def test_round_trip(tmp_path, video, format):
+    graph = save(tmp_path / "graph.json", chain())
+    with Player(f"graph={graph}", f"video/x-raw,format={video}") as player:
+        for frame, size in enumerate([*NEAR_SIXTY, (1, 1)]):
+            image = noise(format, size)
+            assert_same(player.push(image, video), image)
+            assert player.times == (frame * SECOND // 10, SECOND // 10)
+
+
+@pytest.mark.parametrize(("video", "order"), [("RGBA", [0, 1, 2, 3]), ("BGRA", [2, 1, 0, 3])])
+def test_invert_keeps_alpha_and_order(video, order):
+    with Player("graph=Invert") as player:
+        pixel = np.uint8([[[255, 128, 0, 64]]])[..., order]
+        assert player.push(pixel, video).tolist() == [[[0, 127, 255, 64]]]
+
+
+@pytest.mark.parametrize(
+    ("video", "colorimetry", "space"),
+    [
+        ("I420", "bt601", "bt601"),
+        ("YV12", "bt709", "bt709"),
+        ("I420", "1:3:5:1", "bt709_full_range"),
+    ],
+)
+def test_strides_and_colorimetry(video, colorimetry, space):
+    data = noise("r8", (6, 6))
+    graph = open_graph("Invert")
+    graph.feed("input", data, "yuv420p", space)
+    luma, u, v = data[:4], data[4].reshape(2, 3), data[5].reshape(2, 3)
+    padded = np.full((12, 20), 99, np.uint8)
+    padded[1:5, :6] = luma
+    padded[6:8, :3], padded[9:11, :3] = (u, v) if video == "I420" else (v, u)
+    with Player("graph=Invert") as player:
+        planes = [(20, 20), (120, 20), (180, 20)]
+        image = player.push(padded, video, (6, 4), f",colorimetry={colorimetry}", planes)
+        assert_same(image, graph()["output"])
+
+
+def test_every_kind_of_pin_changes_while_playing():
+    with Player("graph=Threshold pins::threshold=0.25") as player:
+        values = {"threshold": 0.25}
+        for pin, value in ("threshold", 0.75), ("mode", "to_zero"), ("apply", False):
+            assert_same(player.push(GREY, "GRAY8"), run("Threshold", input=GREY, **values))
+            player.set(f"pins::{pin}", value)
+            values[pin] = value
+        assert_same(player.push(GREY, "GRAY8"), GREY)
+        assert player.get("threshold", ctypes.c_double) == 0.75
+
+
+def test_pins_of_any_name_and_text(tmp_path):
+    graph = chain()
+    names = {"name": "pin-name", "2 go": "pin-2-go", "a_b": "a-b", "a b": "pin-a-b"}
+    graph["inputs"] |= {name: {"type": "int"} for name in names} | {"words": {"type": "string"}}
+    graph["outputs"] |= {name: name for name in names}
+    with Player(f"graph={save(tmp_path / 'graph.json', graph)}") as player:
+        for number, name in enumerate(names.values()):
+            player.set(f"pins::{name}", number + 5)
+        call("g_object_set", player.pins, "words", '"C:\\new', None)
+        player.push(GREY, "GRAY8")
+        assert [text.split("(int)")[1] for text in player.messages(ELEMENT)] == [
+            "5;",
+            "6;",
+            "7;",
+            "8;",
+        ]
+        assert player.get("words", ctypes.c_char_p) == b'"C:\\new'
+
+
+def test_a_pin_follows_a_control_source():
+    with Player("graph=Threshold") as player:
+        source = call("gst_interpolation_control_source_new")
+        call("gst_util_set_object_arg", source, "mode", "linear")
+        for when, value in (0, 0.1), (SECOND, 1.1):
+            call("gst_timed_value_control_source_set", source, when, ctypes.c_double(value))
+        binding = call("gst_direct_control_binding_new_absolute", player.pins, "threshold", source)
+        call("gst_object_add_control_binding", player.pins, binding)
+        for value in 0.1, 0.2, 0.3:
+            assert_same(player.push(GREY, "GRAY8"), run("Threshold", input=GREY, threshold=value))
+
+
+def test_a_wrong_value_is_a_warning_and_the_show_goes_on():
+    with Player("graph=Resize pins::size=[4,2]") as player:
+        before = player.push(GREY, "GRAY8")
+        player.set("pins::size", "wide")
+        assert_same(player.push(GREY, "GRAY8"), before)
+        assert ["must be [x, y]" in text for text in player.messages(WARNING)] == [True]
+        assert player.get("size", ctypes.c_char_p) == b"[4,2]"
+
+
+def test_a_kernel_that_does_not_compile_is_reported_once():
+    with Player("graph=Expression pins::expression=1-input") as player:
+        player.push(GREY, "GRAY8")
+        player.set("pins::expression", "nonsense")
+        for image in GREY, GREY, noise("r8", (32, 4)):
+            assert_same(player.push(image, "GRAY8"), 255 - image)
+        assert ["nonsense" in text for text in player.messages(WARNING)] == [True]
+
+
+def test_the_graph_changes_the_size():
+    with Player("graph=Resize") as player:
+        assert player.push(GREY, "GRAY8").shape == (4, 8)
+        player.set("pins::size", "[61, 3]")
+        assert_same(player.push(GREY, "GRAY8"), run("Resize", input=GREY, size=[61, 3]))
+        player.set("pins::size", "0")
+        assert player.push(noise("r8", (60, 62)), "GRAY8").shape == (31, 30)
+
+
+def test_a_size_that_is_dragged_in_a_live_pipeline():
+    with Player("graph=Resize", live=True) as player:
+        for width in range(10, 40):
+            player.set("pins::size", [width, 4])
+            player.push(GREY, "GRAY8")
+            time.sleep(width % 3 / 200)
+        deadline = time.monotonic() + 60
+        while player.push(GREY, "GRAY8").shape != (4, 39):
+            assert time.monotonic() < deadline
+        assert not player.messages(WARNING)
+
+
+def test_a_stream_that_changes_size_resets_history():
+    frames = [noise("r8", size, seed) for size in [(16, 8), (61, 60)] for seed in range(3)]
+    graph = open_graph("FrameDifference")
+    with Player("graph=FrameDifference") as player:
+        for frame in frames:
+            assert_same(player.push(frame, "GRAY8"), graph(input=frame)["output"])
+        player.set("pins::reset", True)
+        for frame, reset in (frames[3], True), (frames[4], False):
+            assert_same(player.push(frame, "GRAY8"), graph(input=frame, reset=reset)["output"])
+
+
+def test_the_graph_is_replaced_while_playing(tmp_path):
+    broken = save(tmp_path / "broken.json", chain(("Expression", {"expression": "nonsense"})))
+    with Player("graph=Invert") as player:
+        for name, message in ("Invrt", "did you mean"), (broken, "nonsense"):
+            assert_same(player.push(GREY, "GRAY8"), 255 - GREY)
+            player.set("graph", name)
+            assert_same(player.push(GREY, "GRAY8"), 255 - GREY)
+            assert message in player.messages(WARNING)[0]
+        for name, expected in ("Mean", GREY), ("Threshold", None), ("Resize", None):
+            player.set("graph", name)
+            expected = run(name, input=GREY) if expected is None else expected
+            assert_same(player.push(GREY, "GRAY8"), expected)
+
+
+def test_lists_are_messages_and_the_video_passes_through():
+    mask = np.zeros((8, 16), np.uint8)
+    mask[1:4, 2:5] = mask[6, 12] = 255
+    with Player("graph=Blobs pins::max_count=1") as player:
+        player.push(mask * 0, "GRAY8")
+        assert_same(player.push(mask, "GRAY8"), mask)
+        empty, full = (
+            re.sub(r"\(\w+\)", "", text.replace("\\", "")) for text in player.messages(ELEMENT)
+        )
+        assert "found=0, value=<  >" in empty
+        assert "pin=blobs, timestamp=100000000" in full and "found=2" in full
+        assert "x=3, y=2, area=9" in full and "bounds=< 2, 1, 3, 3 >" in full
+        player.set("post-messages", False)
+        player.push(mask, "GRAY8")
+        assert not player.messages(ELEMENT)
+
+
+def test_unconnected_inputs_have_their_defaults(tmp_path):
+    graph = chain("Invert") | {"inputs": {"image": {"type": "image"}, "other": {"type": "image"}}}
+    graph["nodes"]["both"] = {"type": "Add", "link": {"input": "n0.output", "input2": "other"}}
+    graph["outputs"] = {"output": "both.output"}
+    with Player(f"graph={save(tmp_path / 'graph.json', graph)}") as player:
+        assert_same(player.push(GREY, "GRAY8"), run(graph, image=GREY))
+        player.set("output", "n0.output")
+        assert_same(player.push(GREY, "GRAY8"), 255 - GREY)
