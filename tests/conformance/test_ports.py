@@ -61,6 +61,27 @@ def test_color_spaces(space):
     assert_close(result[0, 0, :3], np.rint(rgb * 255).astype(np.uint8), 1)
 
 
+@pytest.mark.parametrize(("format", "order"), [("rgba8", [0, 1, 2, 3]), ("bgra8", [2, 1, 0, 3])])
+def test_invert_keeps_alpha_and_order(format, order):
+    graph = open_graph("Invert")
+    graph.feed("input", np.uint8([[[255, 128, 0, 64]]])[..., order], format)
+    assert graph()["output"].tolist() == [[[0, 127, 255, 64]]]
+
+
+def test_an_input_that_is_never_fed_has_its_default():
+    image = noise("r8", (61, 60))
+    assert_same(open_graph("Add")(input=image)["output"], image)
+    assert open_graph("Invert")()["output"].tolist() == [[[255, 255, 255, 0]]]
+
+
+def test_a_change_of_size_in_mid_run_resets_history():
+    graph = open_graph("FrameDifference")
+    for size in NEAR_SIXTY:
+        first, second = noise("r8", size, 1), noise("r8", size, 2)
+        assert_same(graph(input=first)["output"], np.zeros_like(first))
+        assert_same(graph(input=second)["output"], cv2.absdiff(first, second))
+
+
 def test_any_stride():
     ramp = np.arange(128, dtype=np.uint8).reshape(8, 16)
     for view in (

@@ -61,7 +61,7 @@ static GType options_type(const ph_pin_info *pin, const char *type_name)
         const char *option = g_intern_string(pin->options[i]);
         values[i] = (GEnumValue){i, option, option};
     }
-    return g_enum_register_static(type_name, values);
+    return g_enum_register_static(type_name, values); /* NOLINT(clang-analyzer-unix.Malloc) */
 }
 
 /* The nick keeps the pin's own name. */
