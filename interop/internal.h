@@ -2,7 +2,7 @@
 #ifndef INTEROP_INTERNAL_H
 #define INTEROP_INTERNAL_H
 
-#include <pinhole/interop.h>
+#include <pinhole/opengl.h>
 
 #include <CL/cl_ext.h>
 #include <stdbool.h>
@@ -41,14 +41,19 @@ union handle {
 extern const struct handle_names {
     const char *vulkan_memory_extension, *vulkan_semaphore_extension;
     const char *opencl_memory_extension, *opencl_semaphore_extension;
+    const char *opengl_memory_extension, *opengl_semaphore_extension;
     VkExternalMemoryHandleTypeFlagBits vulkan_memory;
     VkExternalSemaphoreHandleTypeFlagBits vulkan_semaphore;
     cl_uint opencl_memory, opencl_semaphore;
 } opaque;
 
 /* Each handle is for one import, and goes to finish_import() after it. */
-bool export_memory(const ph_interop *interop, VkDeviceMemory memory, union handle *handle);
+bool export_memory(const ph_interop *interop, VkDeviceMemory memory,
+                   VkExternalMemoryHandleTypeFlagBits type, union handle *handle);
 bool export_semaphore(const ph_interop *interop, VkSemaphore semaphore, union handle *handle);
+void opengl_import_memory(ph_opengl_loader load, uint32_t name, uint64_t bytes,
+                          union handle handle);
+void opengl_import_semaphore(ph_opengl_loader load, uint32_t name, union handle handle);
 void finish_import(union handle handle, bool succeeded);
 
 size_t page_size(void);
@@ -68,7 +73,37 @@ struct opencl_side {
 };
 
 bool describe_opencl(cl_command_queue queue, struct opencl_side *side);
+bool has_uuid(VkPhysicalDevice device, const uint8_t uuid[VK_UUID_SIZE]);
 bool is_same_device(const struct opencl_side *side, VkPhysicalDevice device);
+
+/* ---- choice.c ------------------------------------------------------------------------------ */
+
+/* An odd size, so that a wrong pitch or tiling shows. */
+enum { PATTERN_WIDTH = 67, PATTERN_HEIGHT = 35 };
+
+struct pattern {
+    uint32_t rows[PATTERN_HEIGHT][PATTERN_WIDTH];
+};
+
+struct pattern pattern_make(uint32_t seed);
+bool pattern_write(cl_command_queue queue, const ph_share_target *target,
+                   const struct pattern *pattern);
+bool pattern_read(cl_command_queue queue, const ph_share_target *target, struct pattern *pattern);
+bool pattern_arrived(const struct pattern *sent, const struct pattern *received, const char *where);
+
+enum { PASSED_BYTES = 1024 };
+
+struct route_choice {
+    ph_route route;
+    bool require_zero_copy;
+    bool (*try_route)(void *user, ph_route route);
+    void *user;
+    const char *device_name;
+    char *passed; /* gets a line for each that fails */
+};
+
+/* Tries the route that is asked for, or each in turn until one works. */
+bool choose_route(const struct route_choice *choice);
 
 /* ---- interop.c ----------------------------------------------------------------------------- */
 
@@ -79,7 +114,7 @@ struct ph_interop {
     VkCommandPool pool;
     VkPhysicalDeviceProperties properties;
     struct opencl_side cl;
-    char passed[1024];
+    char passed[PASSED_BYTES];
 
     /* What both sides have. */
     VkExternalMemoryHandleTypeFlagBits handle_type; /* 0 for none */
@@ -91,6 +126,9 @@ struct ph_interop {
     clEnqueueSignalSemaphoresKHR_fn signal_semaphores;
     clReleaseSemaphoreKHR_fn release_semaphore;
 };
+
+/* Opens both sides, with no route chosen. */
+bool interop_open(const ph_interop_desc *desc, ph_interop **result);
 
 /* ---- objects.c: Vulkan's boilerplate ------------------------------------------------------- */
 
@@ -123,6 +161,9 @@ bool allocate_memory(const ph_interop *interop, VkMemoryRequirements needs,
 /* These take the format and size from `image`. `external` may be 0. */
 bool image_create_unbound(const ph_interop *interop, struct image *image, VkImageTiling tiling,
                           VkImageUsageFlags usage, VkExternalMemoryHandleTypeFlags external);
+/* Gives an unbound image memory of its own. */
+bool image_allocate(const ph_interop *interop, struct image *image, VkMemoryPropertyFlags wanted,
+                    VkExternalMemoryHandleTypeFlags external);
 bool image_bind(const ph_interop *interop, struct image *image);
 bool image_create(const ph_interop *interop, struct image *image, VkImageUsageFlags usage,
                   VkExternalMemoryHandleTypeFlags external);
@@ -177,7 +218,12 @@ const char *route_obstacle(const ph_interop *interop, ph_route route);
 bool route_imports(ph_route route);
 /* Makes the memory of a slot that has its image's format and size, or else its `bytes`. */
 bool route_create_memory(const ph_interop *interop, ph_route route, struct slot *slot);
+/* The same for an image that OpenGL is to import and draw into. */
+bool route_create_drawable(const ph_interop *interop, ph_route route, struct slot *slot);
+/* Sets `stride` and `bytes` for a buffer of the image's size. */
+void slot_align_rows(struct slot *slot);
 bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore);
+void semaphore_destroy(const ph_interop *interop, const struct semaphore *semaphore);
 
 /* ---- swapchain.c --------------------------------------------------------------------------- */
 

@@ -1,19 +1,10 @@
 /* Opening both sides, and choosing the route between them. */
 #include "internal.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* An odd size, so that a wrong pitch or tiling shows. */
-enum { PATTERN_WIDTH = 67, PATTERN_HEIGHT = 35, MAX_QUEUE_FAMILIES = 32 };
-
-const char *ph_route_name(ph_route route)
-{
-    static const char *const names[] = {"best", "shared-image", "shared-buffer", "host-memory",
-                                        "copy"};
-    return route >= 0 && route < (ph_route)COUNT_OF(names) ? names[route] : NULL;
-}
+enum { MAX_QUEUE_FAMILIES = 32 };
 
 static bool has(const char *const *names, uint32_t count, const char *name)
 {
@@ -99,65 +90,33 @@ static bool create_vulkan(ph_interop *interop, const ph_interop_desc *desc)
     return true;
 }
 
-static bool send_pattern(const ph_interop *interop, ph_share *share, const uint32_t *pattern)
+static bool pass_pattern(const ph_interop *interop, ph_share *share)
 {
-    const size_t corner[3] = {0};
-    const size_t row_bytes = PATTERN_WIDTH * sizeof(*pattern);
+    const struct pattern sent = pattern_make(1);
+    struct pattern received;
     ph_share_target target;
     ph_texture texture;
-    REQUIRE(!ph_share_begin(share, &target));
-    if (target.stride)
-        TRY_CL(clEnqueueWriteBufferRect(interop->cl.queue, target.memory, CL_TRUE, corner, corner,
-                                        (size_t[3]){row_bytes, PATTERN_HEIGHT, 1}, target.stride, 0,
-                                        row_bytes, 0, pattern, 0, NULL, NULL));
-    else
-        TRY_CL(clEnqueueWriteImage(interop->cl.queue, target.memory, CL_TRUE, corner,
-                                   (size_t[3]){PATTERN_WIDTH, PATTERN_HEIGHT, 1}, row_bytes, 0,
-                                   pattern, 0, NULL, NULL));
-    return !ph_share_end(share, &texture);
+    return !ph_share_begin(share, &target) && pattern_write(interop->cl.queue, &target, &sent) &&
+           !ph_share_end(share, &texture) && !ph_share_download(share, &received) &&
+           pattern_arrived(&sent, &received, "Vulkan");
 }
 
-/* An import can succeed and still give wrong pixels, so a route has to prove itself. */
-static bool try_route(ph_interop *interop, ph_route route)
+static bool try_route(void *user, ph_route route)
 {
-    uint32_t sent[PATTERN_WIDTH * PATTERN_HEIGHT];
-    uint32_t received[COUNT_OF(sent)];
+    ph_interop *interop = user;
     const char *obstacle = route_obstacle(interop, route);
     if (obstacle)
         return fail("%s", obstacle);
-    for (uint32_t i = 0; i < COUNT_OF(sent); i++)
-        sent[i] = (i + 1) * 2654435761U;
-
     ph_share *share = NULL;
     interop->info.route = route;
-    const bool arrived = !ph_share_create(interop, VK_FORMAT_R8G8B8A8_UNORM, PATTERN_WIDTH,
-                                          PATTERN_HEIGHT, &share) &&
-                         send_pattern(interop, share, sent) && !ph_share_download(share, received);
+    const bool works = !ph_share_create(interop, VK_FORMAT_R8G8B8A8_UNORM, PATTERN_WIDTH,
+                                        PATTERN_HEIGHT, &share) &&
+                       pass_pattern(interop, share);
     ph_share_destroy(share);
-    return arrived &&
-           (memcmp(sent, received, sizeof(sent)) == 0 || fail("a test pattern arrived changed"));
+    return works;
 }
 
-static bool choose_route(ph_interop *interop, const ph_interop_desc *desc)
-{
-    const ph_route first = desc->route ? desc->route : PH_ROUTE_SHARED_IMAGE;
-    const ph_route last = desc->route ? desc->route : PH_ROUTE_COPY;
-    if (!ph_route_name(desc->route))
-        return fail("there is no route number %d", desc->route);
-    for (ph_route route = first; route <= last; route++) {
-        if (route == PH_ROUTE_COPY && desc->require_zero_copy)
-            fail("it reads back, and zero copy is required");
-        else if (try_route(interop, route))
-            return true;
-        const size_t used = strlen(interop->passed);
-        snprintf(interop->passed + used, sizeof(interop->passed) - used, "%s%s: %s",
-                 used ? "\n" : "", ph_route_name(route), ph_interop_error());
-    }
-    return fail("no route works from OpenCL to %s:\n%s", interop->properties.deviceName,
-                interop->passed);
-}
-
-static bool open_interop(ph_interop *interop, const ph_interop_desc *desc)
+static bool open_both_sides(ph_interop *interop, const ph_interop_desc *desc)
 {
     REQUIRE(describe_opencl(desc->cl_queue, &interop->cl));
     TRY_CL(clRetainCommandQueue(desc->cl_queue));
@@ -184,19 +143,33 @@ static bool open_interop(ph_interop *interop, const ph_interop_desc *desc)
         .queueFamilyIndex = interop->vk.queue_family,
     };
     TRY_VK(vkCreateCommandPool(interop->vk.device, &pool, NULL, &interop->pool));
-    return choose_route(interop, desc);
+    return true;
+}
+
+bool interop_open(const ph_interop_desc *desc, ph_interop **result)
+{
+    ph_interop *interop = calloc(1, sizeof(*interop));
+    const bool is_open = interop ? open_both_sides(interop, desc) : fail("out of memory");
+    if (!is_open)
+        ph_interop_destroy(interop);
+    *result = is_open ? interop : NULL;
+    return *result;
 }
 
 int32_t ph_interop_create(const ph_interop_desc *desc, ph_interop **result)
 {
     if (!desc || !result)
         return status_of(fail("%s() was given NULL", __func__));
-    ph_interop *interop = calloc(1, sizeof(*interop));
-    const bool is_open = interop ? open_interop(interop, desc) : fail("out of memory");
-    if (!is_open)
+    if (!interop_open(desc, result))
+        return status_of(false);
+    ph_interop *interop = *result;
+    if (!choose_route(&(struct route_choice){desc->route, desc->require_zero_copy, try_route,
+                                             interop, interop->info.device_name,
+                                             interop->passed})) {
         ph_interop_destroy(interop);
-    *result = is_open ? interop : NULL;
-    return status_of(is_open);
+        *result = NULL;
+    }
+    return status_of(*result);
 }
 
 void ph_interop_destroy(ph_interop *interop)

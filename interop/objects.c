@@ -40,16 +40,15 @@ bool allocate_memory(const ph_interop *interop, VkMemoryRequirements needs,
 }
 
 /* An import has no offset, so what is exported has an allocation to itself. */
-static bool allocate_on_device(const ph_interop *interop, VkMemoryRequirements needs, VkImage image,
-                               VkBuffer buffer, VkExternalMemoryHandleTypeFlags external,
-                               VkDeviceMemory *memory)
+static bool allocate_dedicated(const ph_interop *interop, VkMemoryRequirements needs,
+                               VkMemoryPropertyFlags wanted, VkImage image, VkBuffer buffer,
+                               VkExternalMemoryHandleTypeFlags external, VkDeviceMemory *memory)
 {
     const VkMemoryDedicatedAllocateInfo dedicated = {
         VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, NULL, image, buffer};
     const VkExportMemoryAllocateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
                                                  &dedicated, external};
-    return allocate_memory(interop, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-                           external ? &exported : NULL, memory);
+    return allocate_memory(interop, needs, wanted, external ? &exported : NULL, memory);
 }
 
 bool image_create_unbound(const ph_interop *interop, struct image *image, VkImageTiling tiling,
@@ -98,15 +97,21 @@ bool image_bind(const ph_interop *interop, struct image *image)
     return true;
 }
 
+bool image_allocate(const ph_interop *interop, struct image *image, VkMemoryPropertyFlags wanted,
+                    VkExternalMemoryHandleTypeFlags external)
+{
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(interop->vk.device, image->handle, &needs);
+    return allocate_dedicated(interop, needs, wanted, image->handle, VK_NULL_HANDLE, external,
+                              &image->memory) &&
+           image_bind(interop, image);
+}
+
 bool image_create(const ph_interop *interop, struct image *image, VkImageUsageFlags usage,
                   VkExternalMemoryHandleTypeFlags external)
 {
-    VkMemoryRequirements needs;
-    REQUIRE(image_create_unbound(interop, image, VK_IMAGE_TILING_OPTIMAL, usage, external));
-    vkGetImageMemoryRequirements(interop->vk.device, image->handle, &needs);
-    return allocate_on_device(interop, needs, image->handle, VK_NULL_HANDLE, external,
-                              &image->memory) &&
-           image_bind(interop, image);
+    return image_create_unbound(interop, image, VK_IMAGE_TILING_OPTIMAL, usage, external) &&
+           image_allocate(interop, image, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, external);
 }
 
 void image_destroy(const ph_interop *interop, struct image *image)
@@ -169,8 +174,8 @@ bool buffer_create(const ph_interop *interop, struct buffer *buffer, VkDeviceSiz
     VkMemoryRequirements needs;
     REQUIRE(buffer_create_unbound(interop, buffer, bytes, external, &needs));
     if (external) {
-        REQUIRE(allocate_on_device(interop, needs, VK_NULL_HANDLE, buffer->handle, external,
-                                   &buffer->memory));
+        REQUIRE(allocate_dedicated(interop, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+                                   VK_NULL_HANDLE, buffer->handle, external, &buffer->memory));
     } else {
         REQUIRE(allocate_memory(interop, needs,
                                 VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |

@@ -41,14 +41,19 @@ bool describe_opencl(cl_command_queue queue, struct opencl_side *side)
     return read_extensions(device, side);
 }
 
-bool is_same_device(const struct opencl_side *side, VkPhysicalDevice device)
+bool has_uuid(VkPhysicalDevice device, const uint8_t uuid[VK_UUID_SIZE])
 {
     VkPhysicalDeviceIDProperties identity = {.sType =
                                                  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     vkGetPhysicalDeviceProperties2(
         device, &(VkPhysicalDeviceProperties2){
                     .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &identity});
-    return side->has_uuid && memcmp(side->uuid, identity.deviceUUID, VK_UUID_SIZE) == 0;
+    return memcmp(uuid, identity.deviceUUID, VK_UUID_SIZE) == 0;
+}
+
+bool is_same_device(const struct opencl_side *side, VkPhysicalDevice device)
+{
+    return side->has_uuid && has_uuid(device, side->uuid);
 }
 
 static int suitability(const struct opencl_side *side, VkPhysicalDevice device)

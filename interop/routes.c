@@ -34,8 +34,8 @@ static size_t round_up(size_t number, size_t step)
 static bool import_memory(const ph_interop *interop, struct slot *slot, size_t buffer_bytes)
 {
     union handle handle;
-    REQUIRE(
-        export_memory(interop, buffer_bytes ? slot->buffer.memory : slot->image.memory, &handle));
+    REQUIRE(export_memory(interop, buffer_bytes ? slot->buffer.memory : slot->image.memory,
+                          interop->handle_type, &handle));
     const bool is_opaque = interop->handle_type == opaque.vulkan_memory;
     const cl_mem_properties source[] = {is_opaque ? opaque.opencl_memory
                                                   : CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR,
@@ -75,13 +75,18 @@ static bool create_buffer(const ph_interop *interop, struct slot *slot, bool is_
     return opencl_ok(result, "clCreateBuffer");
 }
 
+void slot_align_rows(struct slot *slot)
+{
+    slot->stride =
+        round_up((size_t)slot->image.width * find_format(slot->image.format)->bytes, ROW_ALIGNMENT);
+    slot->bytes = slot->stride * slot->image.height;
+}
+
 /* A linear image imports as a buffer without complaint and with wrong pixels, so this copies. */
 static bool create_copied_image(const ph_interop *interop, struct slot *slot, bool is_shared)
 {
     const VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    slot->stride =
-        round_up((size_t)slot->image.width * find_format(slot->image.format)->bytes, ROW_ALIGNMENT);
-    slot->bytes = slot->stride * slot->image.height;
+    slot_align_rows(slot);
     return image_create(interop, &slot->image, usage, 0) && create_buffer(interop, slot, is_shared);
 }
 
@@ -132,18 +137,24 @@ static bool share_pages(const ph_interop *interop, struct slot *slot, VkMemoryRe
     return true;
 }
 
-static bool create_host_image(const ph_interop *interop, struct slot *slot)
+/* Sets `stride` and `bytes` from a linear image, and returns the offset of its first row. */
+static size_t read_layout(const ph_interop *interop, struct slot *slot)
 {
-    VkMemoryRequirements needs;
     VkSubresourceLayout layout;
-    REQUIRE(image_create_unbound(interop, &slot->image, VK_IMAGE_TILING_LINEAR,
-                                 VK_IMAGE_USAGE_SAMPLED_BIT, HOST_PAGES));
-    vkGetImageMemoryRequirements(interop->vk.device, slot->image.handle, &needs);
     vkGetImageSubresourceLayout(interop->vk.device, slot->image.handle,
                                 &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT, 0, 0}, &layout);
     slot->stride = layout.rowPitch;
     slot->bytes = slot->stride * slot->image.height;
-    return share_pages(interop, slot, needs, layout.offset, &slot->image.memory) &&
+    return layout.offset;
+}
+
+static bool create_host_image(const ph_interop *interop, struct slot *slot)
+{
+    VkMemoryRequirements needs;
+    REQUIRE(image_create_unbound(interop, &slot->image, VK_IMAGE_TILING_LINEAR,
+                                 VK_IMAGE_USAGE_SAMPLED_BIT, HOST_PAGES));
+    vkGetImageMemoryRequirements(interop->vk.device, slot->image.handle, &needs);
+    return share_pages(interop, slot, needs, read_layout(interop, slot), &slot->image.memory) &&
            image_bind(interop, &slot->image);
 }
 
@@ -169,6 +180,46 @@ bool route_create_memory(const ph_interop *interop, ph_route route, struct slot 
     }
 }
 
+/* OpenGL imports only what Vulkan has allocated, so here the pages are Vulkan's own. */
+static bool create_mapped_image(const ph_interop *interop, struct slot *slot,
+                                VkImageUsageFlags usage)
+{
+    const VkMemoryPropertyFlags wanted =
+        VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    struct image *image = &slot->image;
+    void *pages = NULL;
+    cl_int result = CL_SUCCESS;
+    REQUIRE(
+        image_create_unbound(interop, image, VK_IMAGE_TILING_LINEAR, usage, opaque.vulkan_memory));
+    REQUIRE(image_allocate(interop, image, wanted, opaque.vulkan_memory));
+    TRY_VK(vkMapMemory(interop->vk.device, image->memory, 0, VK_WHOLE_SIZE, 0, &pages));
+    const size_t offset = read_layout(interop, slot);
+    slot->memory = clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                  slot->bytes, (char *)pages + offset, &result);
+    return opencl_ok(result, "clCreateBuffer");
+}
+
+bool route_create_drawable(const ph_interop *interop, ph_route route, struct slot *slot)
+{
+    const VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                                    VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    if (route == PH_ROUTE_HOST_MEMORY)
+        REQUIRE(create_mapped_image(interop, slot, usage));
+    else
+        REQUIRE(image_create(interop, &slot->image, usage, opaque.vulkan_memory) &&
+                import_memory(interop, slot, 0));
+
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    bool done = commands_create(interop, &commands) &&
+                commands_begin(commands, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
+    if (done) {
+        barrier(commands, slot->image.handle, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+        done = commands_run(interop, commands);
+    }
+    commands_destroy(interop, commands);
+    return done;
+}
+
 /* No list of devices is passed: its constant differs between releases of the extension. */
 bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore)
 {
@@ -186,4 +237,11 @@ bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore)
     semaphore->opencl = interop->create_semaphore(interop->cl.context, properties, &result);
     finish_import(handle, result == CL_SUCCESS);
     return opencl_ok(result, "importing a semaphore");
+}
+
+void semaphore_destroy(const ph_interop *interop, const struct semaphore *semaphore)
+{
+    if (semaphore->opencl)
+        interop->release_semaphore(semaphore->opencl);
+    vkDestroySemaphore(interop->vk.device, semaphore->vulkan, NULL);
 }

@@ -136,13 +136,6 @@ int32_t ph_share_create_buffer(ph_interop *interop, int64_t bytes, ph_share **sh
     return status_of(create(interop, &(struct slot){.bytes = bytes > 0 ? bytes : 0}, share));
 }
 
-static void destroy_semaphore(const ph_interop *interop, const struct semaphore *semaphore)
-{
-    if (semaphore->opencl)
-        interop->release_semaphore(semaphore->opencl);
-    vkDestroySemaphore(interop->vk.device, semaphore->vulkan, NULL);
-}
-
 void ph_share_destroy(ph_share *share)
 {
     if (!share)
@@ -151,8 +144,8 @@ void ph_share_destroy(ph_share *share)
     clFinish(interop->cl.queue);
     vkQueueWaitIdle(interop->vk.queue);
     for (struct slot *slot = share->slots; slot < share->slots + SLOTS; slot++) {
-        destroy_semaphore(interop, &slot->written);
-        destroy_semaphore(interop, &slot->returned);
+        semaphore_destroy(interop, &slot->written);
+        semaphore_destroy(interop, &slot->returned);
         vkDestroyFence(interop->vk.device, slot->fence, NULL);
         commands_destroy(interop, slot->take);
         commands_destroy(interop, slot->give);

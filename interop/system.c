@@ -1,7 +1,9 @@
 /* All that is particular to the operating system: the handles that drivers exchange, and pages. */
-#include "internal.h"
+#include "opengl_internal.h"
 
 #include <stdlib.h>
+
+#define FIND_OPENGL(name) ((__typeof__(name) *)load(#name))
 
 #if defined(_WIN32)
 
@@ -15,17 +17,20 @@ const struct handle_names opaque = {
     .vulkan_semaphore_extension = "VK_KHR_external_semaphore_win32",
     .opencl_memory_extension = "cl_khr_external_memory_win32",
     .opencl_semaphore_extension = "cl_khr_external_semaphore_win32",
+    .opengl_memory_extension = "GL_EXT_memory_object_win32",
+    .opengl_semaphore_extension = "GL_EXT_semaphore_win32",
     .vulkan_memory = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_BIT,
     .vulkan_semaphore = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_BIT,
     .opencl_memory = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR,
     .opencl_semaphore = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR,
 };
 
-bool export_memory(const ph_interop *interop, VkDeviceMemory memory, union handle *handle)
+bool export_memory(const ph_interop *interop, VkDeviceMemory memory,
+                   VkExternalMemoryHandleTypeFlagBits type, union handle *handle)
 {
     const PFN_vkGetMemoryWin32HandleKHR get_handle = FIND_VULKAN(vkGetMemoryWin32HandleKHR);
     const VkMemoryGetWin32HandleInfoKHR request = {
-        VK_STRUCTURE_TYPE_MEMORY_GET_WIN32_HANDLE_INFO_KHR, NULL, memory, interop->handle_type};
+        VK_STRUCTURE_TYPE_MEMORY_GET_WIN32_HANDLE_INFO_KHR, NULL, memory, type};
     return get_handle ? vulkan_ok(get_handle(interop->vk.device, &request, &handle->pointer),
                                   "exporting memory")
                       : fail("%s is not enabled", opaque.vulkan_memory_extension);
@@ -40,6 +45,19 @@ bool export_semaphore(const ph_interop *interop, VkSemaphore semaphore, union ha
     return get_handle ? vulkan_ok(get_handle(interop->vk.device, &request, &handle->pointer),
                                   "exporting a semaphore")
                       : fail("%s is not enabled", opaque.vulkan_semaphore_extension);
+}
+
+void opengl_import_memory(ph_opengl_loader load, uint32_t name, uint64_t bytes, union handle handle)
+{
+    const PFNGLIMPORTMEMORYWIN32HANDLEEXTPROC import = FIND_OPENGL(glImportMemoryWin32HandleEXT);
+    import(name, bytes, GL_HANDLE_TYPE_OPAQUE_WIN32_EXT, handle.pointer);
+}
+
+void opengl_import_semaphore(ph_opengl_loader load, uint32_t name, union handle handle)
+{
+    const PFNGLIMPORTSEMAPHOREWIN32HANDLEEXTPROC import =
+        FIND_OPENGL(glImportSemaphoreWin32HandleEXT);
+    import(name, GL_HANDLE_TYPE_OPAQUE_WIN32_EXT, handle.pointer);
 }
 
 /* The importer has made a reference of its own. */
@@ -78,17 +96,20 @@ const struct handle_names opaque = {
     .vulkan_semaphore_extension = "VK_KHR_external_semaphore_fd",
     .opencl_memory_extension = "cl_khr_external_memory_opaque_fd",
     .opencl_semaphore_extension = "cl_khr_external_semaphore_opaque_fd",
+    .opengl_memory_extension = "GL_EXT_memory_object_fd",
+    .opengl_semaphore_extension = "GL_EXT_semaphore_fd",
     .vulkan_memory = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
     .vulkan_semaphore = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
     .opencl_memory = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
     .opencl_semaphore = CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR,
 };
 
-bool export_memory(const ph_interop *interop, VkDeviceMemory memory, union handle *handle)
+bool export_memory(const ph_interop *interop, VkDeviceMemory memory,
+                   VkExternalMemoryHandleTypeFlagBits type, union handle *handle)
 {
     const PFN_vkGetMemoryFdKHR get_fd = FIND_VULKAN(vkGetMemoryFdKHR);
     const VkMemoryGetFdInfoKHR request = {VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, NULL, memory,
-                                          interop->handle_type};
+                                          type};
     int fd = -1;
     if (!get_fd)
         return fail("%s is not enabled", opaque.vulkan_memory_extension);
@@ -121,6 +142,18 @@ bool export_semaphore(const ph_interop *interop, VkSemaphore semaphore, union ha
     REQUIRE(vulkan_ok(get_fd(interop->vk.device, &request, &fd), "exporting a semaphore"));
     handle->number = move_aside(fd);
     return true;
+}
+
+void opengl_import_memory(ph_opengl_loader load, uint32_t name, uint64_t bytes, union handle handle)
+{
+    const PFNGLIMPORTMEMORYFDEXTPROC import = FIND_OPENGL(glImportMemoryFdEXT);
+    import(name, bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, (int)handle.number);
+}
+
+void opengl_import_semaphore(ph_opengl_loader load, uint32_t name, union handle handle)
+{
+    const PFNGLIMPORTSEMAPHOREFDEXTPROC import = FIND_OPENGL(glImportSemaphoreFdEXT);
+    import(name, GL_HANDLE_TYPE_OPAQUE_FD_EXT, (int)handle.number);
 }
 
 /* An import that succeeds takes the descriptor. */

@@ -1,0 +1,84 @@
+/* What the files that speak to OpenGL share. */
+#ifndef INTEROP_OPENGL_INTERNAL_H
+#define INTEROP_OPENGL_INTERNAL_H
+
+#include "internal.h"
+
+#define GL_GLEXT_PROTOTYPES /* only for their types */
+#include <GL/gl.h>
+#include <GL/glext.h>
+
+/* clang-format off */
+#define CORE_FUNCTIONS(X)                                                                          \
+    X(GetError) X(GetString) X(GetStringi) X(GetIntegerv) X(Flush) X(Finish)                       \
+    X(IsEnabled) X(Enable) X(Disable) X(IsEnabledi) X(Enablei) X(Disablei)                         \
+    X(PixelStorei) X(BindBuffer) X(ObjectLabel) X(GetObjectLabel)                                  \
+    X(CreateTextures) X(DeleteTextures) X(IsTexture) X(TextureStorage2D) X(ClearTexImage)          \
+    X(TextureParameteri) X(TextureParameteriv) X(GetTextureLevelParameteriv)                       \
+    X(TextureSubImage2D) X(GetTextureImage)                                                        \
+    X(CreateFramebuffers) X(DeleteFramebuffers) X(NamedFramebufferTexture)                         \
+    X(CheckNamedFramebufferStatus) X(BlitNamedFramebuffer)
+#define MEMORY_FUNCTIONS(X)                                                                        \
+    X(GetUnsignedBytei_vEXT) X(CreateMemoryObjectsEXT) X(DeleteMemoryObjectsEXT)                   \
+    X(MemoryObjectParameterivEXT) X(TextureStorageMem2DEXT)
+#define SEMAPHORE_FUNCTIONS(X)                                                                     \
+    X(GenSemaphoresEXT) X(DeleteSemaphoresEXT) X(SignalSemaphoreEXT) X(WaitSemaphoreEXT)
+
+#define DECLARE(name) __typeof__(gl##name) *(name);
+struct opengl_functions {
+    CORE_FUNCTIONS(DECLARE) MEMORY_FUNCTIONS(DECLARE) SEMAPHORE_FUNCTIONS(DECLARE)
+};
+/* clang-format on */
+
+struct opengl_semaphore {
+    struct semaphore shared;
+    GLuint name;
+};
+
+struct ph_opengl {
+    ph_opengl_info info;
+    ph_opengl_loader load;
+    struct opengl_functions gl;
+    bool imports_memory, imports_semaphores;
+    GLuint marker; /* a texture with `label`, by which its context is known */
+    char label[32], device_name[128], passed[PASSED_BYTES];
+
+    cl_command_queue queue;
+    ph_interop *vulkan; /* NULL on the copy route */
+    struct opengl_semaphore to_opencl, from_opencl;
+
+    bool has_begun;
+    ph_opengl_texture *lent[PH_OPENGL_MAX_TEXTURES];
+    int32_t lent_count;
+};
+
+struct opengl_format {
+    GLenum internal, channels, type;
+    VkFormat vulkan;
+};
+
+struct ph_opengl_texture {
+    ph_opengl_texture_info info;
+    ph_opengl *owner;
+    const struct opengl_format *format;
+    int32_t direction;
+    struct slot slot;
+    GLuint memory_object;
+};
+
+/* ---- opengl.c ------------------------------------------------------------------------------ */
+
+/* Clears the error flags. */
+bool opengl_ok(const ph_opengl *opengl, const char *action);
+
+/* ---- opengl_texture.c ---------------------------------------------------------------------- */
+
+/* Between the texture and rows `stride` bytes apart in the host's memory. */
+void texture_download(const ph_opengl_texture *texture, void *pixels, size_t stride);
+void texture_upload(const ph_opengl_texture *texture, const void *pixels, size_t stride);
+
+/* ---- opengl_frame.c ------------------------------------------------------------------------ */
+
+bool is_lent(const ph_opengl_texture *texture);
+
+#endif

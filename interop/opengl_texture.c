@@ -1,0 +1,268 @@
+/* A texture that OpenGL and OpenCL both know, and the ways that OpenGL's pixels get into it. */
+#include "opengl_internal.h"
+
+#include <stdlib.h>
+
+static const struct opengl_format *find_opengl_format(GLenum internal)
+{
+    static const struct opengl_format formats[] = {
+        {GL_R8, GL_RED, GL_UNSIGNED_BYTE, VK_FORMAT_R8_UNORM},
+        {GL_R16, GL_RED, GL_UNSIGNED_SHORT, VK_FORMAT_R16_UNORM},
+        {GL_R32F, GL_RED, GL_FLOAT, VK_FORMAT_R32_SFLOAT},
+        {GL_RG32F, GL_RG, GL_FLOAT, VK_FORMAT_R32G32_SFLOAT},
+        {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, VK_FORMAT_R8G8B8A8_UNORM},
+        {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT, VK_FORMAT_R16G16B16A16_UNORM},
+        {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, VK_FORMAT_R16G16B16A16_SFLOAT},
+        {GL_RGBA32F, GL_RGBA, GL_FLOAT, VK_FORMAT_R32G32B32A32_SFLOAT},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i].internal == internal)
+            return &formats[i];
+    return NULL;
+}
+
+static bool import_storage(ph_opengl_texture *texture)
+{
+    const ph_opengl *opengl = texture->owner;
+    const struct opengl_functions *gl = &opengl->gl;
+    const ph_opengl_texture_info *info = &texture->info;
+    const bool is_linear = opengl->info.route == PH_ROUTE_HOST_MEMORY;
+    struct slot *slot = &texture->slot;
+    VkMemoryRequirements needs;
+    union handle handle;
+    REQUIRE(route_create_drawable(opengl->vulkan, opengl->info.route, slot));
+    vkGetImageMemoryRequirements(opengl->vulkan->vk.device, slot->image.handle, &needs);
+    REQUIRE(export_memory(opengl->vulkan, slot->image.memory, opaque.vulkan_memory, &handle));
+
+    gl->CreateMemoryObjectsEXT(1, &texture->memory_object);
+    gl->MemoryObjectParameterivEXT(texture->memory_object, GL_DEDICATED_MEMORY_OBJECT_EXT,
+                                   &(GLint){GL_TRUE});
+    opengl_import_memory(opengl->load, texture->memory_object, needs.size, handle);
+    const bool is_imported = opengl_ok(opengl, "importing memory");
+    finish_import(handle, is_imported);
+    REQUIRE(is_imported);
+    gl->TextureParameteri(info->name, GL_TEXTURE_TILING_EXT,
+                          is_linear ? GL_LINEAR_TILING_EXT : GL_OPTIMAL_TILING_EXT);
+    gl->TextureStorageMem2DEXT(info->name, 1, info->format, info->width, info->height,
+                               texture->memory_object, 0);
+    return true;
+}
+
+/* For the copy route: one for each side. */
+static bool create_storage(ph_opengl_texture *texture)
+{
+    const ph_opengl *opengl = texture->owner;
+    const ph_opengl_texture_info *info = &texture->info;
+    cl_context context = NULL;
+    cl_int result = CL_SUCCESS;
+    opengl->gl.TextureStorage2D(info->name, 1, info->format, info->width, info->height);
+    slot_align_rows(&texture->slot);
+    TRY_CL(
+        clGetCommandQueueInfo(opengl->queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL));
+    texture->slot.memory = clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                          texture->slot.bytes, NULL, &result);
+    return opencl_ok(result, "clCreateBuffer");
+}
+
+static bool create_both_sides(ph_opengl_texture *texture)
+{
+    const ph_opengl *opengl = texture->owner;
+    const struct opengl_functions *gl = &opengl->gl;
+    const struct opengl_format *format = texture->format;
+    ph_opengl_texture_info *info = &texture->info;
+    opengl_ok(opengl, "an earlier call");
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &info->name);
+    REQUIRE(opengl->vulkan ? import_storage(texture) : create_storage(texture));
+    info->memory = texture->slot.memory;
+    info->stride = (int64_t)texture->slot.stride;
+
+    gl->TextureParameteri(info->name, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    if (format->channels == GL_RED)
+        gl->TextureParameteriv(info->name, GL_TEXTURE_SWIZZLE_RGBA,
+                               (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
+    gl->ClearTexImage(info->name, 0, format->channels, format->type, NULL);
+    return opengl_ok(opengl, "making a texture");
+}
+
+static bool check_request(const ph_opengl *opengl, const ph_opengl_texture *wanted)
+{
+    const ph_opengl_texture_info *info = &wanted->info;
+    GLint limit = 0;
+    if (!ph_opengl_is_current(opengl))
+        return fail("a texture needs a ph_opengl whose context is current");
+    if (!wanted->format)
+        return fail("OpenGL's format 0x%04x cannot be shared", info->format);
+    if (wanted->direction < 1 || wanted->direction > (PH_OPENGL_TO_OPENCL | PH_OPENGL_FROM_OPENCL))
+        return fail("a texture's direction is PH_OPENGL_TO_OPENCL, PH_OPENGL_FROM_OPENCL or both");
+    opengl->gl.GetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    if (info->width < 1 || info->height < 1 || info->width > limit || info->height > limit)
+        return fail("a texture cannot be %dx%d; OpenGL's sides run from 1 to %d", info->width,
+                    info->height, limit);
+    return true;
+}
+
+int32_t ph_opengl_texture_create(ph_opengl *opengl, uint32_t format, int32_t width, int32_t height,
+                                 int32_t direction, ph_opengl_texture **result)
+{
+    const ph_opengl_texture wanted = {
+        .info = {.format = format, .width = width, .height = height},
+        .owner = opengl,
+        .format = find_opengl_format(format),
+        .direction = direction,
+    };
+    if (!result)
+        return status_of(fail("%s() was given NULL", __func__));
+    *result = NULL;
+    if (!check_request(opengl, &wanted))
+        return status_of(false);
+    ph_opengl_texture *texture = malloc(sizeof(*texture));
+    if (!texture)
+        return status_of(fail("out of memory"));
+    *texture = wanted;
+    texture->slot.image =
+        (struct image){.format = wanted.format->vulkan, .width = width, .height = height};
+    if (create_both_sides(texture))
+        *result = texture;
+    else
+        ph_opengl_texture_destroy(texture);
+    return status_of(*result);
+}
+
+void ph_opengl_texture_destroy(ph_opengl_texture *texture)
+{
+    if (!texture)
+        return;
+    ph_opengl *opengl = texture->owner;
+    if (is_lent(texture))
+        ph_opengl_end(opengl);
+    clFinish(opengl->queue);
+    if (ph_opengl_is_current(opengl)) {
+        opengl->gl.Finish();
+        opengl->gl.DeleteTextures(1, &texture->info.name);
+        if (texture->memory_object)
+            opengl->gl.DeleteMemoryObjectsEXT(1, &texture->memory_object);
+    }
+    if (texture->slot.memory)
+        clReleaseMemObject(texture->slot.memory);
+    if (opengl->vulkan)
+        image_destroy(opengl->vulkan, &texture->slot.image);
+    free(texture);
+}
+
+const ph_opengl_texture_info *ph_opengl_texture_describe(const ph_opengl_texture *texture)
+{
+    return texture ? &texture->info : NULL;
+}
+
+/* ---- From another texture ------------------------------------------------------------------ */
+
+/* Only these two settings bear on a blit. */
+static void blit(const ph_opengl_texture *texture, GLuint from, GLuint to, bool flip)
+{
+    const struct opengl_functions *gl = &texture->owner->gl;
+    const GLint width = texture->info.width;
+    const GLint height = texture->info.height;
+    const bool scissors = gl->IsEnabledi(GL_SCISSOR_TEST, 0);
+    const bool decodes = gl->IsEnabled(GL_FRAMEBUFFER_SRGB);
+    gl->Disablei(GL_SCISSOR_TEST, 0);
+    gl->Disable(GL_FRAMEBUFFER_SRGB);
+    gl->BlitNamedFramebuffer(from, to, 0, 0, width, height, 0, flip ? height : 0, width,
+                             flip ? 0 : height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    if (scissors)
+        gl->Enablei(GL_SCISSOR_TEST, 0);
+    if (decodes)
+        gl->Enable(GL_FRAMEBUFFER_SRGB);
+}
+
+static bool fill(const ph_opengl_texture *texture, GLuint source, bool flip)
+{
+    const struct opengl_functions *gl = &texture->owner->gl;
+    const ph_opengl_texture_info *info = &texture->info;
+    GLint width = 0;
+    GLint height = 0;
+    if (is_lent(texture))
+        return fail("the texture is OpenCL's until ph_opengl_end()");
+    if (!gl->IsTexture(source) || source == info->name)
+        return fail("%u is not another texture of this OpenGL context", source);
+    gl->GetTextureLevelParameteriv(source, 0, GL_TEXTURE_WIDTH, &width);
+    gl->GetTextureLevelParameteriv(source, 0, GL_TEXTURE_HEIGHT, &height);
+    if (width < info->width || height < info->height)
+        return fail("texture %u is %dx%d, too small to fill %dx%d", source, width, height,
+                    info->width, info->height);
+
+    /* Contexts share no framebuffers, so none is kept. */
+    GLuint framebuffers[2];
+    gl->CreateFramebuffers(2, framebuffers);
+    gl->NamedFramebufferTexture(framebuffers[0], GL_COLOR_ATTACHMENT0, source, 0);
+    gl->NamedFramebufferTexture(framebuffers[1], GL_COLOR_ATTACHMENT0, info->name, 0);
+    const bool is_readable = gl->CheckNamedFramebufferStatus(
+                                 framebuffers[0], GL_READ_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    if (is_readable)
+        blit(texture, framebuffers[0], framebuffers[1], flip);
+    gl->DeleteFramebuffers(2, framebuffers);
+    return is_readable || fail("OpenGL cannot copy from texture %u's format; use RGBA", source);
+}
+
+int32_t ph_opengl_texture_fill(ph_opengl_texture *texture, uint32_t source, int32_t flip)
+{
+    return status_of(texture ? fill(texture, source, flip) : fail("%s() was given NULL", __func__));
+}
+
+/* ---- Through the host's memory ------------------------------------------------------------- */
+
+/* All that bears on a transfer in one direction. The first two settings are not to be zero. */
+struct packing {
+    GLenum target, binding, settings[5];
+};
+
+struct packing_values {
+    GLint buffer, settings[5];
+};
+
+static const struct packing packing = {GL_PIXEL_PACK_BUFFER,
+                                       GL_PIXEL_PACK_BUFFER_BINDING,
+                                       {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS,
+                                        GL_PACK_SKIP_ROWS, GL_PACK_SWAP_BYTES}};
+static const struct packing unpacking = {GL_PIXEL_UNPACK_BUFFER,
+                                         GL_PIXEL_UNPACK_BUFFER_BINDING,
+                                         {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,
+                                          GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
+                                          GL_UNPACK_SWAP_BYTES}};
+
+/* Returns the values that were replaced. */
+static struct packing_values swap_packing(const struct opengl_functions *gl,
+                                          const struct packing *names, struct packing_values values)
+{
+    struct packing_values old;
+    gl->GetIntegerv(names->binding, &old.buffer);
+    gl->BindBuffer(names->target, values.buffer);
+    for (uint32_t i = 0; i < COUNT_OF(names->settings); i++) {
+        gl->GetIntegerv(names->settings[i], &old.settings[i]);
+        gl->PixelStorei(names->settings[i], values.settings[i]);
+    }
+    return old;
+}
+
+static struct packing_values plain_rows(const ph_opengl_texture *texture, size_t stride)
+{
+    return (struct packing_values){
+        .settings = {1, (GLint)(stride / find_format(texture->format->vulkan)->bytes)}};
+}
+
+void texture_download(const ph_opengl_texture *texture, void *pixels, size_t stride)
+{
+    const struct opengl_functions *gl = &texture->owner->gl;
+    const struct packing_values old = swap_packing(gl, &packing, plain_rows(texture, stride));
+    gl->GetTextureImage(texture->info.name, 0, texture->format->channels, texture->format->type,
+                        (GLsizei)(stride * texture->info.height), pixels);
+    swap_packing(gl, &packing, old);
+}
+
+void texture_upload(const ph_opengl_texture *texture, const void *pixels, size_t stride)
+{
+    const struct opengl_functions *gl = &texture->owner->gl;
+    const struct packing_values old = swap_packing(gl, &unpacking, plain_rows(texture, stride));
+    gl->TextureSubImage2D(texture->info.name, 0, 0, 0, texture->info.width, texture->info.height,
+                          texture->format->channels, texture->format->type, pixels);
+    swap_packing(gl, &unpacking, old);
+}
