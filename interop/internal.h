@@ -127,6 +127,8 @@ struct ph_interop {
     clReleaseSemaphoreKHR_fn release_semaphore;
 };
 
+/* Makes an instance that lasts as long as the process. */
+void keep_vulkan_loaded(void);
 /* Opens both sides, with no route chosen. */
 bool interop_open(const ph_interop_desc *desc, ph_interop **result);
 

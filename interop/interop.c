@@ -1,6 +1,7 @@
 /* Opening both sides, and choosing the route between them. */
 #include "internal.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,10 +53,8 @@ static bool find_drawing_family(ph_vulkan *vk)
     return fail("the Vulkan device cannot draw");
 }
 
-static bool create_vulkan(ph_interop *interop, const ph_interop_desc *desc)
+static bool create_instance(const ph_interop_desc *desc, VkInstance *result)
 {
-    ph_vulkan *vk = &interop->vk;
-    interop->owns_vulkan = true;
     const VkInstanceCreateInfo instance = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -64,7 +63,23 @@ static bool create_vulkan(ph_interop *interop, const ph_interop_desc *desc)
         .enabledExtensionCount = desc->extension_count,
         .ppEnabledExtensionNames = desc->extensions,
     };
-    TRY_VK(vkCreateInstance(&instance, NULL, &vk->instance));
+    TRY_VK(vkCreateInstance(&instance, NULL, result));
+    return true;
+}
+
+void keep_vulkan_loaded(void)
+{
+    static atomic_flag is_kept = ATOMIC_FLAG_INIT;
+    static VkInstance instance;
+    if (!atomic_flag_test_and_set(&is_kept) && create_instance(&(ph_interop_desc){0}, &instance))
+        vkEnumeratePhysicalDevices(instance, &(uint32_t){0}, NULL);
+}
+
+static bool create_vulkan(ph_interop *interop, const ph_interop_desc *desc)
+{
+    ph_vulkan *vk = &interop->vk;
+    interop->owns_vulkan = true;
+    REQUIRE(create_instance(desc, &vk->instance));
 
     const char *extensions[PH_INTEROP_MAX_EXTENSIONS + 1];
     uint32_t count = 0;

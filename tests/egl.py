@@ -75,7 +75,7 @@ def upload(image, format="rgba8", target=TEXTURE_2D):
 
 
 def download(name, like, format="rgba8"):
-    image = np.empty(like.shape, like.dtype)
+    image = np.zeros(like.shape, like.dtype)
     call("glGetTextureImage", name, 0, *layout_of(format), image.nbytes, image.ctypes.data)
     return image
 

@@ -157,6 +157,14 @@ def test_another_context_is_noticed_and_left_alone(current):
     current.make_current()
 
 
+def test_the_context_outlives_the_last_route():
+    image = noise("rgba8", ODD)
+    source = egl.upload(image)
+    assert OpenGL(context(), egl.get_proc_address).route == best_route()
+    gc.collect()
+    assert_same(egl.download(source, image), image)
+
+
 def test_mistakes_are_named():
     with pytest.raises(
         pinhole.Error, match=r"(?s)lacks GL_EXT_memory_object.*zero copy is required"

@@ -10,17 +10,10 @@ import cv2
 import numpy as np
 import pytest
 
+from screen import wait_for, window_pixels
 from support import BUILD, BUILT_NODES, chain, command, execute, needs_ffmpeg, noise, read_image
 
 pytestmark = [needs_ffmpeg, pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool")]
-
-
-def wait_for(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return result
 
 
 class Window:
@@ -60,11 +53,7 @@ class Window:
         return self.do("getwindowname", self.id)
 
     def pixels(self):
-        dump = execute("xwd", "-silent", "-id", self.id, env=self.env, input=b"").stdout
-        header = np.frombuffer(dump[:100], ">u4")
-        width, height, row_bytes = map(int, header[[4, 5, 12]])
-        rows = np.frombuffer(dump[-height * row_bytes :], np.uint8).reshape(height, -1, 4)
-        return rows[:, :width, 2::-1]
+        return window_pixels(self.env["DISPLAY"], "-id", self.id)
 
     def wait_for_centre(self, color):
         wait_for(lambda: (p := self.pixels())[p.shape[0] // 2, p.shape[1] // 2].tolist() == color)
