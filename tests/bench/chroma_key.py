@@ -10,18 +10,18 @@ import pinhole
 from pinhole.interop import Interop, Share
 
 from . import pictures
+from .row import on_host
 from .timing import from_python, microseconds
 
 ELEMENT = np.ones((5, 5), np.uint8)
 
 
-def opencv_keyer(frame: Any, hold: Callable[[Any], Any]) -> Callable[[], Any]:
+def opencv_keyer(frame: Any, hold: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """As examples/chroma-key.json, at OpenCV's best: every image is allocated once, by `hold`."""
     soft, hsv, cut = hold(frame.copy()), hold(frame[..., :3].copy()), hold(frame.copy())
     screen, opened = hold(frame[..., 0].copy()), hold(frame[..., 0].copy())
 
-    def key() -> Any:
-        image = hold(frame)
+    def key(image: Any) -> Any:
         cv2.GaussianBlur(image, (7, 7), 1, dst=soft)
         cv2.cvtColor(soft, cv2.COLOR_RGB2HSV_FULL, dst=hsv)  # its hue has 256 steps to the turn
         cv2.inRange(hsv, (57, 64, 39), (120, 255, 255), dst=screen)
@@ -29,9 +29,14 @@ def opencv_keyer(frame: Any, hold: Callable[[Any], Any]) -> Callable[[], Any]:
         cv2.bitwise_not(opened, dst=opened)
         cv2.bitwise_xor(cut, cut, dst=cut)
         cv2.copyTo(image, opened, dst=cut)
-        return cut.get() if isinstance(cut, cv2.UMat) else cut
+        return cut
 
     return key
+
+
+def round_trip(frame: Any, hold: Callable[[Any], Any]) -> Callable[[], Any]:
+    key = opencv_keyer(frame, hold)
+    return lambda: on_host(key(hold(frame)))
 
 
 def measure(context: pinhole.Context) -> dict[str, Any]:
@@ -64,7 +69,7 @@ def measure(context: pinhole.Context) -> dict[str, Any]:
     times["pinhole_copied"] = microseconds(from_python(lambda: send(frame), finish))
     peers: dict[str, Any] = {"opencv_umat": cv2.UMat, "opencv_cpu": np.asarray}
     for name, hold in peers.items():
-        key = opencv_keyer(frame, hold)
+        key = round_trip(frame, hold)
         if (share.download() != key()).any(axis=2).mean() > 0.001:
             raise RuntimeError(f"Pinhole's texture is not the result of {name}")
         times[name] = microseconds(from_python(key, cv2.ocl.finish))

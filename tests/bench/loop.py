@@ -17,8 +17,8 @@ from .timing import microseconds
 
 Feed = struct("Feed", pin=c_char_p, resident=DeviceImage, frame=Frame)
 Work = struct(
-    "Work", graph=c_void_p, feeds=c_void_p, feed_count=c_int32, share=c_void_p, shared=DeviceImage,
-    caller_seconds=c_double,
+    "Work", graph=c_void_p, feeds=c_void_p, feed_count=c_int32, dragged=c_char_p,
+    share=c_void_p, shared=DeviceImage, value=c_double, caller_seconds=c_double,
 )  # fmt: skip
 
 native = ctypes.CDLL(str(ROOT / "build/tests/libbench-loop.so"))
@@ -47,7 +47,13 @@ class Loop:
     Only images can be fed from the device, so the time for anything else includes its upload.
     """
 
-    def __init__(self, graph: pinhole.Graph, frames: dict[str, Any], share: Share | None = None):
+    def __init__(
+        self,
+        graph: pinhole.Graph,
+        frames: dict[str, Any],
+        dragged: str = "",
+        share: Share | None = None,
+    ) -> None:
         self._feeds = (Feed * len(frames))()
         self._owners: list[object] = []
         for feed, (pin, data) in zip(self._feeds, frames.items(), strict=True):
@@ -59,7 +65,9 @@ class Loop:
                 size = frame.width, frame.height
                 feed.resident = DeviceImage(buffer.memory, frame.format, 0, 0, *size)
             self._owners.append(owner)
-        self._work = Work(graph.handle, ctypes.addressof(self._feeds), len(frames))
+        self._work = Work(
+            graph.handle, ctypes.addressof(self._feeds), len(frames), dragged.encode()
+        )
         if share:
             format = arrays.format_number(share.format)
             self._work.share = share.handle

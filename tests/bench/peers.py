@@ -94,7 +94,8 @@ def template(image: Any, pattern: Any, method: int = cv2.TM_CCOEFF_NORMED) -> Pe
     def match(*inputs: Any) -> Any:
         return cv2.matchTemplate(inputs[0], inputs[1], method)
 
-    return Peer("npp", names[method], (), close(0.01), 0.99, (image, pattern), match)
+    is_headline = pattern.shape == (64, 64)
+    return Peer("npp", names[method], (), close(0.01), 0.99, (image, pattern), match, is_headline)
 
 
 def convolution(image: Any, kernel: Any) -> Peer:

@@ -13,7 +13,9 @@ import pinhole
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("PINHOLE_TEST_DATA", ROOT.parent / "shared/data"))
 PHOTO = DATA / "photos/coffee.png"
-SIZE = (1920, 1080)
+SIZES = {"1080p": (1920, 1080), "4K": (3840, 2160)}
+SIZE = SIZES["1080p"]
+"""A process sets its own before it imports any rows."""
 
 
 @functools.cache

@@ -6,9 +6,9 @@ from collections.abc import Callable
 Repeat = Callable[[int], object]
 """Does something that many times back to back, and then waits for the device."""
 
-BATCHES = 5
+BATCHES = 7
 BATCH_SECONDS = 0.004
-SLOW_SECONDS = 0.02
+SLOW_SECONDS = 0.01
 
 
 def from_python(step: Callable[[], object], finish: Callable[[], object]) -> Repeat:

@@ -15,8 +15,10 @@ typedef struct loop {
     ph_graph *graph;
     const feed *feeds;
     int32_t feed_count;
+    const char *dragged;    /* if not empty, a value that changes in each frame */
     ph_share *share;        /* if not NULL, "output" goes there */
     ph_device_image shared; /* its format and size */
+    double value;           /* of `dragged` */
     double caller_seconds;  /* of the last batch, without the waits for room */
 } loop;
 
@@ -36,6 +38,9 @@ static const char *submit(loop *work)
                                   : ph_graph_feed(work->graph, next->pin, &next->frame))
             return ph_error();
     }
+    work->value = work->value > 0.2 ? 0.125 : 0.25;
+    if (*work->dragged && ph_graph_set(work->graph, work->dragged, &work->value, 1))
+        return ph_error();
     if (work->share) {
         if (ph_share_begin(work->share, &target) < 0)
             return ph_interop_error();

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import peers
 from ..pictures import ROOT, SIZE, color, mask, scene
-from ..row import Row
+from ..row import Row, on_host
 
 
 def same_partition(outputs: dict[str, Any], expected: Any) -> bool:
@@ -26,7 +26,8 @@ def same_lengths(outputs: dict[str, Any], expected: Any) -> bool:
 
 
 def borders(image: Any) -> Any:
-    return cv2.findContours(image, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    """Given a UMat, OpenCV would work on the CPU as well, and upload each contour."""
+    return cv2.findContours(on_host(image), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
 
 
 @functools.cache
@@ -48,7 +49,7 @@ def after_mask(*nodes: tuple[str, dict[str, str]], output: str) -> dict[str, Any
 
 
 def drawn_borders(image: Any) -> Any:
-    return cv2.drawContours(np.zeros_like(image), borders(image), -1, (255,), 2, cv2.LINE_AA)
+    return cv2.drawContours(np.zeros_like(discs()), borders(image), -1, (255,), 2, cv2.LINE_AA)
 
 
 def covers_borders(outputs: dict[str, Any], expected: Any) -> bool:

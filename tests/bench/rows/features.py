@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ..pictures import DATA, ROOT, SIZE, color, grey, scene
-from ..row import Row, within_levels
+from ..row import Row, on_host, within_levels
 
 POINTS = 2000
 PLACEMENT = np.array([[0.9, -0.2, 600], [0.2, 0.9, 150], [1e-4, 0, 1]])
@@ -117,8 +117,7 @@ def keypoint_drawing_row() -> Row:
 
     def draw(image: Any) -> Any:
         """OpenCV draws on the CPU, and would map a UMat anew for every stroke."""
-        image = image.get() if isinstance(image, cv2.UMat) else image
-        return cv2.drawKeypoints(image, points, np.empty(0), (0, 255, 77, 255), rich)
+        return cv2.drawKeypoints(on_host(image), points, np.empty(0), (0, 255, 77, 255), rich)
 
     return Row(
         "DrawKeypoints, 2,000",

@@ -13,10 +13,11 @@ NPP_INTERPOLATIONS = {"linear": 2, "cubic": 4, "area": 8}
 PATCH = (slice(100, 820), slice(200, 1480))
 
 
-def resize(size: tuple[int, int], interpolation: str) -> Row:
+def resize(name: str, scale: float, interpolation: str) -> Row:
+    size = round(SIZE[0] * scale), round(SIZE[1] * scale)
     flag = getattr(cv2, f"INTER_{interpolation.upper()}")
     return Row(
-        f"Resize to {size[1]}p, {interpolation}",
+        f"Resize to {name}, {interpolation}",
         "Resize",
         {"input": color()},
         lambda x: cv2.resize(x, size, interpolation=flag),
@@ -87,9 +88,9 @@ def warps() -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     rgba = {"input": color()}
     place = {"position": (PATCH[1].start, PATCH[0].start)}
-    yield resize((1280, 720), "linear")
-    yield resize((3840, 2160), "cubic")
-    yield resize((640, 360), "area")
+    yield resize("two thirds", 2 / 3, "linear")
+    yield resize("double", 2, "cubic")
+    yield resize("a third", 1 / 3, "area")
     yield from warps()
     yield Row(
         "Crop to 720p",
@@ -98,6 +99,7 @@ def rows() -> Iterator[Row]:
         lambda x: copy(region(x)),
         place | {"size": (1280, 720)},
         EXACT,
+        share_read=1280 * 720 / grey().size,
     )
     yield Row(
         "Insert 720p",

@@ -9,15 +9,11 @@ import numpy as np
 import pinhole
 
 from ..pictures import SIZE, color, grey
-from ..row import Row, within_levels
+from ..row import Row, on_host, within_levels
 from .features import CORNERS, PLACEMENT, POINTS, places_poster, same_distances
 
 GREEN = (0, 255, 77, 255)
 HAMMING = cv2.BFMatcher(cv2.NORM_HAMMING)
-
-
-def on_host(image: Any) -> Any:
-    return image.get() if isinstance(image, cv2.UMat) else image
 
 
 def as_keypoints(places: Any) -> list[dict[str, float]]:

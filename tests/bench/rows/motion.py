@@ -95,7 +95,7 @@ def flow_rows() -> Iterator[Row]:
     pair = {"input": grey(), "input2": np.roll(grey(), SHIFT, (1, 0))}
     for preset in "fast", "balanced", "accurate":
         name = f"FlowTvl1, {preset} (OpenCV: Farneback)"
-        yield Row(name, "FlowTvl1", pair, farneback, {"preset": preset}, is_the_shift)
+        yield Row(name, "FlowTvl1", pair, farneback, {"preset": preset}, is_the_shift, is_slow=True)
     places = np.random.default_rng(0).uniform(30, np.subtract(SIZE, 30), (1000, 2)).astype("f4")
     yield Row(
         "SparseFlow, 1,000 points",

@@ -1,0 +1,169 @@
+"""What the host itself costs: fusion, submitting, memory, compiling and starting."""
+
+import functools
+import itertools
+import re
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+import pinhole
+from pinhole.interop import Interop, Share
+
+from . import machine, pictures, worker
+from .loop import Loop, time_copies
+from .report import Record, figure
+from .timing import BATCHES, microseconds
+
+WITH_IMAGE: Record = {"link": {"input2": "image"}}
+POINTWISE: list[Record] = [
+    {"type": "BrightnessAndContrast", "set": {"brightness": 0.05, "contrast": 1.1}},
+    {"type": "Gamma", "set": {"gamma": 1.2}},
+    {"type": "Multiply"} | WITH_IMAGE,
+    {"type": "Invert"},
+    {"type": "Blend"} | WITH_IMAGE,
+    {"type": "Max"} | WITH_IMAGE,
+    {"type": "BrightnessAndContrast", "set": {"contrast": 0.8}},
+    {"type": "Difference"} | WITH_IMAGE,
+]
+FILTERS = [{"type": name} for name in ("GaussianBlur", "Blur", "Dilate", "MedianBlur")]
+NODE_COUNTS = 100, 300, 1000
+
+
+def chain(steps: list[Record], count: int) -> dict[str, Any]:
+    """So many nodes in a row, going round these steps."""
+    nodes, supplier = {}, "image"
+    for index, step in zip(range(count), itertools.cycle(steps)):
+        nodes[f"n{index}"] = step | {"link": step.get("link", {}) | {"input": supplier}}
+        supplier = f"n{index}.output"
+    inputs = {"image": {"type": "image"}}
+    return {"pinhole": 1, "inputs": inputs, "nodes": nodes, "outputs": {"output": supplier}}
+
+
+def ladder(count: int) -> dict[str, Any]:
+    """Each filter of the first half is read again in the second, so many images live at once."""
+    graph = chain([{"type": "Blur"}], count)
+    for index in range(count // 2, count):
+        node = graph["nodes"][f"n{index}"]
+        node["type"] = "Add"
+        node["link"]["input2"] = f"n{count - 1 - index}.output"
+    return graph
+
+
+LARGE_GRAPHS: dict[str, Callable[[int], dict[str, Any]]] = {
+    "filters": functools.partial(chain, FILTERS),
+    "pointwise nodes": functools.partial(chain, POINTWISE),
+    "a ladder": ladder,
+}
+
+
+def frames_of_memory(context: pinhole.Context, image: Any) -> float:
+    """What the graph allocates, which is all but its input. The plan does it, so it is the peak."""
+    with pinhole.Graph(chain(FILTERS, 50), context) as graph:
+        Loop(graph, {"image": image}).repeat(2)
+        return float(graph.stats["device_bytes"] / image.nbytes)
+
+
+def compile_seconds(context: pinhole.Context, kind: str) -> list[float]:
+    """From JSON to a plan and its OpenCL source, in the thread's own time, for NODE_COUNTS."""
+
+    def once(document: dict[str, Any]) -> float:
+        start = time.thread_time()
+        with pinhole.Graph(document, context, stand_in="TestScene") as graph:
+            graph.plan()
+            return time.thread_time() - start
+
+    # The rounds take the sizes in turn, so that a busy moment slows them alike.
+    documents = [LARGE_GRAPHS[kind](count) for count in NODE_COUNTS]
+    rounds = [[once(document) for document in documents] for _ in range(BATCHES)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def growth(seconds: list[float]) -> float:
+    """A node's share of the largest graph's time over that of the smallest's: 1 if linear."""
+    return seconds[-1] / NODE_COUNTS[-1] / (seconds[0] / NODE_COUNTS[0])
+
+
+def fusion() -> tuple[float, str]:
+    context, document = machine.context(), chain(POINTWISE, 8)
+    image = np.tile(pictures.color(), (2, 2, 1))
+    with pinhole.Graph(document, context) as graph:
+        fused = microseconds(Loop(graph, {"image": image}).repeat)
+        passes = graph.stats["passes"]
+    copy = min(time_copies(context, *[image.nbytes] * 3))
+    return fused / copy, f"{passes} pass; {figure(fused)} µs against {figure(copy)}"
+
+
+def submitting() -> tuple[float, str]:
+    context, frames = machine.context(), {"image": pictures.color()}
+    interop = Interop(context)
+    share = Share(interop, *pictures.SIZE)
+    count = 50 if context.device.is_gpu else 1
+    times = []
+    for target in None, share:
+        with pinhole.Graph(
+            chain([{"type": "MedianBlur", "set": {"radius": 1}}], 10), context
+        ) as graph:
+            loop = Loop(graph, frames, share=target)
+            times.append(min(loop.caller_microseconds(count) for _ in range(BATCHES)))
+            share.wait()
+            passes = graph.stats["passes"]
+    return times[1], f"{passes} passes, {interop.route}; {figure(times[0])} without the hand-over"
+
+
+def memory() -> tuple[float, str]:
+    frames = frames_of_memory(machine.context(), pictures.color())
+    return frames + 1, f"RGBA; the input, and {frames:.3f} of the graph's own"
+
+
+def compiling(kind: str) -> tuple[float, str]:
+    seconds = compile_seconds(machine.context(), kind)
+    times = ", ".join(figure(time * 1000) for time in seconds)
+    return growth(seconds), f"{times} ms for {', '.join(map(str, NODE_COUNTS))} nodes"
+
+
+def starting(example: str) -> tuple[float, str]:
+    """A new context has no program in memory. The first of the two fills the cache on disk."""
+    row = worker.row_named(example)
+    for context in machine.context(), pinhole.Context():
+        name = context.device.name  # opens it
+        start = time.perf_counter()
+        with pinhole.Graph(row.graph, context) as graph:
+            graph(**row.values, **row.frames)
+            seconds = time.perf_counter() - start
+    return seconds, f"1080p, read back, {name}"
+
+
+def on_the_cpu(example: str) -> tuple[float, str]:
+    row, context = worker.row_named(example), pinhole.Context("cpu")
+    rounds = [(worker.time_pinhole(row, context), worker.time_opencv(row, False)) for _ in range(3)]
+    ours, theirs = map(min, zip(*rounds, strict=True))
+    return ours / theirs, f"{figure(ours)} µs against {figure(theirs)}, {context.device.name}"
+
+
+def all_costs() -> Iterator[tuple[str, Callable[[], tuple[float, str]], float]]:
+    """A name, a function that gives a figure and its details, and the most it should be."""
+    yield "Eight fused pointwise nodes at 4K, in plain copies", fusion, 1.3
+    yield "Submit with the Vulkan hand-over, the caller's µs", submitting, 100
+    yield "Memory of 50 filters, in frames", memory, 6
+    for kind in LARGE_GRAPHS:
+        name = f"Compile time a node, 1,000 over 100, {kind}"
+        yield name, functools.partial(compiling, kind), 1.5
+    for path in sorted((pictures.ROOT / "examples").glob("*.json")):
+        yield f"First frame of {path.name}, s", functools.partial(starting, path.name), 0.3
+    if not all(device.is_gpu for device in pinhole.devices()):
+        for example in "chroma-key.json", "people-tracking.json":
+            name = f"CPU device, {example}, in OpenCV's times"
+            yield name, functools.partial(on_the_cpu, example), 3
+
+
+def measure(pattern: str) -> Iterator[Record]:
+    for name, function, goal in all_costs():
+        if re.search(pattern, f"costs {name}", re.IGNORECASE):
+            try:
+                value, detail = function()
+                yield {"name": name, "value": value, "goal": goal, "detail": detail}
+            except worker.FAILURES as error:
+                yield {"name": name, "error": str(error)}

@@ -1,0 +1,60 @@
+"""Setting a process up for timing, and what the device can do at best."""
+
+import ctypes
+import functools
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import cv2
+
+import pinhole
+from pinhole.context import default_context
+
+from . import pictures
+from .loop import time_copies
+
+
+def give_opencv_the_same_device(device: pinhole.Device) -> None:
+    # OpenCV may load another ICD loader than Pinhole's, one that knows only the vendors' folder.
+    with tempfile.TemporaryDirectory() as vendors, mock.patch.dict(os.environ):
+        os.environ["OPENCV_OPENCL_DEVICE"] = f":{'GPU' if device.is_gpu else 'CPU'}:{device.name}"
+        if "NVIDIA" in device.platform:
+            Path(vendors, "nvidia.icd").write_text("libnvidia-opencl.so.1\n")
+            os.environ["OCL_ICD_VENDORS"] = vendors
+        cv2.ocl.setUseOpenCL(True)
+        name = cv2.ocl.Device.getDefault().name() if cv2.ocl.useOpenCL() else "no device"
+    if name != device.name:
+        raise RuntimeError(f"OpenCV's UMat is on {name}, and Pinhole on {device.name}")
+
+
+def keep_freed_memory() -> None:
+    """OpenCV returns a new array from each call. This spares it the page faults of that."""
+    trim_threshold, mmap_max = -1, -4
+    for option, value in (trim_threshold, 1 << 30), (mmap_max, 0):
+        ctypes.CDLL(None).mallopt(option, value)
+
+
+@functools.cache
+def context() -> pinhole.Context:
+    keep_freed_memory()
+    give_opencv_the_same_device(default_context().device)
+    return default_context()
+
+
+def describe() -> dict[str, Any]:
+    """The copy for the bandwidth is too large for any cache, and counts its reads and writes."""
+    device = context().device
+    many_bytes = min(1 << 29, device.memory >> 24 << 20)
+    copy, *launches = time_copies(context(), many_bytes, *[16] * 5)
+    return {
+        "device": device.name,
+        "driver": cv2.ocl.Device.getDefault().driverVersion(),
+        "opencv": cv2.__version__,
+        "opencv_threads": cv2.getNumThreads(),
+        "picture": pictures.PHOTO.name if pictures.PHOTO.exists() else "TestScene",
+        "launch_microseconds": min(launches),
+        "bytes_per_microsecond": 2 * many_bytes / copy,
+    }
