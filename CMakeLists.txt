@@ -24,6 +24,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 set(PINHOLE_DATA_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pinhole)
+if(WIN32) # a DLL counts as a program, and has to lie beside that folder
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    set(CMAKE_SHARED_LIBRARY_PREFIX "")
+endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

@@ -10,7 +10,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef __MINGW32__ /* where plain "printf" means Microsoft's, which has no %zu */
+#define PRINTF_LIKE(at) __attribute__((format(gnu_printf, (at), (at) + 1)))
+#else
 #define PRINTF_LIKE(at) __attribute__((format(printf, (at), (at) + 1)))
+#endif
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 struct arena {

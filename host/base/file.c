@@ -37,7 +37,7 @@ char *file_read_text(struct arena *arena, const char *path, file_stamps *stamps)
         file_note(arena, stamps, path);
     char *text = NULL;
     size_t length = 0;
-    FILE *file = fopen(path, "rb");
+    FILE *file = os_open(path, "rb");
     const int failure = file ? read_all(file, &text, &length) : errno;
     if (file)
         fclose(file);

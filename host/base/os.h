@@ -1,4 +1,5 @@
-/* Everything that the host asks of the operating system beyond C11 and POSIX threads. */
+/* Everything that the host asks of the operating system beyond C11 and POSIX threads.
+ * Paths are UTF-8 on Windows too, and may have either kind of slash there. */
 #ifndef BASE_OS_H
 #define BASE_OS_H
 
@@ -7,13 +8,19 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifdef _WIN32
+#define OS_LIBRARY_SUFFIX ".dll"
+#define OS_PATH_SEPARATOR ";"
+#else
 #define OS_LIBRARY_SUFFIX ".so"
 #define OS_PATH_SEPARATOR ":"
+#endif
 
 enum { OS_PATH_BYTES = 4096 };
 
 /* Functions that return false or NULL leave the reason in errno. */
 
+FILE *os_open(const char *path, const char *mode);
 bool os_is_folder(const char *path);
 bool os_is_file(const char *path);
 bool os_is_absolute(const char *path);
@@ -47,14 +54,9 @@ bool os_output_finish(struct os_output *output);
 void os_output_abandon(struct os_output *output);
 /* Writes the file whole or not at all. */
 bool os_write_file(const char *path, const void *data, size_t size);
-/* Lengthens a file from `size` to `new_size`, with room on the disk that nothing else can take. */
-bool os_reserve(const char *path, int64_t size, int64_t new_size);
-bool os_truncate(const char *path, int64_t size);
 
-/* Reads what a pipe has, past the stream's buffer. Returns the count, 0 at the end, or -1; errno
- * is EAGAIN if nothing came within `seconds`. */
-int64_t os_read_within(FILE *stream, void *data, size_t room, double seconds);
-
+/* NULL if it is not set. */
+const char *os_environment(struct arena *arena, const char *variable);
 /* NULL where the user has none. */
 const char *os_user_cache_folder(struct arena *arena);
 const char *os_user_data_folder(struct arena *arena);
@@ -64,11 +66,24 @@ const char *os_folder_of_code(struct arena *arena, const void *address);
 void *os_library_open(const char *path);
 /* Loading such a file would crash. */
 bool os_library_is_cut_short(const char *path);
-/* Loads the file as it is now, and leaves it free to be overwritten and loaded again. */
+/* Loads the file as it is now, and leaves it free to be overwritten and loaded again.
+ * On Windows, which cannot remove a loaded copy, it loads the file itself. */
 void *os_library_open_copy(const char *path);
 void (*os_library_function(void *library, const char *name))(void);
 const char *os_library_error(void);
 void os_library_close(void *library);
+
+int os_core_count(void);
+
+/* The rest serves the command and the media module, and has no Windows version. */
+
+/* Lengthens a file from `size` to `new_size`, with room on the disk that nothing else can take. */
+bool os_reserve(const char *path, int64_t size, int64_t new_size);
+bool os_truncate(const char *path, int64_t size);
+
+/* Reads what a pipe has, past the stream's buffer. Returns the count, 0 at the end, or -1; errno
+ * is EAGAIN if nothing came within `seconds`. */
+int64_t os_read_within(FILE *stream, void *data, size_t room, double seconds);
 
 /* Runs a program, with no shell, and returns its exit status; -1 if it cannot be started. */
 int os_run(const char *const *words);
@@ -79,7 +94,6 @@ int os_udp_listen(const char *host, const char *port);
 size_t os_udp_receive(int socket, void *packet, size_t room);
 void os_udp_close(int socket);
 
-int os_core_count(void);
 double os_seconds(void);
 void os_sleep(double seconds);
 bool os_is_terminal(FILE *stream);

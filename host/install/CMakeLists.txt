@@ -10,7 +10,8 @@ if(PINHOLE_INTEROP)
     list(APPEND packages pinhole-interop)
 endif()
 install(TARGETS ${libraries} pinhole-headers EXPORT Pinhole
-    LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT development)
+    LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT development
+    RUNTIME DESTINATION lib COMPONENT runtime ARCHIVE DESTINATION lib COMPONENT development)
 install(DIRECTORY ${headers} DESTINATION include COMPONENT development)
 
 install(EXPORT Pinhole NAMESPACE Pinhole:: FILE PinholeTargets.cmake DESTINATION lib/cmake/Pinhole

@@ -62,8 +62,7 @@ struct creation {
 
 static const char *setting(struct arena *arena, const char *given, const char *variable)
 {
-    given = given ? given : getenv(variable);
-    return given ? arena_format(arena, "%s", given) : NULL;
+    return given ? arena_format(arena, "%s", given) : os_environment(arena, variable);
 }
 
 static void find_folders(void *argument)
@@ -78,7 +77,7 @@ static void find_folders(void *argument)
             INVALID("%s: there is no such folder of nodes",
                     desc->node_folders[i] ? desc->node_folders[i] : "NULL");
     }
-    for (const char *path = getenv("PINHOLE_PATH"); path && *path;) {
+    for (const char *path = os_environment(arena, "PINHOLE_PATH"); path && *path;) {
         const size_t length = strcspn(path, OS_PATH_SEPARATOR);
         if (length)
             APPEND(arena, context->node_folders,

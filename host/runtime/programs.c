@@ -100,7 +100,7 @@ static void remember(struct program_cache *cache, struct key key, cl_program pro
 
 static unsigned char *read_binary(const char *path, struct key key, size_t *bytes)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = os_open(path, "rb");
     if (!file)
         return NULL;
     struct file_header header = {0};

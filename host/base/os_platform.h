@@ -1,0 +1,38 @@
+/* What os.c needs of os_posix.c or os_windows.c, which also hold the rest of os.h. */
+#ifndef BASE_OS_PLATFORM_H
+#define BASE_OS_PLATFORM_H
+
+#include "base/os.h"
+
+#ifdef _WIN32
+#define PLATFORM_SLASHES "/\\"
+#else
+#define PLATFORM_SLASHES "/"
+#endif
+
+struct file_facts {
+    bool is_file, is_folder; /* a pipe or a device is neither */
+    uint64_t volume, number; /* together, which file it is */
+    uint64_t bytes;
+    int64_t seconds, nanoseconds; /* when it was last written */
+};
+
+/* Both follow links. */
+bool platform_describe(const char *path, struct file_facts *facts);
+bool platform_real_path(const char *path, char real[OS_PATH_BYTES]);
+/* True also if it is there already. */
+bool platform_make_folder(const char *path);
+bool platform_replace(const char *from, const char *to);
+void platform_remove(const char *path);
+
+struct open_folder *platform_open_folder(const char *path);
+/* Valid until the next call; NULL after the last. */
+const char *platform_next_name(struct open_folder *folder);
+void platform_close_folder(struct open_folder *folder);
+
+long platform_process_id(void);
+
+/* From os.c: a name in the same folder that is hidden, unused, and has the same ending. */
+bool os_name_beside(const char *path, char temporary[OS_PATH_BYTES]);
+
+#endif

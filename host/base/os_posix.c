@@ -1,0 +1,277 @@
+#ifndef _WIN32
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for dladdr */
+#include "base/os_platform.h"
+
+#include "base/text.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <netdb.h>
+#include <poll.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+bool platform_describe(const char *path, struct file_facts *facts)
+{
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return false;
+    *facts = (struct file_facts){
+        .is_file = S_ISREG(info.st_mode),
+        .is_folder = S_ISDIR(info.st_mode),
+        .volume = info.st_dev,
+        .number = info.st_ino,
+        .bytes = info.st_size,
+        .seconds = info.st_mtim.tv_sec,
+        .nanoseconds = info.st_mtim.tv_nsec,
+    };
+    return true;
+}
+
+bool platform_real_path(const char *path, char real[OS_PATH_BYTES])
+{
+    return realpath(path, real);
+}
+
+bool platform_make_folder(const char *path)
+{
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+bool platform_replace(const char *from, const char *to)
+{
+    struct stat old;
+    if (stat(to, &old) == 0)
+        chmod(from, old.st_mode);
+    return rename(from, to) == 0;
+}
+
+void platform_remove(const char *path)
+{
+    remove(path);
+}
+
+struct open_folder *platform_open_folder(const char *path)
+{
+    return (struct open_folder *)opendir(path);
+}
+
+const char *platform_next_name(struct open_folder *folder)
+{
+    const struct dirent *entry = readdir((DIR *)folder);
+    return entry ? entry->d_name : NULL;
+}
+
+void platform_close_folder(struct open_folder *folder)
+{
+    closedir((DIR *)folder);
+}
+
+long platform_process_id(void)
+{
+    return getpid();
+}
+
+bool os_is_absolute(const char *path)
+{
+    return path[0] == '/';
+}
+
+FILE *os_open(const char *path, const char *mode)
+{
+    return fopen(path, mode);
+}
+
+const char *os_environment(struct arena *arena, const char *variable)
+{
+    const char *value = getenv(variable);
+    return value ? arena_format(arena, "%s", value) : NULL;
+}
+
+static const char *user_folder(struct arena *arena, const char *variable, const char *under_home)
+{
+    const char *folder = getenv(variable);
+    const char *home = getenv("HOME");
+    if (folder && *folder)
+        return arena_format(arena, "%s/pinhole", folder);
+    return home && *home ? arena_format(arena, "%s/%s/pinhole", home, under_home) : NULL;
+}
+
+const char *os_user_cache_folder(struct arena *arena)
+{
+    return user_folder(arena, "XDG_CACHE_HOME", ".cache");
+}
+
+const char *os_user_data_folder(struct arena *arena)
+{
+    return user_folder(arena, "XDG_DATA_HOME", ".local/share");
+}
+
+const char *os_folder_of_code(struct arena *arena, const void *address)
+{
+    Dl_info info;
+    return dladdr(address, &info) ? os_folder_of(arena, os_real_path(arena, info.dli_fname)) : ".";
+}
+
+void *os_library_open(const char *path)
+{
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+/* A linker writes the table of sections last. */
+bool os_library_is_cut_short(const char *path)
+{
+    ElfW(Ehdr) header = {0};
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    const bool is_elf = fread(&header, sizeof(header), 1, file) == 1 &&
+                        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+    const bool is_short =
+        fseek(file, 0, SEEK_END) == 0 &&
+        (uint64_t)ftell(file) < header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
+    fclose(file);
+    return is_elf && is_short;
+}
+
+static bool copy_file(const char *path, const char *copy)
+{
+    char piece[BUFSIZ];
+    FILE *from = fopen(path, "rb");
+    FILE *to = from ? fopen(copy, "wbx") : NULL;
+    bool is_whole = to;
+    for (size_t size; is_whole && (size = fread(piece, 1, sizeof(piece), from));)
+        is_whole = fwrite(piece, size, 1, to) == 1;
+    if (from)
+        fclose(from);
+    return to && fclose(to) == 0 && is_whole;
+}
+
+/* The copy lies beside the original, so that $ORIGIN stays what it was. Where nothing can be
+ * written, nothing is being rebuilt either, and the original will do. */
+void *os_library_open_copy(const char *path)
+{
+    char copy[OS_PATH_BYTES];
+    if (!os_name_beside(path, copy))
+        return os_library_open(path);
+    void *library = os_library_open(copy_file(path, copy) ? copy : path);
+    remove(copy);
+    return library;
+}
+
+void (*os_library_function(void *library, const char *name))(void)
+{
+    void (*function)(void) = NULL;
+    const void *symbol = dlsym(library, name);
+    memcpy(&function, &symbol, sizeof(function));
+    return function;
+}
+
+const char *os_library_error(void)
+{
+    const char *message = dlerror();
+    const char *after_name = message ? strstr(message, OS_LIBRARY_SUFFIX ": ") : NULL;
+    if (after_name && message[0] == '/')
+        return after_name + strlen(OS_LIBRARY_SUFFIX ": ");
+    return message ? message : "unknown error";
+}
+
+void os_library_close(void *library)
+{
+    dlclose(library);
+}
+
+bool os_reserve(const char *path, int64_t size, int64_t new_size)
+{
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    const int failure = posix_fallocate(file, size, new_size - size);
+    close(file);
+    errno = failure;
+    return !failure;
+}
+
+bool os_truncate(const char *path, int64_t size)
+{
+    return truncate(path, size) == 0;
+}
+
+int64_t os_read_within(FILE *stream, void *data, size_t room, double seconds)
+{
+    struct pollfd wanted = {.fd = fileno(stream), .events = POLLIN};
+    if (poll(&wanted, 1, (int)(seconds * 1000)) > 0)
+        return read(wanted.fd, data, room);
+    errno = EAGAIN;
+    return -1;
+}
+
+int os_run(const char *const *words)
+{
+    pid_t child = 0;
+    int status = 0;
+    errno = posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ);
+    if (errno || waitpid(child, &status, 0) < 0)
+        return -1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+}
+
+int os_udp_listen(const char *host, const char *port)
+{
+    struct addrinfo *found = NULL;
+    errno = EADDRNOTAVAIL;
+    if (getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_DGRAM}, &found) != 0)
+        return -1;
+    int listening = socket(found->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listening >= 0 && bind(listening, found->ai_addr, found->ai_addrlen) != 0) {
+        close(listening);
+        listening = -1;
+    }
+    freeaddrinfo(found);
+    return listening;
+}
+
+size_t os_udp_receive(int socket, void *packet, size_t room)
+{
+    const ssize_t size = recv(socket, packet, room, 0);
+    return size > 0 ? (size_t)size : 0;
+}
+
+void os_udp_close(int socket)
+{
+    close(socket);
+}
+
+int os_core_count(void)
+{
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+double os_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void os_sleep(double seconds)
+{
+    const time_t whole = (time_t)seconds;
+    if (seconds > 0)
+        nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
+
+bool os_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream));
+}
+
+#endif
