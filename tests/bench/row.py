@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import cv2
+import numpy as np
 
 from .peers import Peer
 
@@ -17,8 +18,12 @@ def within_levels(levels: float = 1, share: float = 1) -> Callable[[Any, Any], b
     """A check that this share of an image's numbers is that close to OpenCV's."""
 
     def check(outputs: dict[str, Any], expected: Any) -> bool:
-        error = abs(outputs["output"].astype(float) - expected)
-        return bool((error <= levels).mean() >= share)
+        output = outputs["output"]
+        if output.shape == np.shape(expected) and output.dtype == expected.dtype == np.uint8:
+            error = cv2.absdiff(output, expected)  # far quicker, at 4K
+        else:
+            error = abs(output.astype(float) - expected)
+        return bool(np.count_nonzero(error <= levels) >= share * error.size)
 
     return check
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from . import worker
 
-MOST_PROCESSES = 12
+MOST_PROCESSES = 16
 ROWS_PER_PROCESS = 3
 
 
 def start_processes(size: str, count: int) -> ProcessPoolExecutor:
     """They are spawned, since a forked process cannot use its parent's device."""
     return ProcessPoolExecutor(
-        count, multiprocessing.get_context("spawn"), worker.use_size, (size,)
+        count, multiprocessing.get_context("spawn"), worker.set_up, (size, count > 1)
     )
 
 
@@ -41,20 +41,22 @@ class Table:
             pool = pools[-1] if count > 1 else self.timers[size]
             # The sizes need the same programs, so they start from opposite ends.
             for name in reversed(names) if index % 2 else names:
-                checks[name, size] = pool.submit(worker.check, name, self.peers)
+                with_umat = "opencv" in self.peers and index == 0
+                checks[name, size] = pool.submit(worker.check, name, with_umat)
         self.checked = {key: check.result() for key, check in checks.items()}
         for pool in pools:
             pool.shutdown()
 
     def measure(self, kernels: bool) -> Iterator[dict[str, Any]]:
-        for name in next(iter(self.names.values())):
+        first = next(iter(self.names))
+        for name in self.names[first]:
+            takes_umat = self.checked[name, first].get("takes_umat", False)
             for size, timer in self.timers.items():
-                result = self.checked.get((name, size))
-                if result and "error" not in result:
-                    result = timer.submit(
-                        worker.measure, name, self.peers, result, kernels
-                    ).result()
-                if result:
+                if checked := self.checked.get((name, size)):
+                    result = {key: checked[key] for key in checked if key != "takes_umat"}
+                    if "error" not in result:
+                        times = timer.submit(worker.measure, name, self.peers, takes_umat, kernels)
+                        result |= times.result()
                     yield {"name": name, "size": size} | result
         for timer in self.timers.values():
             timer.shutdown()

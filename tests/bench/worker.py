@@ -20,11 +20,13 @@ from .peers import Peer
 from .row import Row
 from .timing import batch, from_python, microseconds
 
-FAILURES = RuntimeError, pinhole.Error
+FAILURES = RuntimeError, pinhole.Error, cv2.error
 
 
-def use_size(size: str) -> None:
+def set_up(size: str, is_one_of_many: bool) -> None:
     pictures.SIZE = pictures.SIZES[size]
+    if is_one_of_many:
+        cv2.setNumThreads(1)
 
 
 @functools.cache
@@ -78,7 +80,7 @@ def opencv_repeat(row: Row, on_device: bool) -> Any:
     return row.opencv and from_python(functools.partial(row.opencv, *frames), cv2.ocl.finish)
 
 
-def check(name: str, peers: list[str]) -> dict[str, Any]:
+def check(name: str, with_umat: bool) -> dict[str, Any]:
     """Compares with OpenCV, which also fills both sides' caches of compiled programs."""
     row = row_named(name)
     try:
@@ -86,15 +88,15 @@ def check(name: str, peers: list[str]) -> dict[str, Any]:
             for _ in range(row.frames_first):
                 outputs = graph(**row.values, **row.frames)
             Loop(graph, row.frames, row.dragged).repeat(1)
+        expected = row.opencv(*row.frames.values()) if row.opencv and not row.is_slow else None
     except FAILURES as error:
         return {"error": str(error)}
-    expected = row.opencv(*row.frames.values()) if row.opencv and not row.is_slow else None
     if not row.check(outputs, expected):
         return {"error": "Pinhole's result is wrong"}
     read = sum(np.asarray(frame).nbytes for frame in row.frames.values()) * row.share_read
     written = sum(np.asarray(output).nbytes for output in outputs.values())
     result = {"bytes": round(read + written), "takes_umat": False}
-    if row.opencv and "opencv" in peers:
+    if row.opencv and with_umat:
         with contextlib.suppress(cv2.error, AttributeError, TypeError):  # it takes no UMat
             opencv_repeat(row, on_device=True)(1)
             result["takes_umat"] = True
@@ -155,19 +157,19 @@ def time_nvidia(row: Row, peer: Peer) -> dict[str, Any]:
     return about | {"nvidia": min(times), "variants": variants}
 
 
-def measure(name: str, peers: list[str], checked: dict[str, Any], kernels: bool) -> dict[str, Any]:
-    """Adds the times to what check() gave."""
-    row, result = row_named(name), {"bytes": checked["bytes"]}
+def measure(name: str, peers: list[str], takes_umat: bool, kernels: bool) -> dict[str, Any]:
+    row = row_named(name)
+    result: dict[str, Any] = {}
     try:
         result["pinhole"] = time_pinhole(row, machine.context())
         if kernels:
             result["kernels"] = time_kernels(row)
         if row.nvidia and row.nvidia.library in peers:
             result |= time_nvidia(row, row.nvidia)
+        if row.opencv and "opencv" in peers:
+            result["opencv_cpu"] = time_opencv(row, on_device=False)
+        if takes_umat:
+            result["opencv_umat"] = time_opencv(row, on_device=True)
     except FAILURES as error:
         return {"error": str(error)}
-    if row.opencv and "opencv" in peers:
-        result["opencv_cpu"] = time_opencv(row, on_device=False)
-    if checked["takes_umat"]:
-        result["opencv_umat"] = time_opencv(row, on_device=True)
     return result

@@ -97,7 +97,7 @@ def people_tracking() -> Iterator[Row]:
 
 def rows() -> Iterator[Row]:
     photo = {"input": mask()}
-    room = {"max_count": 65536}
+    room = {"max_count": mask().size // 32}
     yield Row(
         "Label",
         "Label",
@@ -107,7 +107,14 @@ def rows() -> Iterator[Row]:
         nvidia=peers.headline(peers.label()),
     )
     yield Row("Blobs", "Blobs", photo, cv2.connectedComponentsWithStats, room, same_areas)
-    yield Row("Contours", "Contours", photo, borders, room | {"max_points": 1 << 19}, same_lengths)
+    yield Row(
+        "Contours",
+        "Contours",
+        photo,
+        borders,
+        room | {"max_points": mask().size // 4},
+        same_lengths,
+    )
     yield Row(
         "Blobs and BlobTracker, 200 discs",
         after_mask(

@@ -69,7 +69,7 @@ def detector_rows() -> Iterator[Row]:
         "Fast",
         single,
         cv2.FastFeatureDetector.create(20).detect,
-        {"max_count": 100000},
+        {"max_count": grey().size // 20},
         shares_points,
     )
     yield Row(
