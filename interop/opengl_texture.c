@@ -77,6 +77,8 @@ static bool create_both_sides(ph_opengl_texture *texture)
     info->stride = (int64_t)texture->slot.stride;
 
     gl->TextureParameteri(info->name, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    gl->TextureParameteri(info->name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TextureParameteri(info->name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     if (format->channels == GL_RED)
         gl->TextureParameteriv(info->name, GL_TEXTURE_SWIZZLE_RGBA,
                                (GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
@@ -210,7 +212,7 @@ int32_t ph_opengl_texture_fill(ph_opengl_texture *texture, uint32_t source, int3
 
 /* ---- Through the host's memory ------------------------------------------------------------- */
 
-/* All that bears on a transfer in one direction. The first two settings are not to be zero. */
+/* All that bears on a transfer in one direction. */
 struct packing {
     GLenum target, binding, settings[5];
 };
