@@ -1,0 +1,28 @@
+#include "../transform.h"
+
+static void infer(ph_node *node)
+{
+    const ph_shape size = ph_shape_of(node, "input");
+    if (ph_int(node, "real_output"))
+        ph_set_shape(node, "output", ph_image(PH_FORMAT_R32F, size.width, size.height));
+}
+
+static void plan(ph_node *node)
+{
+    const ph_shape size = ph_shape_of(node, "input");
+    const int32_t planes = ph_int(node, "rows") ? size.height : 1;
+    ph_resource *numbers = ph_scratch(node, "numbers", complex_planes(size.width, size.height, 1));
+    ph_kernel_pass pass = {
+        .kernel = "store_numbers",
+        .grid = {size.width, size.height},
+        .bind = {{"plane_height", ph_constant_int(node, size.height / planes)}},
+    };
+    ph_launch(node, &(ph_kernel_pass){.kernel = "load_numbers", .grid = {size.width, size.height}});
+    plan_transform(node, new_transform(node, size.width, size.height / planes, planes), numbers);
+    ph_launch(node, &pass);
+    pass.kernel = "show_magnitude";
+    if (ph_is_linked(node, "magnitude"))
+        ph_launch(node, &pass);
+}
+
+PH_MODULE(.infer = infer, .plan = plan)
