@@ -1,0 +1,10 @@
+find_path(CLBLAST_INCLUDE_DIR clblast_c.h)
+find_library(CLBLAST_LIBRARY clblast)
+
+if(CLBLAST_INCLUDE_DIR AND CLBLAST_LIBRARY)
+    include_directories(SYSTEM ${CLBLAST_INCLUDE_DIR})
+    add_compile_definitions(CL_TARGET_OPENCL_VERSION=120)
+    add_node_module(${CMAKE_CURRENT_SOURCE_DIR} ${CLBLAST_LIBRARY} OpenCL::OpenCL)
+else()
+    message(STATUS "Without CLBlast, Gemm is left out")
+endif()
