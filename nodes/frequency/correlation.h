@@ -50,6 +50,11 @@ static inline ph_shape valid_region(ph_node *node, const char *pin, ph_shape wei
     return ph_image(format, input.width - weights.width + 1, input.height - weights.height + 1);
 }
 
+static inline int32_t larger(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
 /* The least of 8, 9, 10 or 12 times a power of two that is `side` or more. */
 static inline int32_t fast_side(int32_t side)
 {
@@ -57,7 +62,7 @@ static inline int32_t fast_side(int32_t side)
     while (12 * unit < side)
         unit *= 2;
     const int32_t units = ph_pieces(side, unit);
-    return unit * (units < 8 ? 8 : units == 11 ? 12 : units);
+    return unit * (units == 11 ? 12 : larger(units, 8));
 }
 
 static inline int32_t blocks_across(const struct correlation *correlation, int32_t width)
@@ -78,13 +83,15 @@ static inline int32_t count_batches(const struct correlation *correlation, int32
  * spectrum counts as a quarter of a batch, which favours the smaller of equal blocks. */
 static inline void choose_block(struct correlation *correlation)
 {
-    int32_t least[2] = {correlation->weights.width, correlation->weights.height};
+    const int32_t sides[] = {correlation->weights.width, correlation->weights.height};
+    int32_t least[2];
     int32_t most[2];
     for (int axis = 0; axis < 2; axis++) {
         const int32_t wanted = correlation->block[axis];
-        const int32_t roomy = 2 * least[axis] > BLOCK_FAST_SIDE ? 2 * least[axis] : BLOCK_FAST_SIDE;
-        least[axis] = fast_side(wanted > least[axis] ? wanted : least[axis]);
-        most[axis] = wanted ? least[axis] : fast_side(roomy);
+        /* A block that only just holds the weights would yield a result or two. */
+        const int32_t snug = sides[axis] + sides[axis] / 4;
+        least[axis] = fast_side(wanted ? larger(wanted, snug) : sides[axis]);
+        most[axis] = wanted ? least[axis] : fast_side(larger(2 * sides[axis], BLOCK_FAST_SIDE));
     }
     double best = INFINITY;
     for (int32_t width = least[0]; width <= most[0]; width = fast_side(width + 1)) {
@@ -134,10 +141,12 @@ static inline void plan_blocks(ph_node *node, const struct correlation *correlat
 {
     const int32_t width = correlation->block[0];
     const int32_t height = correlation->block[1];
+    const int32_t results[] = {width - correlation->weights.width + 1,
+                               height - correlation->weights.height + 1};
     const int32_t planes = correlation->is_color ? 2 : 1;
     const int32_t total = count_batches(correlation, width, height);
     const int32_t most = ROUND_MOST_NUMBERS / planes / width / height;
-    const int32_t batches = ph_pieces(total, ph_pieces(total, most > 0 ? most : 1));
+    const int32_t batches = ph_pieces(total, ph_pieces(total, larger(most, 1)));
     ph_resource *blocks =
         ph_scratch(node, "blocks", complex_planes(width, height, batches * planes));
     struct transform *transform = new_transform(node, width, height, batches * planes);
@@ -155,8 +164,7 @@ static inline void plan_blocks(ph_node *node, const struct correlation *correlat
                                           .bind = {sizes}});
         plan_transform(node, transform, blocks);
         ph_launch(node, &(ph_kernel_pass){.kernel = "join_blocks",
-                                          .grid = {width - correlation->weights.width + 1,
-                                                   height - correlation->weights.height + 1, batches},
+                                          .grid = {results[0], results[1], batches},
                                           .bind = {sizes, start, across, {"sums", sums}}});
     }
 }

@@ -151,12 +151,12 @@ def test_convolve_in_blocks(format):
 
 @needs_vkfft
 def test_convolve_works_in_rounds_within_bounded_memory():
-    """Blocks that yield 3x3 pixels each would take 122 MiB at once."""
-    image, kernel = noise("r32f", (641, 479)), signed("r32f", (30, 30), 1)
+    """Blocks of 40x40, which yield 11x11 pixels each, would take 59 MiB at once."""
+    image, kernel = noise("r32f", (1283, 959)), signed("r32f", (30, 30), 1)
     graph = open_graph("Convolve")
     result = graph(input=image, kernel=kernel, correlate=True, block_size=(1, 1))["output"]
     assert_relative(result, correlated(to_unit(image), to_unit(kernel)))
-    assert graph.stats["device_bytes"] < 40 << 20
+    assert graph.stats["device_bytes"] < 45 << 20
 
 
 @needs_vkfft

@@ -16,7 +16,7 @@ ELEMENT element_at(Matrix matrix, int x, int y)
     return is_filled ? ROW(ELEMENT, matrix, y)[x] : (ELEMENT)(0);
 }
 
-/* Copies a matrix, padded with zeros. Going through a tile lets reads and writes both follow rows. */
+/* Copies a matrix, padded with zeros. Through a tile, both reads and writes follow rows. */
 kernel void pack(const Matrix matrix, bool swaps, int columns, int rows, global ELEMENT *packed)
 {
     local ELEMENT tile[TILE][TILE + 1];

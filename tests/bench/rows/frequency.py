@@ -86,7 +86,7 @@ def transforms() -> Iterator[Row]:
 def product(side: int) -> Row:
     """Matrices cannot be fed from the device. They stay, and a new pixel gives a new alpha."""
     a, b = random(side, side) - 0.5, random(side, side, seed=1) - 0.5
-    resident = functools.cache(lambda: (cv2.UMat(a), cv2.UMat(b)))
+    resident: Any = functools.cache(lambda: (cv2.UMat(a), cv2.UMat(b)))
     graph = {
         "pinhole": 1,
         "inputs": {"pixel": {"type": "image"}, "a": {"type": "matrix"}, "b": {"type": "matrix"}},
@@ -131,7 +131,7 @@ def rows() -> Iterator[Row]:
     yield Row(
         "FindPeaks, radius 8",
         "FindPeaks",
-        {"input": cv2.GaussianBlur(np.float32(grey()), (0, 0), 4)},
+        {"input": cv2.GaussianBlur(grey().astype(np.float32), (0, 0), 4)},
         lambda x: cv2.minMaxLoc(x, cv2.compare(x, cv2.dilate(x, square), cv2.CMP_EQ)),
         check=finds_the_maximum,
     )
