@@ -16,7 +16,10 @@ pytest.register_assert_rewrite("support")
 def pytest_report_header():
     import pinhole
 
-    return f"device: {pinhole.Context().device.name}"
+    name = pinhole.Context().device.name
+    # Khronos's loader cuts OCL_ICD_FILENAMES short in place, which would hide a GPU from workers.
+    os.environ.update(dict(os.environ))
+    return f"device: {name}"
 
 
 @pytest.fixture(scope="session")
