@@ -12,6 +12,8 @@ endforeach()
 
 add_library(count-calls SHARED hosts/count_calls.c)
 target_link_libraries(count-calls PRIVATE ${CMAKE_DL_LIBS})
+add_library(mock-camera MODULE hosts/mock_camera.c)
+set_target_properties(mock-camera PROPERTIES C_VISIBILITY_PRESET default)
 add_executable(steady-frames hosts/steady_frames.c)
 target_link_libraries(steady-frames PRIVATE pinhole pinhole-interop)
 

@@ -57,6 +57,12 @@ char *file_read_text(struct arena *arena, const char *path, file_stamps *stamps)
     return NULL;
 }
 
+const char *file_name_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 const char *file_beside(struct arena *arena, const char *beside, const char *path)
 {
     const char *folder = os_folder_of(arena, beside);

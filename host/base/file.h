@@ -21,6 +21,8 @@ void file_note(struct arena *arena, file_stamps *stamps, const char *path);
 /* The file's text without a byte-order mark, or NULL and an error. `stamps` may be NULL. */
 char *file_read_text(struct arena *arena, const char *path, file_stamps *stamps);
 
+/* What follows the last slash. */
+const char *file_name_of(const char *path);
 /* `path` if it is absolute, else where it leads from the folder of the file `beside`. */
 const char *file_beside(struct arena *arena, const char *beside, const char *path);
 

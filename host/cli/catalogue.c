@@ -125,7 +125,7 @@ static ph_status describe_one(const struct options *options, ph_context *context
         is_node = same(node.name, options->subject);
     cJSON *json = describe(options->arena, context, options->subject, is_node ? &node : NULL);
     if (!json || options->json)
-        return json ? write_json(json, NULL) : error_status();
+        return json ? write_json(json, "-") : error_status();
     if (is_node)
         printf("%s (%s, %s)\n%s\n", node.name, node.category, node.kind, node.summary);
     else
@@ -161,7 +161,7 @@ ph_status command_nodes(const struct options *options)
         category = node.category;
     }
     if (options->json)
-        return write_json(all, NULL);
+        return write_json(all, "-");
     cJSON_Delete(all);
     return PH_OK;
 }

@@ -49,6 +49,11 @@ ph_status command_devices(const struct options *options);
 ph_status command_new(const struct options *options);
 ph_status command_test(const struct options *options);
 
+/* interrupts.c */
+void catch_interrupts(void);
+/* Whether Ctrl-C has been pressed since. */
+bool is_interrupted(void);
+
 /* common.c */
 
 /* Each passes a status on, with its library's message if it is a failure. */
@@ -64,16 +69,10 @@ const char *library_folder(struct arena *arena);
 const struct media_module *media(struct arena *arena, const char *wanted);
 /* The arena owns the context. Prints the warnings about nodes. */
 ph_status open_context(const struct options *options, ph_context **context);
-/* Whether Ctrl-C was pressed, once catch_interrupts() has been called. */
-bool is_interrupted(void);
-void catch_interrupts(void);
 /* The name of the set's first image, where "output" goes first; NULL if it has none. */
 const char *first_image(const ph_graph *graph, ph_pin_set set);
-/* Reads HOST:PORT, PORT or HOST, and leaves what is missing as it was. False if there is then no
- * port from 1 to 65535. */
-bool split_place(struct arena *arena, const char *place, const char **host, const char **port);
 bool has_ending(const char *path, const char *ending);
-/* Prints the tree to the file, or to standard output if `path` is NULL, and deletes it. */
+/* Prints the tree to the file, or to standard output for "-", and deletes it. */
 ph_status write_json(cJSON *json, const char *path);
 
 #endif

@@ -1,15 +1,13 @@
+/* The command's way to the library, the interop and the media module, and to their errors. */
 #include "cli/cli.h"
 
 #include "base/os.h"
 
 #include <errno.h>
 #include <pinhole/interop.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <strings.h>
 
 static const struct media_module *media_module;
-static volatile sig_atomic_t interrupted;
 
 ph_status from_library(ph_status status)
 {
@@ -73,24 +71,6 @@ ph_status open_context(const struct options *options, ph_context **context)
     return PH_OK;
 }
 
-/* The first ends the run in good order; a second ends it at once. */
-static void note_interrupt(int number)
-{
-    interrupted = 1;
-    signal(number, SIG_DFL);
-}
-
-void catch_interrupts(void)
-{
-    signal(SIGINT, note_interrupt);
-    signal(SIGTERM, note_interrupt);
-}
-
-bool is_interrupted(void)
-{
-    return interrupted;
-}
-
 const char *first_image(const ph_graph *graph, ph_pin_set set)
 {
     ph_pin_info pin;
@@ -101,20 +81,6 @@ const char *first_image(const ph_graph *graph, ph_pin_set set)
         if (pin.type == PH_TYPE_IMAGE)
             return pin.name;
     return NULL;
-}
-
-bool split_place(struct arena *arena, const char *place, const char **host, const char **port)
-{
-    const char *colon = strrchr(place, ':');
-    char *end = NULL;
-    if (colon && colon > place)
-        *host = arena_string(arena, place, colon - place);
-    if (colon || !place[strspn(place, "0123456789")])
-        *port = colon ? colon + 1 : place;
-    else
-        *host = place;
-    const long number = *port ? strtol(*port, &end, 10) : 0;
-    return number > 0 && number <= UINT16_MAX && !*end;
 }
 
 bool has_ending(const char *path, const char *ending)
@@ -131,9 +97,11 @@ ph_status write_json(cJSON *json, const char *path)
         return error_out_of_memory();
     const size_t length = strlen(text);
     text[length] = '\n';
+    const bool is_file = !same(path, "-");
     const bool written =
-        path ? os_write_file(path, text, length + 1) : fwrite(text, length + 1, 1, stdout) == 1;
-    const ph_status status = written ? PH_OK : file_error(PH_ERROR_WRITE, path ? path : "output");
+        is_file ? os_write_file(path, text, length + 1) : fwrite(text, length + 1, 1, stdout) == 1;
+    const ph_status status =
+        written ? PH_OK : file_error(PH_ERROR_WRITE, is_file ? path : "output");
     cJSON_free(text);
     return status;
 }

@@ -52,6 +52,12 @@ static void print_device(const ph_device_info *device, const cJSON *json)
         printf("   cannot be opened: %s\n", problem);
     else
         printf("   Vulkan: %s\n", vulkan ? vulkan : "none");
+    /* If not even a copy works, they all fail for its reason. */
+    const char *reason = cJSON_GetStringValue(cJSON_GetObjectItem(routes, "copy"));
+    if (reason) {
+        printf("     %s\n", reason);
+        return;
+    }
     cJSON_ArrayForEach (route, routes)
         printf("     %-14s %s%s\n", route->string, cJSON_IsTrue(route) ? "works" : "no: ",
                cJSON_IsTrue(route) ? "" : route->valuestring);
@@ -77,7 +83,7 @@ ph_status command_devices(const struct options *options)
         cJSON_AddItemToArray(all, json);
     }
     if (options->json)
-        return write_json(all, NULL);
+        return write_json(all, "-");
     cJSON_Delete(all);
     return PH_OK;
 }

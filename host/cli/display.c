@@ -46,9 +46,13 @@ static ph_status window_error(void)
 
 static ph_status open_window(struct display *display, ph_interop_desc *desc)
 {
-    if (!glfwInit() ||
-        !(desc->extensions = glfwGetRequiredInstanceExtensions(&desc->extension_count)))
+    if (!glfwInit())
         return window_error();
+    if (!(desc->extensions = glfwGetRequiredInstanceExtensions(&desc->extension_count))) {
+        /* The usual cause is that there is no driver, and then the interop says what to install. */
+        TRY(from_interop(ph_interop_create(desc, &display->interop)));
+        return window_error();
+    }
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     display->window = glfwCreateWindow(WINDOW_WIDTH, WINDOW_HEIGHT, "Pinhole", NULL, NULL);
     if (!display->window)

@@ -50,7 +50,9 @@ ph_status command_new(const struct options *options)
 {
     struct arena *arena = options->arena;
     const char *folder = options->subject;
-    const char *name = strrchr(folder, '/') ? strrchr(folder, '/') + 1 : folder;
+    while (ends_with(folder, "/"))
+        folder = arena_string(arena, folder, strlen(folder) - 1);
+    const char *name = file_name_of(folder);
     const char *templates = arena_format(arena, "%s/pinhole/templates", library_folder(arena));
     const string_list kinds = os_list_folder(arena, templates);
     struct guess guess = {.wanted = options->kind ? options->kind : "pointwise"};

@@ -81,6 +81,8 @@ static ph_status store(struct options *options, const struct flag *flag, const c
     void *field = (char *)options + flag->offset;
     const char *equals = strchr(text, '=');
     char *end = NULL;
+    if (!*text && flag->form != SWITCH)
+        return INVALID("--%s needs %s after it", flag->name, flag->argument);
     switch (flag->form) {
     case SWITCH: *(bool *)field = true; break;
     case TEXT: *(const char **)field = text; break;
@@ -92,7 +94,7 @@ static ph_status store(struct options *options, const struct flag *flag, const c
             return INVALID("--%s needs a whole number from 1, not \"%s\"", flag->name, text);
         break;
     case ASSIGNMENTS:
-        if (!equals || equals == text)
+        if (!equals || equals == text || (!equals[1] && !same(flag->name, "set")))
             return INVALID("--%s needs %s, not \"%s\"; `pinhole nodes GRAPH` lists the pins",
                            flag->name, flag->argument, text);
         APPEND(options->arena, *(assignment_list *)field,
@@ -118,9 +120,10 @@ static ph_status parse_flag(struct options *options, const struct command *comma
             continue;
         if (flag->form == SWITCH)
             return word[length] ? INVALID("%s takes no value", spelled) : store(options, flag, "");
-        if (!word[length] && !(*words)[1])
-            return INVALID("%s needs %s after it", spelled, flag->argument);
-        return store(options, flag, word[length] ? word + length + 1 : *++*words);
+        return store(options, flag,
+                     word[length]  ? word + length + 1
+                     : (*words)[1] ? *++*words
+                                   : "");
     }
     return INVALID("pinhole %s has no flag %s%s", command->name, guess.wanted, guess_hint(&guess));
 }

@@ -12,7 +12,11 @@ struct osc_scale {
     double width, height, frames_per_second;
 };
 
+/* osc_address.c */
 bool is_osc_url(const char *name);
+/* Reads HOST:PORT, PORT or HOST, and leaves what is missing as it was. False if there is then no
+ * port from 1 to 65535. */
+bool split_place(struct arena *arena, const char *place, const char **host, const char **port);
 
 /* osc_send.c. The arena owns the sender. `url` is osc://HOST:PORT[/ADDRESS] or tuio://HOST[:PORT].
  */

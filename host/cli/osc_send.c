@@ -20,12 +20,6 @@ struct osc_sender {
     bool is_failing;
 };
 
-bool is_osc_url(const char *name)
-{
-    return strncmp(name, "osc://", strlen("osc://")) == 0 ||
-           strncmp(name, "tuio://", strlen("tuio://")) == 0;
-}
-
 static void free_address(void *address)
 {
     lo_address_free(address);

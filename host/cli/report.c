@@ -1,6 +1,6 @@
 #include "cli/report.h"
 
-#include "base/os.h"
+#include "cli/destination.h"
 
 #define FUSED_WITH " + "
 
@@ -17,19 +17,13 @@ struct report {
     const ph_pass_time *pass; /* being counted */
     double first_frame, last_frame;
 
-    struct os_output trace;
+    struct destination *trace;
     uint64_t origin; /* on the device's clock */
 };
 
-static void abandon(void *report)
-{
-    os_output_abandon(&((struct report *)report)->trace);
-}
-
 struct report *report_create(const struct options *options)
 {
-    return arena_own(options->arena, NEW(options->arena, struct report, .options = options),
-                     abandon);
+    return NEW(options->arena, struct report, .options = options);
 }
 
 ph_status report_start(struct report *report)
@@ -37,9 +31,8 @@ ph_status report_start(struct report *report)
     const char *path = report->options->trace;
     if (!path)
         return PH_OK;
-    if (!os_output_open(&report->trace, path))
-        return file_error(PH_ERROR_WRITE, path);
-    fprintf(report->trace.file,
+    TRY(destination_open(report->options->arena, path, &report->trace));
+    fprintf(report->trace->file,
             "{\"traceEvents\": [\n{\"name\": \"thread_name\", \"ph\": \"M\", \"pid\": 1, "
             "\"tid\": 1, \"args\": {\"name\": \"device\"}}");
     return PH_OK;
@@ -61,7 +54,7 @@ static void trace_pass(struct report *report, const ph_pass_time *time)
     cJSON_AddNumberToObject(details, "frame", (double)time->frame);
     char *text = cJSON_PrintUnformatted(event);
     if (text)
-        fprintf(report->trace.file, ",\n%s", text);
+        fprintf(report->trace->file, ",\n%s", text);
     cJSON_free(text);
     cJSON_Delete(event);
 }
@@ -97,7 +90,7 @@ void report_pass(void *argument, const ph_pass_time *time)
     report->pass = time;
     /* The library is calling, so running out of memory must not jump out of here. */
     arena_try(report->options->arena, count_pass, report);
-    if (report->trace.file)
+    if (report->trace)
         trace_pass(report, time);
 }
 
@@ -107,11 +100,11 @@ void report_frame(struct report *report)
     report->first_frame = report->first_frame ? report->first_frame : report->last_frame;
 }
 
-static ph_status finish_trace(struct report *report)
+static ph_status finish_trace(struct destination *trace, bool is_cut_short)
 {
-    fprintf(report->trace.file, "\n]}\n");
-    return os_output_finish(&report->trace) ? PH_OK
-                                            : file_error(PH_ERROR_WRITE, report->options->trace);
+    fprintf(trace->file, "\n]}\n");
+    TRY(destination_flush(trace));
+    return destination_finish(trace, is_cut_short);
 }
 
 static void add_node_times(const struct report *report, cJSON *nodes, uint64_t frames)
@@ -125,13 +118,13 @@ static void add_node_times(const struct report *report, cJSON *nodes, uint64_t f
 }
 
 ph_status report_finish(struct report *report, ph_context *context, const ph_graph *graph,
-                        const char *route)
+                        const char *route, bool is_cut_short)
 {
     const char *path = report->options->stats;
     ph_device_info device;
     ph_graph_stats stats;
-    if (report->trace.file)
-        TRY(finish_trace(report));
+    if (report->trace)
+        TRY(finish_trace(report->trace, is_cut_short));
     if (!path)
         return PH_OK;
     TRY(from_library(ph_context_device(context, &device)));
@@ -161,5 +154,5 @@ ph_status report_finish(struct report *report, ph_context *context, const ph_gra
                                 (double)(stats.frames - 1) /
                                     (report->last_frame - report->first_frame));
     add_node_times(report, cJSON_AddObjectToObject(json, "nodes"), stats.frames);
-    return write_json(json, same(path, "-") ? NULL : path);
+    return write_json(json, final_name(report->options->arena, path, is_cut_short));
 }

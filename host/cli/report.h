@@ -14,6 +14,6 @@ void report_pass(void *report, const ph_pass_time *time);
 /* After each submit. */
 void report_frame(struct report *report);
 ph_status report_finish(struct report *report, ph_context *context, const ph_graph *graph,
-                        const char *route);
+                        const char *route, bool is_cut_short);
 
 #endif

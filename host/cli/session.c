@@ -21,8 +21,10 @@ static void add_source(struct session *session, const struct assignment *input)
     if (source_open(session->options, session->graph, input, &source) != PH_OK || !source)
         return;
     APPEND(session->options->arena, session->sources, source);
-    if (!session->lead && !source->info.is_still)
+    const bool has_own_times = !source->info.is_still && !source->info.is_live;
+    if (session->lead ? session->lead->info.is_live && has_own_times : !source->info.is_still)
         session->lead = source;
+    session->is_real_time |= source->info.is_live;
 }
 
 ph_status session_open(const struct options *options, uint64_t flags, struct session **result)
@@ -47,95 +49,78 @@ ph_status session_open(const struct options *options, uint64_t flags, struct ses
         from_library(ph_graph_watch(session->graph, output->pin, true));
     EACH (input, options->inputs)
         add_source(session, input);
+    bool reads_raw = false;
+    EACH (input, options->inputs)
+        reads_raw |= same(input->text, "-");
+    if (options->raw && !reads_raw)
+        INVALID("--raw describes standard input, which no port reads; add --in PORT=-");
     session->rate = session->lead && session->lead->info.rate.frames ? session->lead->info.rate
                     : options->rate.frames                           ? options->rate
                                                                      : usual_rate;
     return error_status();
 }
 
-static bool same_place(struct arena *arena, const char *a, const char *b)
-{
-    const char *name_a = strrchr(a, '/') ? strrchr(a, '/') + 1 : a;
-    const char *name_b = strrchr(b, '/') ? strrchr(b, '/') + 1 : b;
-    const bool names_meet =
-        same(name_a, name_b) || is_in_sequence(name_a, name_b) || is_in_sequence(name_b, name_a);
-    return (os_same_file(a, b) && os_is_file(a)) ||
-           (names_meet && os_same_file(os_folder_of(arena, a), os_folder_of(arena, b)));
-}
-
-/* Found out now, and not when the run is over. */
-static ph_status check_destinations(const struct options *options)
-{
-    struct arena *arena = options->arena;
-    string_list written = {0};
-    const char *const others[] = {options->stats, options->trace, options->screenshot};
-    EACH (output, options->outputs)
-        if (!is_osc_url(output->text))
-            APPEND(arena, written, output->text);
-    for (int i = 0; i < COUNT_OF(others); i++)
-        if (others[i])
-            APPEND(arena, written, others[i]);
-
-    for (int i = 0; i < written.count; i++) {
-        const char *name = written.items[i];
-        bool is_read = os_same_file(name, options->subject);
-        EACH (input, options->inputs)
-            is_read |= !same(name, "-") && same_place(arena, name, input->text);
-        if (is_read)
-            return INVALID("%s is also an input, and would be overwritten; choose another name",
-                           name);
-        for (int j = 0; j < i; j++)
-            if (same_place(arena, name, written.items[j]))
-                return INVALID("two outputs would be written to %s; give each its own name", name);
-        if (!os_is_folder(os_folder_of(arena, name)))
-            return INVALID("%s: there is no folder %s; make it first", name,
-                           os_folder_of(arena, name));
-        if (os_is_folder(name))
-            return INVALID("%s is a folder; name a file in it", name);
-    }
-    return PH_OK;
-}
-
 ph_status session_start(struct session *session)
 {
     const struct options *options = session->options;
     TRY(check_destinations(options));
+    catch_interrupts();
     EACH (output, options->outputs) {
         ph_pin_info pin;
         struct sink *sink = NULL;
         TRY(from_library(ph_graph_find_pin(session->graph, PH_OUTPUTS, output->pin, &pin)));
         TRY(sink_open(options, &pin, output->text, session->rate, &sink));
         APPEND(options->arena, session->sinks, sink);
-        session->is_networked |= sink->kind == SINK_OSC;
+        session->is_real_time |= sink->kind == SINK_OSC;
     }
-    session->is_networked |= options->listen != NULL;
+    session->is_real_time |= options->listen != NULL;
     if (options->listen)
         TRY(osc_listen(options->arena, options->listen, &session->listener));
-    catch_interrupts();
     return report_start(session->report);
+}
+
+/* Files and pipes keep in step, so each must have its next frame. The rest need only a first. */
+static ph_status advance_in_step(struct session *session)
+{
+    EACH (source, session->sources)
+        if (!source->is_fresh &&
+            (source->index == 0 || !(source->info.is_still || source->info.is_live)))
+            TRY(source_next(source, true));
+    return PH_OK;
+}
+
+/* A camera that is away keeps its last picture, and holds up neither a video nor other cameras. */
+static ph_status advance_live(struct session *session)
+{
+    const bool is_led_live = session->lead && session->lead->info.is_live;
+    bool is_new = !is_led_live;
+    EACH (source, session->sources) {
+        const bool waits = is_led_live && !(source->is_late && session->is_flowing);
+        if (source->info.is_live && !source->is_fresh && source_next(source, waits) < 0)
+            return error_status();
+        is_new |= source->is_fresh;
+    }
+    session->is_flowing = is_new;
+    return is_new ? PH_OK : PH_BUSY;
 }
 
 ph_status session_feed(struct session *session)
 {
-    bool is_new = !session->lead;
-    bool is_complete = true;
-    EACH (source, session->sources) {
-        const bool advances = !source->info.is_still || source->index == 0;
-        const ph_status status = advances ? source_next(source) : PH_BUSY;
-        if (status != PH_OK && status != PH_BUSY)
-            return status;
-        /* With nothing that moves, the stills are each frame's news, so that state advances. */
-        if (status == PH_OK || (!session->lead && source->index > 0))
-            TRY(from_library(ph_graph_feed(session->graph, source->port, &source->frame)));
-        is_new |= status == PH_OK && !source->info.is_still;
-        is_complete &= source->index > 0;
-    }
     const struct source *lead = session->lead;
+    TRY(advance_in_step(session));
+    TRY(advance_live(session));
+    EACH (source, session->sources) {
+        /* With nothing that moves, the stills are each frame's news, so that state advances. */
+        const bool is_news = source->is_fresh || !lead;
+        source->is_fresh = false;
+        if (is_news)
+            TRY(from_library(ph_graph_feed(session->graph, source->port, &source->frame)));
+    }
     if (lead && lead->info.rate.frames)
         session->time = session->time_offset + lead->time;
     else
         session->time = (double)session->frames * session->rate.seconds / session->rate.frames;
-    return is_new && is_complete ? PH_OK : PH_BUSY;
+    return PH_OK;
 }
 
 ph_status session_rewind(struct session *session)
@@ -145,6 +130,32 @@ ph_status session_rewind(struct session *session)
         if (!source->info.is_still && !source->info.is_live)
             TRY(source_rewind(source));
     return PH_OK;
+}
+
+/* A pin has one queue of results, so the sinks that take its every frame share them. */
+static bool share_results(const struct sink *a, const struct sink *b)
+{
+    return a == b || (same(a->pin.name, b->pin.name) && !sink_is_single(a) && !sink_is_single(b));
+}
+
+static bool is_first_to_share(const struct session *session, const struct sink *sink)
+{
+    EACH (other, session->sinks)
+        if (share_results(sink, other))
+            return other == sink;
+    return true;
+}
+
+/* A sink that has failed stops none of the others. */
+static ph_status deliver(struct session *session, const struct sink *first, const ph_result *result)
+{
+    const double time = session->times[result->frame % COUNT_OF(session->times)];
+    ph_status status = PH_OK;
+    EACH (sink, session->sinks)
+        if (share_results(first, sink) && !sink->has_failed &&
+            sink_write(sink, result, time) != PH_OK)
+            status = error_status();
+    return status;
 }
 
 /* Waits only while more than `allowed` are unread. */
@@ -158,7 +169,7 @@ static ph_status drain(struct session *session, struct sink *sink, int allowed)
             break;
         sink->unread--;
         TRY(status);
-        TRY(sink_write(sink, &result, session->times[result.frame % COUNT_OF(session->times)]));
+        TRY(deliver(session, sink, &result));
     }
     return PH_OK;
 }
@@ -195,7 +206,6 @@ static void measure_picture(const struct session *session, struct osc_scale *sca
 
 ph_status session_submit(struct session *session)
 {
-    const bool is_live = session->is_networked || (session->lead && session->lead->info.is_live);
     if (session->listener)
         osc_receive(session->listener, session->graph);
     TRY(from_library(ph_graph_wait(session->graph, PH_FRAMES_IN_FLIGHT - 1)));
@@ -206,23 +216,30 @@ ph_status session_submit(struct session *session)
         if (sink->kind == SINK_OSC)
             measure_picture(session, &sink->scale);
         /* In real time, a result that waited for the next frame would be late. */
-        if (!sink_is_single(sink))
-            TRY(request(session, sink, is_live ? 0 : PH_FRAMES_IN_FLIGHT - 1));
+        if (!sink_is_single(sink) && is_first_to_share(session, sink))
+            TRY(request(session, sink, session->is_real_time ? 0 : PH_FRAMES_IN_FLIGHT - 1));
     }
     return PH_OK;
 }
 
+bool session_is_cut_short(const struct session *session)
+{
+    return session->is_left_early || is_interrupted() || error_status() != PH_OK;
+}
+
 ph_status session_finish(struct session *session, const char *route)
 {
+    EACH (sink, session->sinks)
+        drain(session, sink, 0);
     const bool has_failed = error_status() != PH_OK;
+    const bool is_cut_short = session_is_cut_short(session);
     EACH (sink, session->sinks) {
+        sink->is_cut_short = is_cut_short;
         if (sink_is_single(sink) && session->frames > 0 && !has_failed)
             request(session, sink, 0);
-        else if (error_status() != PH_ERROR_WRITE)
-            drain(session, sink, 0);
         sink_finish(sink);
     }
     if (session->frames > 0 && from_library(ph_graph_wait(session->graph, 0)) == PH_OK)
-        report_finish(session->report, session->context, session->graph, route);
+        report_finish(session->report, session->context, session->graph, route, is_cut_short);
     return error_status();
 }

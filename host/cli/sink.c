@@ -1,35 +1,9 @@
 #include "cli/sink.h"
 
 #include "cli/data.h"
+#include "cli/sequence.h"
 
 #include <stdlib.h>
-
-/* Where a name has %d or %04d, or NULL. */
-static const char *find_number(const char *name, int *digits, const char **after)
-{
-    for (const char *at = name; (at = strchr(at, '%')); at++) {
-        const size_t length = strspn(at + 1, "0123456789");
-        if (length <= 2 && at[1 + length] == 'd') {
-            *digits = length ? (int)strtol(at + 1, NULL, 10) : 1;
-            *after = at + length + 2;
-            return at;
-        }
-    }
-    return NULL;
-}
-
-bool is_in_sequence(const char *sequence, const char *name)
-{
-    const char *after = NULL;
-    const char *number = find_number(sequence, &(int){0}, &after);
-    if (!number || strncmp(sequence, name, number - sequence) != 0)
-        return false;
-    name += number - sequence;
-    const char *other_after = NULL;
-    if (find_number(name, &(int){0}, &other_after) == name)
-        return same(other_after, after);
-    return strspn(name, "0123456789") && same(name + strspn(name, "0123456789"), after);
-}
 
 static ph_status choose_kind(struct arena *arena, struct sink *sink)
 {
@@ -56,25 +30,26 @@ static ph_status choose_kind(struct arena *arena, struct sink *sink)
         sink->kind = SINK_VIDEO;
     else
         return INVALID("%s: its ending names no format; use one such as .png, .mp4 or .npy", name);
-    sink->is_sequence = sink->kind <= SINK_JSON && find_number(name, &(int){0}, &(const char *){0});
     return PH_OK;
 }
 
-/* What has not been finished is thrown away. */
-static void abandon(void *argument)
+static void close_unfinished(void *argument)
 {
     struct sink *sink = argument;
     if (sink->writer)
-        sink->media->close_writer(sink->writer);
-    os_output_abandon(&sink->output);
+        sink->media->close_writer(sink->writer, &sink->has_written);
+}
+
+static bool is_file_a_frame(const struct sink *sink)
+{
+    return sink->kind == SINK_IMAGE || sink->kind == SINK_NPY || sink->kind == SINK_JSON;
 }
 
 ph_status sink_open(const struct options *options, const ph_pin_info *pin, const char *name,
                     struct media_rate rate, struct sink **result)
 {
     struct arena *arena = options->arena;
-    struct sink *sink = *result =
-        arena_own(arena, NEW(arena, struct sink, name, .pin = *pin), abandon);
+    struct sink *sink = *result = NEW(arena, struct sink, arena, name, .pin = *pin);
     /* The library's own copies do not outlast a reload. */
     const char **choices = NEW_ARRAY(arena, const char *, pin->option_count);
     for (int i = 0; i < pin->option_count; i++)
@@ -88,21 +63,19 @@ ph_status sink_open(const struct options *options, const ph_pin_info *pin, const
         return osc_open(arena, name, &sink->pin, &sink->sender);
     }
     TRY(choose_kind(arena, sink));
-    if (same(name, "-")) {
-        sink->file = stdout;
+    if (is_file_a_frame(sink))
         return PH_OK;
-    }
-    if (sink->kind == SINK_VIDEO)
-        return from_media(sink->media->open_writer(name, rate, &sink->writer));
-    if (sink->kind > SINK_VIDEO && !os_output_open(&sink->output, name))
-        return file_error(PH_ERROR_WRITE, name);
-    sink->file = sink->output.file;
-    return PH_OK;
+    TRY(destination_open(arena, name, &sink->destination));
+    if (sink->kind != SINK_VIDEO)
+        return PH_OK;
+    arena_own(arena, sink, close_unfinished);
+    return from_media(
+        sink->media->open_writer(name, sink->destination->output.temporary, rate, &sink->writer));
 }
 
 bool sink_is_single(const struct sink *sink)
 {
-    return sink->kind <= SINK_JSON && !sink->is_sequence;
+    return is_file_a_frame(sink) && !is_sequence(sink->name);
 }
 
 static ph_status write_picture(struct sink *sink, const char *path, const ph_result *result,
@@ -130,7 +103,7 @@ static ph_status write_line(struct sink *sink, const ph_result *result, double t
     cJSON_Delete(line);
     if (!text)
         return error_out_of_memory();
-    fprintf(sink->file, "%s\n", text);
+    fprintf(sink->destination->file, "%s\n", text);
     cJSON_free(text);
     return PH_OK;
 }
@@ -143,40 +116,33 @@ static void write_raw(const struct sink *sink, const ph_result *result)
                 ph_format_name(shape->format));
     for (int y = 0; y < shape->height; y++)
         fwrite((const char *)result->data + y * result->stride,
-               ph_format_bytes(shape->format, shape->width, 1), 1, sink->file);
+               ph_format_bytes(shape->format, shape->width, 1), 1, sink->destination->file);
 }
 
 static ph_status write_stream(struct sink *sink, const ph_result *result, double time)
 {
+    FILE *file = sink->destination->file;
     if (sink->kind == SINK_CSV && !sink->has_written)
-        csv_write_header(sink->file, result);
+        csv_write_header(file, result);
     if (sink->kind == SINK_CSV)
-        csv_write(sink->file, result, &sink->pin, time);
+        csv_write(file, result, &sink->pin, time);
     else if (sink->kind == SINK_RAW)
         write_raw(sink, result);
     else
         TRY(write_line(sink, result, time));
     sink->has_written = true;
-    /* Whoever reads a pipe is waiting for this frame. */
-    if (sink->file == stdout)
-        fflush(stdout);
-    return ferror(sink->file) ? file_error(PH_ERROR_WRITE, sink->name) : PH_OK;
+    return destination_flush(sink->destination);
 }
 
-ph_status sink_write(struct sink *sink, const ph_result *result, double time)
+static ph_status write_result(struct sink *sink, const ph_result *result, double time)
 {
-    char numbered[OS_PATH_BYTES];
-    const char *path = sink->name;
-    const char *after = NULL;
-    int digits = 0;
-    const char *number = sink->is_sequence ? find_number(path, &digits, &after) : NULL;
-    if (number) {
-        snprintf(numbered, sizeof(numbered), "%.*s%0*llu%s", (int)(number - path), path, digits,
-                 (unsigned long long)result->frame, after);
-        path = numbered;
-    }
+    char path[OS_PATH_BYTES];
+    if (sink_is_single(sink))
+        snprintf(path, sizeof(path), "%s", final_name(sink->arena, sink->name, sink->is_cut_short));
+    else
+        sequence_name(sink->name, result->frame, path);
     if (result->shape.type != sink->pin.type)
-        return INVALID("%s: \"%s\" is no longer of type %s", path, sink->pin.name,
+        return INVALID("%s: \"%s\" is no longer of type %s", sink->name, sink->pin.name,
                        ph_type_name(sink->pin.type));
     switch (sink->kind) {
     case SINK_IMAGE:
@@ -188,13 +154,20 @@ ph_status sink_write(struct sink *sink, const ph_result *result, double time)
     }
 }
 
+ph_status sink_write(struct sink *sink, const ph_result *result, double time)
+{
+    const ph_status status = write_result(sink, result, time);
+    sink->has_failed |= status == PH_ERROR_WRITE;
+    return status;
+}
+
 ph_status sink_finish(struct sink *sink)
 {
-    struct media_writer *writer = sink->writer;
+    if (sink->writer)
+        sink->has_failed |=
+            from_media(sink->media->close_writer(sink->writer, &sink->has_written)) != PH_OK;
     sink->writer = NULL;
-    if (writer)
-        return from_media(sink->media->close_writer(writer));
-    if (sink->output.file && sink->has_written && !os_output_finish(&sink->output))
-        return file_error(PH_ERROR_WRITE, sink->name);
-    return PH_OK;
+    if (sink->has_written)
+        destination_finish(sink->destination, sink->is_cut_short || sink->has_failed);
+    return error_status();
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_SINK_H
 #define CLI_SINK_H
 
-#include "base/os.h"
+#include "cli/destination.h"
 #include "cli/osc.h"
 
 enum sink_kind {
@@ -17,26 +17,24 @@ enum sink_kind {
 };
 
 struct sink {
+    struct arena *arena;
     const char *name;
     ph_pin_info pin;
     enum sink_kind kind;
-    bool is_sequence;
-    int unread; /* requests */
+    int unread;        /* requests */
+    bool is_cut_short; /* so it must replace no file */
+    bool has_written, has_failed;
 
+    struct destination *destination; /* of all that is one file for many frames */
     const struct media_module *media;
     struct media_writer *writer;
     struct osc_sender *sender;
     struct osc_scale scale;
-    struct os_output output;
-    FILE *file; /* that one, or standard output */
-    bool has_written;
 };
 
 /* The options' arena owns it. Nothing has its name until sink_finish(). */
 ph_status sink_open(const struct options *options, const ph_pin_info *pin, const char *name,
                     struct media_rate rate, struct sink **sink);
-/* Whether a name with %d in it could come to be `name`, which may have one too. */
-bool is_in_sequence(const char *sequence, const char *name);
 /* Whether only the last frame is wanted. */
 bool sink_is_single(const struct sink *sink);
 ph_status sink_write(struct sink *sink, const ph_result *result, double time);

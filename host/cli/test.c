@@ -23,7 +23,7 @@ static ph_status feed_file(const struct tester *tester, ph_graph *graph, const c
     struct source *source = NULL;
     const struct assignment input = {pin, file_beside(tester->arena, tester->path, file)};
     TRY(source_open(tester->options, graph, &input, &source));
-    TRY(source ? source_next(source) : PH_OK);
+    TRY(source ? source_first(source) : PH_OK);
     return source ? from_library(ph_graph_feed(graph, pin, &source->frame)) : PH_OK;
 }
 

@@ -108,7 +108,7 @@ static ph_status feed(struct viewer *viewer)
 
 static double time_to_wait(struct viewer *viewer)
 {
-    const bool has_no_audience = viewer->options->offscreen && !viewer->session->is_networked;
+    const bool has_no_audience = viewer->options->offscreen && !viewer->session->is_real_time;
     return has_no_audience ? 0 : session_time_to_wait(viewer->session);
 }
 
@@ -136,6 +136,8 @@ static ph_status take_turn(struct viewer *viewer)
     const double wait =
         can_advance ? fmin(time_to_wait(viewer), idle_wait) : viewer->is_paused * idle_wait;
     const struct gestures gestures = display_poll(viewer->display, wait);
+    const struct source *lead = viewer->session->lead;
+    viewer->session->is_left_early = gestures.quits && lead && !lead->info.is_live;
     viewer->is_over |= gestures.quits;
     viewer->is_paused ^= gestures.toggles_pause;
     viewer->needs_frame |= gestures.steps || gestures.toggles_bypass || gestures.toggles_probe;
@@ -176,7 +178,7 @@ static int64_t frames_to_show(const struct options *options, const struct sessio
 {
     if (options->frames)
         return options->frames;
-    return options->offscreen && !session->lead && !options->watch && !session->is_networked
+    return options->offscreen && !session->lead && !options->watch && !session->is_real_time
                ? 1
                : INT64_MAX;
 }
@@ -205,8 +207,10 @@ ph_status command_view(const struct options *options)
     while (!viewer.is_over && session->frames < limit && !is_interrupted() &&
            take_turn(&viewer) == PH_OK)
         continue;
-    if (screenshot && viewer.display->width && error_status() == PH_OK)
+    if (screenshot && viewer.display->width && error_status() == PH_OK) {
+        screenshot->is_cut_short = session_is_cut_short(session);
         display_save(viewer.display, screenshot);
+    }
     session_finish(session, viewer.route);
     /* The graph lets go of the shared texture before Vulkan does. */
     ph_graph_destroy(session->graph);

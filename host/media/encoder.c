@@ -53,7 +53,9 @@ static void set_quality(AVCodecContext *context)
     if (av_opt_set(context->priv_data, "crf", "18", 0) == 0) {
         av_opt_set(context->priv_data, "preset", "veryfast", 0);
         context->bit_rate = 0;
-    } else if (context->codec_id != AV_CODEC_ID_WEBP) {
+    } else if (context->codec_id == AV_CODEC_ID_WEBP) {
+        av_opt_set(context->priv_data, "quality", "95", 0);
+    } else {
         context->flags |= AV_CODEC_FLAG_QSCALE;
         context->global_quality = 2 * FF_QP2LAMBDA;
     }
@@ -105,13 +107,12 @@ static AVFrame *new_frame(enum AVPixelFormat format, int width, int height)
 /* By hand, since FFmpeg's floats come in planes and its way to 16 bits goes through YUV. */
 static void stage_floats(const ph_frame *frame, AVFrame *staged)
 {
-    static const int plane_of_channel[4] = {2, 0, 1, 3};
     const int count = frame->width * (frame->format == PH_FORMAT_R32F ? 1 : 4);
     for (ptrdiff_t y = 0; y < frame->height; y++) {
         const float *row =
             (const float *)((const uint8_t *)frame->planes[0] + y * frame->strides[0]);
         for (int i = 0; i < count; i++) {
-            const int plane = staged->format == AV_PIX_FMT_GBRAPF32 ? plane_of_channel[i % 4] : 0;
+            const int plane = staged->format == AV_PIX_FMT_GBRAPF32 ? plane_of_channel(i % 4) : 0;
             uint8_t *to = staged->data[plane] + y * staged->linesize[plane];
             if (staged->format == AV_PIX_FMT_GBRAPF32)
                 ((float *)to)[i / 4] = row[i];

@@ -17,8 +17,16 @@ struct media_rate {
     int frames, seconds;
 };
 
+/* Its text must outlast the reader. */
+struct media_source {
+    const char *name;         /* a file, a pipe, a camera or a URL */
+    const char *const *files; /* in its place, the images of a sequence */
+    int file_count;
+};
+
 struct media_info {
     bool is_still;
+    bool is_pipe;           /* it cannot be read again */
     bool is_live;           /* it never ends, and frames that are not taken in time are dropped */
     struct media_rate rate; /* zero if it has none of its own */
     int64_t frame_count;    /* zero if unknown */
@@ -31,8 +39,8 @@ struct media_module {
     /* The message of this thread's last failure. */
     const char *(*error)(void);
 
-    /* A file, a numbered sequence, "camera:N" or a URL. Starts decoding on a thread of its own. */
-    ph_status (*open_reader)(const char *source, struct media_reader **reader,
+    /* Starts decoding on a thread of its own. */
+    ph_status (*open_reader)(const struct media_source *source, struct media_reader **reader,
                              struct media_info *info);
     /* Gives the next frame, upright and valid until the next, and its time in seconds.
      * PH_BUSY if none came within `patience` seconds. */
@@ -43,11 +51,12 @@ struct media_module {
     bool (*is_image_name)(const char *path);
     bool (*is_video_name)(const char *path);
     ph_status (*write_image)(const char *path, const ph_frame *frame);
-    ph_status (*open_writer)(const char *path, struct media_rate rate,
+    /* The video for `name` is written to `path`. */
+    ph_status (*open_writer)(const char *name, const char *path, struct media_rate rate,
                              struct media_writer **writer);
     ph_status (*write)(struct media_writer *writer, const ph_frame *frame, double time);
-    /* Only now does the video get its name, and only if it has a frame. */
-    ph_status (*close_writer)(struct media_writer *writer);
+    /* Even after a full disk, the video is playable if a frame reached it. */
+    ph_status (*close_writer)(struct media_writer *writer, bool *is_playable);
 };
 
 #define MEDIA_ENTRY_POINT "pinhole_media"

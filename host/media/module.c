@@ -1,16 +1,13 @@
+/* The module's entry point. */
 #include "media/internal.h"
 
 #include <libavdevice/avdevice.h>
 
-ph_status ffmpeg_status(int result, ph_status status, const char *name)
+struct address address_of(const char *path)
 {
-    if (result >= 0)
-        return PH_OK;
-    if (result == AVERROR(ENOMEM))
-        return error_out_of_memory();
-    if (result == AVERROR_INVALIDDATA && status == PH_ERROR_INVALID)
-        return INVALID("%s: not an image or a video, or a damaged one", name);
-    return error_add(status, "%s: %s", name, av_err2str(result));
+    struct address address;
+    snprintf(address.text, sizeof(address.text), "file:%s", path);
+    return address;
 }
 
 const struct media_module *pinhole_media(void)
@@ -20,6 +17,7 @@ const struct media_module *pinhole_media(void)
         is_video_name, write_image, writer_open, writer_write, writer_close,
     };
     av_log_set_level(AV_LOG_QUIET);
+    av_log_set_callback(watch_log);
     avdevice_register_all();
     return &module;
 }

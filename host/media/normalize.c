@@ -6,6 +6,7 @@
 
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
+#include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 #include <stdlib.h>
 
@@ -38,14 +39,18 @@ static bool device_knows_matrix(enum AVColorSpace space)
            space == AVCOL_SPC_UNSPECIFIED;
 }
 
-/* A still is converted once, so it gets its colour interpolated as image viewers do. */
-static enum AVPixelFormat target_format(const AVFrame *frame, bool is_still)
+static bool is_yuv(const AVPixFmtDescriptor *format)
+{
+    return format->nb_components > 2 && !(format->flags & AV_PIX_FMT_FLAG_RGB);
+}
+
+/* An image file gets its colour interpolated, as image viewers do. */
+static enum AVPixelFormat target_format(const AVFrame *frame, bool is_image_file)
 {
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
     const bool is_grey = format->nb_components == 1 && !(format->flags & AV_PIX_FMT_FLAG_PAL);
-    const bool is_yuv = format->nb_components > 2 && !(format->flags & AV_PIX_FMT_FLAG_RGB);
     if (port_format(frame->format) &&
-        (!is_yuv || (!is_still && device_knows_matrix(frame->colorspace))))
+        (!is_yuv(format) || (!is_image_file && device_knows_matrix(frame->colorspace))))
         return frame->format;
     if (format->flags & AV_PIX_FMT_FLAG_FLOAT)
         return is_grey                      ? AV_PIX_FMT_GRAYF32
@@ -57,33 +62,45 @@ static enum AVPixelFormat target_format(const AVFrame *frame, bool is_still)
 }
 
 /* A phone's rotation, or a photograph's EXIF orientation. NULL if there is none. */
-static const int32_t *display_matrix(const struct decoder *decoder, const AVFrame *frame)
+static const int32_t *display_matrix(const struct input *input, const AVFrame *frame)
 {
     const AVFrameSideData *own = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
     const uint8_t *matrix = own ? own->data : NULL;
 #if LIBAVFORMAT_VERSION_MAJOR < 61 /* later ones copy it to each frame */
     if (!matrix)
-        matrix = av_stream_get_side_data(decoder->stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+        matrix = av_stream_get_side_data(input->stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
 #endif
-    (void)decoder;
+    (void)input;
     return (const int32_t *)matrix;
 }
 
-static void write_recipe(char *recipe, size_t size, const struct decoder *decoder,
-                         const AVFrame *frame)
+/* FFmpeg widens YUV by shifting it, which leaves white short of 65535. */
+static void add_white_point(char *recipe, size_t size, const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
+    const int depth = frame->color_range == AVCOL_RANGE_JPEG ? format->comp[0].depth : 8;
+    const int white = ((1 << depth) - 1) << (16 - depth);
+    av_strlcatf(recipe, size, "lutrgb=r=val*65535/%d:g=val*65535/%d:b=val*65535/%d,", white, white,
+                white);
+}
+
+static void write_recipe(char *recipe, size_t size, const struct input *input, const AVFrame *frame)
 {
     static const int32_t upright[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
-    const int32_t *matrix = display_matrix(decoder, frame);
+    const int32_t *matrix = display_matrix(input, frame);
     matrix = matrix ? matrix : upright;
     const bool transposes = llabs(matrix[1]) > llabs(matrix[0]);
-    const enum AVPixelFormat target = target_format(frame, decoder->info.is_still);
-    snprintf(recipe, size,
-             "buffer=video_size=%dx%d:pix_fmt=%d:time_base=1/1,%sformat=%s,%s%s%sbuffersink",
+    const enum AVPixelFormat target =
+        target_format(frame, input->info.is_still || input->source.file_count);
+    snprintf(recipe, size, "buffer=video_size=%dx%d:pix_fmt=%d:time_base=1/1,%sformat=%s,",
              frame->width, frame->height, frame->format,
              target == frame->format ? "" : "scale=flags=bilinear+accurate_rnd+full_chroma_int,",
-             av_get_pix_fmt_name(target), transposes ? "transpose=cclock_flip," : "",
-             matrix[transposes ? 3 : 0] < 0 ? "hflip," : "",
-             matrix[transposes ? 1 : 4] < 0 ? "vflip," : "");
+             av_get_pix_fmt_name(target));
+    if (target == AV_PIX_FMT_RGBA64 && is_yuv(av_pix_fmt_desc_get(frame->format)))
+        add_white_point(recipe, size, frame);
+    av_strlcatf(recipe, size, "%s%s%sbuffersink", transposes ? "transpose=cclock_flip," : "",
+                matrix[transposes ? 3 : 0] < 0 ? "hflip," : "",
+                matrix[transposes ? 1 : 4] < 0 ? "vflip," : "");
 }
 
 static int build_filters(struct normalizer *normalizer)
@@ -104,7 +121,6 @@ static int build_filters(struct normalizer *normalizer)
 
 static int interleave_floats(AVFrame *frame)
 {
-    static const int plane_of_channel[4] = {2, 0, 1, 3};
     AVFrame *packed = av_frame_alloc();
     if (!packed)
         return AVERROR(ENOMEM);
@@ -116,7 +132,7 @@ static int interleave_floats(AVFrame *frame)
     for (ptrdiff_t y = 0; result >= 0 && y < frame->height; y++) {
         float *row = (float *)(packed->data[0] + y * packed->linesize[0]);
         for (int i = 0; i < packed->width; i++) {
-            const int plane = plane_of_channel[i % 4];
+            const int plane = plane_of_channel(i % 4);
             row[i] = frame->data[plane]
                          ? ((const float *)(frame->data[plane] + y * frame->linesize[plane]))[i / 4]
                          : 1;
@@ -128,11 +144,11 @@ static int interleave_floats(AVFrame *frame)
     return result;
 }
 
-ph_status normalize(struct normalizer *normalizer, const struct decoder *decoder, AVFrame *frame)
+ph_status normalize(struct normalizer *normalizer, const struct input *input, AVFrame *frame)
 {
     char recipe[sizeof(normalizer->recipe)];
     int result = 0;
-    write_recipe(recipe, sizeof(recipe), decoder, frame);
+    write_recipe(recipe, sizeof(recipe), input, frame);
     if (!same(recipe, normalizer->recipe)) {
         normalizer_close(normalizer);
         memcpy(normalizer->recipe, recipe, sizeof(recipe));
@@ -146,7 +162,7 @@ ph_status normalize(struct normalizer *normalizer, const struct decoder *decoder
         result = interleave_floats(frame);
     if (result < 0)
         normalizer_close(normalizer);
-    return ffmpeg_status(result, PH_ERROR_INVALID, decoder->source);
+    return read_status(result, input->source.name);
 }
 
 void normalizer_close(struct normalizer *normalizer)

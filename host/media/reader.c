@@ -2,8 +2,6 @@
  * and again until it is back. */
 #include "media/internal.h"
 
-#include "base/os.h"
-
 #include <pthread.h>
 #include <time.h>
 
@@ -11,7 +9,6 @@ enum { QUEUE_LENGTH = 4 };
 static const double retry_seconds = 0.5;
 
 struct media_reader {
-    char *source;
     struct decoder decoder;
     struct normalizer normalizer;
     bool is_live;
@@ -36,7 +33,7 @@ struct media_reader {
 static double time_of(struct media_reader *reader, const AVFrame *frame)
 {
     const int64_t timestamp = frame->best_effort_timestamp;
-    const struct media_rate rate = reader->decoder.info.rate;
+    const struct media_rate rate = reader->decoder.input.info.rate;
     if (reader->put == 0) {
         reader->first_timestamp = timestamp;
         reader->started = os_seconds();
@@ -46,7 +43,7 @@ static double time_of(struct media_reader *reader, const AVFrame *frame)
     if (timestamp == AV_NOPTS_VALUE || reader->first_timestamp == AV_NOPTS_VALUE)
         return rate.frames ? (double)reader->put * rate.seconds / rate.frames : 0;
     return (double)(timestamp - reader->first_timestamp) *
-           av_q2d(reader->decoder.stream->time_base);
+           av_q2d(reader->decoder.input.stream->time_base);
 }
 
 static void put_frame(struct media_reader *reader, double time)
@@ -77,14 +74,15 @@ static ph_status decode_one(struct media_reader *reader)
 {
     TRY(decoder_next(&reader->decoder, reader->decoded));
     const double time = time_of(reader, reader->decoded);
-    TRY(normalize(&reader->normalizer, &reader->decoder, reader->decoded));
+    TRY(normalize(&reader->normalizer, &reader->decoder.input, reader->decoded));
     put_frame(reader, time);
     return PH_OK;
 }
 
 static void reconnect(struct media_reader *reader)
 {
-    error_add(PH_ERROR_DEVICE, "%s was lost; trying to get it back", reader->source);
+    const char *name = reader->decoder.input.source.name;
+    error_add(PH_ERROR_DEVICE, "%s was lost; trying to get it back", name);
     announce(reader, MEDIA_NOTICE);
     do {
         error_clear();
@@ -93,7 +91,7 @@ static void reconnect(struct media_reader *reader)
     } while (!reader->is_stopping &&
              (decoder_open(&reader->decoder) != PH_OK || decode_one(reader) != PH_OK));
     error_clear();
-    error_add(PH_ERROR_DEVICE, "%s is back", reader->source);
+    error_add(PH_ERROR_DEVICE, "%s is back", name);
     announce(reader, MEDIA_NOTICE);
 }
 
@@ -107,29 +105,31 @@ static void *decode_all(void *argument)
             reconnect(reader);
     }
     if (status == MEDIA_END && reader->put == 0)
-        status = ffmpeg_status(AVERROR_INVALIDDATA, PH_ERROR_INVALID, reader->source);
+        status = read_status(AVERROR_INVALIDDATA, reader->decoder.input.source.name);
     announce(reader, status == PH_OK ? MEDIA_END : status);
     return NULL;
 }
 
-static ph_status start(struct media_reader *reader, const char *source, struct media_info *info)
+static ph_status start(struct media_reader *reader, const struct media_source *source,
+                       struct media_info *info)
 {
-    bool has_memory = (reader->source = strdup(source)) && (reader->decoded = av_frame_alloc()) &&
-                      (reader->delivered = av_frame_alloc());
+    bool has_memory =
+        (reader->decoded = av_frame_alloc()) && (reader->delivered = av_frame_alloc());
     for (int i = 0; i < QUEUE_LENGTH; i++)
         has_memory = has_memory && (reader->queue[i] = av_frame_alloc());
     if (!has_memory)
         return error_out_of_memory();
-    reader->decoder = (struct decoder){reader->source, .is_stopping = &reader->is_stopping};
+    reader->decoder.input = (struct input){*source, .is_stopping = &reader->is_stopping};
     TRY(decoder_open(&reader->decoder));
-    *info = reader->decoder.info;
+    *info = reader->decoder.input.info;
     reader->is_live = info->is_live;
     reader->ending = PH_BUSY;
     reader->has_thread = pthread_create(&reader->thread, NULL, decode_all, reader) == 0;
     return reader->has_thread ? PH_OK : error_out_of_memory();
 }
 
-ph_status reader_open(const char *source, struct media_reader **result, struct media_info *info)
+ph_status reader_open(const struct media_source *source, struct media_reader **result,
+                      struct media_info *info)
 {
     error_clear();
     struct media_reader *reader = calloc(1, sizeof(*reader));
@@ -193,6 +193,5 @@ void reader_close(struct media_reader *reader)
     av_frame_free(&reader->delivered);
     pthread_cond_destroy(&reader->changed);
     pthread_mutex_destroy(&reader->lock);
-    free(reader->source);
     free(reader);
 }

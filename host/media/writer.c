@@ -1,22 +1,23 @@
-/* Writing images and videos. Each is made under another name and renamed when it is whole, so a
- * failure never costs a file that was there. */
+/* Writing images and videos. A video is unplayable without the index at its end, so room for that
+ * is reserved on the disk before each frame is written. */
 #include "media/internal.h"
-
-#include "base/os.h"
-#include "base/text.h"
 
 #include <errno.h>
 #include <libavutil/avstring.h>
 #include <math.h>
 
+/* More than any container adds to a frame, or needs to begin and end. */
+enum { BYTES_A_FRAME = 128, SPARE_BYTES = 65536 };
+
 struct media_writer {
-    char path[OS_PATH_BYTES];
-    struct os_output output;
+    char name[OS_PATH_BYTES], path[OS_PATH_BYTES];
     struct media_rate rate;
     AVFormatContext *container;
     struct encoder encoder;
-    bool has_header;
+    bool has_header, has_failed;
     int64_t next_timestamp;
+    int64_t packets, packet_bytes; /* given to the container */
+    int64_t reserved_bytes;
 };
 
 /* Only the ending may decide, whatever else the name looks like to FFmpeg. */
@@ -69,35 +70,28 @@ ph_status write_image(const char *path, const ph_frame *frame)
     return status;
 }
 
-static ph_status open_file(struct media_writer *writer)
-{
-    char address[OS_PATH_BYTES + sizeof("file:")];
-    snprintf(address, sizeof(address), "file:%s", writer->output.temporary);
-    const AVOutputFormat *format = av_guess_format(NULL, ending_of(writer->path), NULL);
-    int result = avformat_alloc_output_context2(&writer->container, format, NULL, address);
-    if (result >= 0)
-        result = avio_open(&writer->container->pb, address, AVIO_FLAG_WRITE);
-    return ffmpeg_status(result, PH_ERROR_WRITE, writer->path);
-}
-
-ph_status writer_open(const char *path, struct media_rate rate, struct media_writer **result)
+ph_status writer_open(const char *name, const char *path, struct media_rate rate,
+                      struct media_writer **opened)
 {
     error_clear();
     struct media_writer *writer = calloc(1, sizeof(*writer));
     if (!writer)
         return error_out_of_memory();
+    av_strlcpy(writer->name, name, sizeof(writer->name));
     av_strlcpy(writer->path, path, sizeof(writer->path));
     writer->rate = rate;
-    writer->encoder.path = writer->path;
-    if (!os_output_name(&writer->output, path))
-        INVALID("%s: %s", path, strerror(errno));
-    else if (open_file(writer) == PH_OK)
-        *result = writer;
-    if (error_status() != PH_OK) {
-        avformat_free_context(writer->container);
-        free(writer);
+    writer->encoder.path = writer->name;
+    const AVOutputFormat *format = av_guess_format(NULL, ending_of(name), NULL);
+    int result = avformat_alloc_output_context2(&writer->container, format, NULL, NULL);
+    if (result >= 0)
+        result = avio_open(&writer->container->pb, address_of(path).text, AVIO_FLAG_WRITE);
+    if (result >= 0) {
+        *opened = writer;
+        return PH_OK;
     }
-    return error_status();
+    avformat_free_context(writer->container);
+    free(writer);
+    return ffmpeg_status(result, PH_ERROR_WRITE, name);
 }
 
 static ph_status write_header(struct media_writer *writer, const ph_frame *first)
@@ -114,21 +108,47 @@ static ph_status write_header(struct media_writer *writer, const ph_frame *first
     if (result >= 0)
         result = avformat_write_header(writer->container, NULL);
     writer->has_header = result >= 0;
-    return ffmpeg_status(result, PH_ERROR_WRITE, writer->path);
+    return ffmpeg_status(result, PH_ERROR_WRITE, writer->name);
+}
+
+/* A container may hold packets back, so the file's length is not all that is owed. */
+static int reserve_room(struct media_writer *writer, const AVPacket *packet)
+{
+    const int64_t owed = FFMAX(avio_tell(writer->container->pb), writer->packet_bytes);
+    const int64_t needed =
+        owed + packet->size + packet->size / 16 + writer->packets * BYTES_A_FRAME + SPARE_BYTES;
+    if (needed <= writer->reserved_bytes)
+        return 0;
+    /* Pipes and some file systems reserve nothing, and are written all the same. */
+    if (os_is_file(writer->path) &&
+        !os_reserve(writer->path, writer->reserved_bytes, needed + SPARE_BYTES) &&
+        (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+        return AVERROR(errno);
+    writer->reserved_bytes = needed + SPARE_BYTES;
+    return 0;
+}
+
+static int write_packet(struct media_writer *writer, AVPacket *packet)
+{
+    const AVCodecContext *codec = writer->encoder.codec;
+    const int result = reserve_room(writer, packet);
+    if (result < 0)
+        return result;
+    writer->packets++;
+    writer->packet_bytes += packet->size;
+    packet->duration = av_rescale_q(1, av_inv_q(codec->framerate), codec->time_base);
+    av_packet_rescale_ts(packet, codec->time_base, writer->container->streams[0]->time_base);
+    return av_interleaved_write_frame(writer->container, packet);
 }
 
 static ph_status write_packets(struct media_writer *writer)
 {
-    const AVCodecContext *codec = writer->encoder.codec;
     AVPacket *packet = writer->encoder.packet;
     int result = 0;
-    while (result >= 0 && (result = avcodec_receive_packet(writer->encoder.codec, packet)) >= 0) {
-        packet->duration = av_rescale_q(1, av_inv_q(codec->framerate), codec->time_base);
-        av_packet_rescale_ts(packet, codec->time_base, writer->container->streams[0]->time_base);
-        result = av_interleaved_write_frame(writer->container, packet);
-    }
-    const bool is_drained = result == AVERROR(EAGAIN) || result == AVERROR_EOF;
-    return ffmpeg_status(is_drained ? 0 : result, PH_ERROR_WRITE, writer->path);
+    while (result >= 0 && (result = avcodec_receive_packet(writer->encoder.codec, packet)) >= 0)
+        result = write_packet(writer, packet);
+    writer->has_failed = result != AVERROR(EAGAIN) && result != AVERROR_EOF;
+    return ffmpeg_status(writer->has_failed ? result : 0, PH_ERROR_WRITE, writer->name);
 }
 
 ph_status writer_write(struct media_writer *writer, const ph_frame *frame, double time)
@@ -143,25 +163,29 @@ ph_status writer_write(struct media_writer *writer, const ph_frame *frame, doubl
     return write_packets(writer);
 }
 
-static ph_status finish(struct media_writer *writer)
+/* Writes the index, and gives back the room that is left over. */
+static int write_trailer(struct media_writer *writer)
 {
-    TRY(encoder_send(&writer->encoder, NULL, 0));
-    TRY(write_packets(writer));
-    TRY(ffmpeg_status(av_write_trailer(writer->container), PH_ERROR_WRITE, writer->path));
-    TRY(ffmpeg_status(avio_closep(&writer->container->pb), PH_ERROR_WRITE, writer->path));
-    if (!os_output_finish(&writer->output))
-        return error_add(PH_ERROR_WRITE, "%s: %s", writer->path, strerror(errno));
-    return PH_OK;
+    int result = av_write_trailer(writer->container);
+    const int64_t size = avio_size(writer->container->pb);
+    if (result >= 0)
+        result = avio_closep(&writer->container->pb);
+    if (result >= 0 && os_is_file(writer->path) && !os_truncate(writer->path, size))
+        result = AVERROR(errno);
+    return result;
 }
 
-ph_status writer_close(struct media_writer *writer)
+ph_status writer_close(struct media_writer *writer, bool *is_playable)
 {
     error_clear();
-    const ph_status status = writer->has_header ? finish(writer) : PH_OK;
+    if (writer->has_header && !writer->has_failed &&
+        encoder_send(&writer->encoder, NULL, 0) == PH_OK)
+        write_packets(writer);
+    *is_playable = writer->packets > 0 &&
+                   ffmpeg_status(write_trailer(writer), PH_ERROR_WRITE, writer->name) == PH_OK;
     avio_closep(&writer->container->pb);
-    os_output_abandon(&writer->output);
     avformat_free_context(writer->container);
     encoder_close(&writer->encoder);
     free(writer);
-    return status;
+    return error_status();
 }

@@ -1,7 +1,6 @@
 """The command, with the files that need no FFmpeg."""
 
 import json
-import os
 import re
 
 import numpy as np
@@ -101,26 +100,52 @@ def test_values_lists_sequences_and_stats(tmp_path):
     assert len(events) == 9 and all(event["dur"] > 0 for event in events)
 
 
-def test_an_output_never_overwrites_an_input(tmp_path):
-    np.save(tmp_path / "a.npy", np.uint8([[1]]))
-    words = "run", "Invert", "--in", "input=a.npy", "--out", "output=./a.npy"
-    assert "also an input" in command(*words, cwd=tmp_path, status=2).stderr
-    assert np.load(tmp_path / "a.npy").tolist() == [[1]]
+def test_one_pin_to_several_places(tmp_path):
+    frames = noise("r8", (3, 2 * 9)).reshape(9, 2, 3, 1)
+    np.save(tmp_path / "in.npy", frames)
+    places = "last.npy", "a%d.npy", "a.jsonl", "b%d.npy"
+    words = [word for place in places for word in ("--out", f"output={place}")]
+    command("run", "Invert", "--in", "input=in.npy", *words, cwd=tmp_path)
+    for name in "ab":
+        assert_same(np.stack([np.load(tmp_path / f"{name}{i}.npy") for i in range(9)]), ~frames)
+    assert_same(np.load(tmp_path / "last.npy"), ~frames[-1])
+    lines = (tmp_path / "a.jsonl").read_text().splitlines()
+    assert [json.loads(line)["frame"] for line in lines] == list(range(9))
 
 
-def test_a_sequence_never_overwrites_an_input_and_a_link_is_followed(tmp_path):
-    np.save(tmp_path / "a1.npy", np.uint8([[1]]))
-    words = "run", "Invert", "--in", "input=a1.npy", "--out"
-    assert "also an input" in command(*words, "output=a%d.npy", cwd=tmp_path, status=2).stderr
-    (tmp_path / "real.json").touch(0o600)
-    (tmp_path / "link.json").symlink_to("real.json")
-    os.mkfifo(tmp_path / "pipe.json")
-    pipe = os.open(tmp_path / "pipe.json", os.O_RDONLY | os.O_NONBLOCK)
-    command(*words, "output=link.json", "--stats", "pipe.json", cwd=tmp_path)
-    assert json.loads(os.read(pipe, 10000))["frames"] == 1
-    os.close(pipe)
-    assert json.loads((tmp_path / "real.json").read_text()) == [[pytest.approx(254 / 255)]]
-    assert (tmp_path / "real.json").stat().st_mode & 0o777 == 0o600
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["run", "Invert", "--raw", "2x2:r8"], "add --in PORT=-"),
+        (["run", "Invert", "--stats", ""], "--stats needs FILE"),
+        (["run", "Invert", "--out", "output="], "--out needs PIN=DEST"),
+        (["plan", "Invert", "--dot", "--source"], "choose one"),
+    ],
+)
+def test_no_flag_is_quietly_ignored(words, message):
+    assert message in command(*words, status=2).stderr
+
+
+def test_a_node_is_a_graph_and_set_no_fuse_and_device_are_obeyed(tmp_path):
+    (tmp_path / "graph.json").write_text(json.dumps(chain(*["Invert"] * 4)))
+    raw = "--raw", "1x1:rgba8", "--out", "output=-", "--device", pinhole.Context().device.name
+    pixel, inverted = bytes([255, 128, 0, 64]), bytes([0, 127, 255, 64])
+    assert command("run", "Invert", "--in", "input=-", *raw, input=pixel).stdout == inverted
+    words = "run", "graph.json", "--in", "image=-", "--set", "n1.apply=false", "--stats", "s.json"
+    for flags, passes in ([], 1), (["--no-fuse"], 3):
+        assert command(*words, *raw, *flags, input=pixel, cwd=tmp_path).stdout == inverted
+        assert json.loads((tmp_path / "s.json").read_text())["passes"] == passes
+
+
+def test_a_german_locale_changes_nothing(german, tmp_path):
+    np.save(tmp_path / "in.npy", noise("r32f", (3, 2)))
+    words = "run", "Scale", "--nodes", BUILT_NODES, "--in", "input=in.npy", "--set", "gain=0.04"
+    words += "--rate", "12.5", "--frames", 2, "--out", "output=a.jsonl", "--out", "output=a.csv"
+    texts = []
+    for env in {"LC_ALL": "C"}, german:
+        command(*words, cwd=tmp_path, env=env)
+        texts.append((tmp_path / "a.jsonl").read_text() + (tmp_path / "a.csv").read_text())
+    assert texts[0] == texts[1] and '"time":0.08' in texts[0]
 
 
 def test_check_and_plan_need_no_device(tmp_path):
@@ -130,7 +155,21 @@ def test_check_and_plan_need_no_device(tmp_path):
     plan = command("plan", example, env=nothing).stdout
     assert re.search(r"\b6 passes", plan) and "soft + hsv + screen" in plan and "Memory" in plan
     assert command("plan", example, "--dot", env=nothing).stdout.startswith("digraph")
-    assert "pocl-opencl-icd" in command("run", example, env=nothing, status=1).stderr
+
+
+@pytest.mark.parametrize("words", [["run", "Invert"], ["view", "Invert"], ["devices"]])
+def test_no_opencl_driver_says_what_to_install(tmp_path, words):
+    nothing = {"OCL_ICD_VENDORS": tmp_path, "OCL_ICD_FILENAMES": ""}
+    assert "pocl-opencl-icd" in command(*words, env=nothing, status=1).stderr
+
+
+def test_no_vulkan_driver_says_what_to_install_and_only_view_needs_one():
+    nothing = {"VK_ICD_FILENAMES": "none", "VK_DRIVER_FILES": "none"}
+    failed = command("view", "Invert", "--offscreen", env=nothing, status=1)
+    assert "mesa-vulkan-drivers" in failed.stderr
+    listed = command("devices", env=nothing).stdout
+    assert listed.count("mesa-vulkan-drivers") == len(pinhole.devices())
+    command("run", "Invert", env=nothing)
 
 
 def test_nodes_and_devices():

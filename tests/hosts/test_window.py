@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
+from media_support import make_video
 from screen import wait_for, window_pixels
 from support import BUILD, BUILT_NODES, chain, command, execute, needs_ffmpeg, noise, read_image
 
@@ -134,6 +135,22 @@ def test_a_source_that_changes_size(display, tmp_path):
         shot = read_image(tmp_path / "shot.png")
         assert shot.shape == (720, 1280, 4) and not shot[:, :279, :3].any()
         assert abs(255 - shot[:, 281:999, 0].astype(int) - (60 * frames - 32)).max() <= 8
+
+
+def test_the_keys_work_while_a_source_is_silent(display, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    pipe = os.open(tmp_path / "pipe", os.O_RDWR)
+    os.write(pipe, make_video(tmp_path / "a.y4m", "-s", "16x16", frames=20).read_bytes()[:-9])
+    with Window(display, tmp_path, "Invert", "--in", "input=pipe") as window:
+        time.sleep(1.5)
+        window.do("key", "b")
+        wait_for(lambda: "bypassed" in window.title())
+    os.close(pipe)
+
+
+def test_no_vulkan_driver_says_what_to_install(display):
+    env = {"DISPLAY": display, "VK_ICD_FILENAMES": "none", "VK_DRIVER_FILES": "none"}
+    assert "mesa-vulkan-drivers" in command("view", "Invert", env=env, status=1).stderr
 
 
 def test_no_display_is_said_plainly():

@@ -1,0 +1,16 @@
+/* Names with a number in them, such as frames/%04d.png. */
+#ifndef CLI_SEQUENCE_H
+#define CLI_SEQUENCE_H
+
+#include "base/os.h"
+
+/* Whether the file's own name has %d or %04d with no letter after it. Any other % is only a %. */
+bool is_sequence(const char *name);
+/* A name that is no sequence stays as it is. */
+void sequence_name(const char *name, uint64_t number, char path[OS_PATH_BYTES]);
+/* Whether `name` is a sequence that could come to be `path`. */
+bool sequence_has(const char *name, const char *path);
+/* The files that are there, by number; for a name that is no sequence, itself. */
+string_list sequence_files(struct arena *arena, const char *name);
+
+#endif

@@ -1,0 +1,209 @@
+/* Opens a file, sequence, pipe, camera or stream, and reads its pictures as packets. */
+#include "media/internal.h"
+
+#include "base/os.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <libavutil/avstring.h>
+
+enum { PIPE_BUFFER_BYTES = 65536 };
+
+/* Seconds of silence after which a camera or stream counts as lost. */
+static const double patience = 5;
+/* Seconds between looks at whether to stop. */
+static const double pipe_wait = 0.05, camera_wait = 0.001;
+
+/* What follows "camera:", or a device's own path. NULL for any other source. */
+static const char *camera_of(const char *source)
+{
+    const char *rest = NULL;
+    if (av_strstart(source, "/dev/video", NULL) || av_strstart(source, "/dev/v4l/", NULL))
+        return source;
+    return av_strstart(source, "camera:", &rest) && !os_is_file(source) ? rest : NULL;
+}
+
+static int should_stop(void *argument)
+{
+    const struct input *input = argument;
+    return *input->is_stopping || (input->can_drop && os_seconds() > input->deadline);
+}
+
+/* FFmpeg's own read would wait for ever on a writer that has stalled. */
+static int read_pipe(void *argument, uint8_t *data, int room)
+{
+    struct input *input = argument;
+    while (!should_stop(input)) {
+        const int64_t count = os_read_within(input->pipe, data, room, pipe_wait);
+        if (count >= 0 || errno != EAGAIN)
+            return count > 0 ? (int)count : count == 0 ? AVERROR_EOF : AVERROR(errno);
+    }
+    return AVERROR_EXIT;
+}
+
+static int open_pipe(struct input *input)
+{
+    if (!(input->pipe = fopen(input->source.name, "rb")))
+        return AVERROR(errno);
+    uint8_t *buffer = av_malloc(PIPE_BUFFER_BYTES);
+    if (buffer)
+        input->pipe_io =
+            avio_alloc_context(buffer, PIPE_BUFFER_BYTES, 0, input, read_pipe, NULL, NULL);
+    if (!input->pipe_io) {
+        av_free(buffer);
+        return AVERROR(ENOMEM);
+    }
+    input->container->pb = input->pipe_io;
+    return avformat_open_input(&input->container, "", NULL, NULL);
+}
+
+static int open_camera(struct input *input, const char *camera)
+{
+    char path[OS_PATH_BYTES];
+    snprintf(path, sizeof(path), "%s%s", os_is_absolute(camera) ? "" : "/dev/video", camera);
+    input->container->flags |= AVFMT_FLAG_NONBLOCK;
+    return avformat_open_input(&input->container, path, av_find_input_format("v4l2"), NULL);
+}
+
+static int open_address(struct input *input, const char *address)
+{
+    AVDictionary *options = NULL;
+    av_dict_set(&options, "pattern_type", "none", 0); /* a % is only a % */
+    const int result = avformat_open_input(&input->container, address, NULL, &options);
+    av_dict_free(&options);
+    return result;
+}
+
+static int open_container(struct input *input)
+{
+    const char *name = input_name(input, 0);
+    const char *camera = camera_of(name);
+    input->can_drop = camera || strstr(name, "://");
+    input->deadline = os_seconds() + 2 * patience;
+    if (!(input->container = avformat_alloc_context()))
+        return AVERROR(ENOMEM);
+    input->container->interrupt_callback = (AVIOInterruptCB){should_stop, input};
+    if (input->can_drop)
+        return camera ? open_camera(input, camera) : open_address(input, name);
+    return os_is_file(name) ? open_address(input, address_of(name).text) : open_pipe(input);
+}
+
+/* This decodes a few frames, so the size must be checked before. */
+static int study_streams(AVFormatContext *container)
+{
+    const unsigned count = container->nb_streams;
+    AVDictionary **options = av_calloc(count + 1, sizeof(AVDictionary *));
+    int result = options ? 0 : AVERROR(ENOMEM);
+    for (unsigned i = 0; result >= 0 && i < count; i++) {
+        const AVCodecParameters *stream = container->streams[i]->codecpar;
+        result = check_size(stream->width, stream->height);
+        av_dict_set_int(&options[i], "max_pixels", MAX_PIXELS, 0);
+    }
+    if (result >= 0)
+        result = avformat_find_stream_info(container, options);
+    for (unsigned i = 0; options && i < count; i++)
+        av_dict_free(&options[i]);
+    av_free(options);
+    return result;
+}
+
+static struct media_info describe(const struct input *input)
+{
+    AVFormatContext *container = input->container;
+    if (input->source.file_count)
+        return (struct media_info){.frame_count = input->source.file_count};
+    struct media_info info = {.is_pipe = input->pipe, .frame_count = input->stream->nb_frames};
+    const bool has_end = !input->pipe && container->pb && avio_size(container->pb) > 0;
+    info.is_still = has_end && (input->is_images ||
+                                (same(container->iformat->name, "gif") && info.frame_count == 1));
+    info.is_live = input->can_drop && !info.is_still && container->duration <= 0;
+    const AVRational rate = av_guess_frame_rate(container, input->stream, NULL);
+    if (!input->is_images && rate.num > 0 && rate.den > 0)
+        info.rate = (struct media_rate){rate.num, rate.den};
+    return info;
+}
+
+ph_status input_open(struct input *input, const AVCodec **codec)
+{
+    const char *name = input_name(input, 0);
+    TRY(read_status(open_container(input), name));
+    const char *format = input->container->iformat->name;
+    input->is_images = same(format, "image2") || ends_with(format, "_pipe");
+    if (input->source.file_count && !input->is_images)
+        return INVALID("%s: a sequence is made of still images, and this is none", name);
+    if (!input->is_images)
+        TRY(read_status(study_streams(input->container), name));
+    const int index = av_find_best_stream(input->container, AVMEDIA_TYPE_VIDEO, -1, -1, codec, 0);
+    if (index < 0)
+        return INVALID("%s: it has no picture that FFmpeg can decode", name);
+    input->stream = input->container->streams[index];
+    input->info = describe(input);
+    if (input->info.is_still && avio_size(input->container->pb) > MAX_IMAGE_BYTES)
+        return read_status(AVERROR(EFBIG), name);
+    return PH_OK;
+}
+
+const char *input_name(const struct input *input, int64_t frame)
+{
+    return frame < input->source.file_count ? input->source.files[frame] : input->source.name;
+}
+
+/* An image's file is its packet. */
+static int read_file(const char *path, AVPacket *packet)
+{
+    AVIOContext *file = NULL;
+    int result = avio_open(&file, address_of(path).text, AVIO_FLAG_READ);
+    if (result < 0)
+        return result;
+    const int64_t size = avio_size(file);
+    result = size > MAX_IMAGE_BYTES ? AVERROR(EFBIG)
+             : size <= 0            ? AVERROR_INVALIDDATA
+                                    : av_get_packet(file, packet, (int)size);
+    packet->flags |= AV_PKT_FLAG_KEY;
+    avio_closep(&file);
+    return result;
+}
+
+static int read_container(struct input *input, AVPacket *packet)
+{
+    const AVIOContext *io = input->container->pb;
+    input->deadline = os_seconds() + patience;
+    while (!should_stop(input)) {
+        const int result = av_read_frame(input->container, packet);
+        if (result >= 0 && packet->stream_index == input->stream->index)
+            return 0;
+        av_packet_unref(packet);
+        if (result == AVERROR(EAGAIN))
+            os_sleep(camera_wait);
+        /* Some containers take a broken connection for their end. */
+        else if (result == AVERROR_EOF && io && io->error < 0)
+            return io->error;
+        else if (result < 0 && (result != AVERROR_INVALIDDATA || !input->info.is_live))
+            return result;
+    }
+    return AVERROR_EXIT;
+}
+
+ph_status input_next(struct input *input, AVPacket *packet)
+{
+    const char *name = input_name(input, input->packets);
+    const int result = !input->source.file_count                   ? read_container(input, packet)
+                       : input->packets < input->source.file_count ? read_file(name, packet)
+                                                                   : AVERROR_EOF;
+    input->packets++;
+    if (result == AVERROR_EOF)
+        return MEDIA_END;
+    return input->can_drop ? ffmpeg_status(result, PH_ERROR_DEVICE, name)
+                           : read_status(result, name);
+}
+
+void input_close(struct input *input)
+{
+    avformat_close_input(&input->container);
+    if (input->pipe_io)
+        av_free(input->pipe_io->buffer);
+    avio_context_free(&input->pipe_io);
+    if (input->pipe)
+        fclose(input->pipe);
+    input->pipe = NULL;
+}

@@ -1,0 +1,154 @@
+"""Cameras, streams and pipes that stall, drop and come back."""
+
+import contextlib
+import functools
+import http.server
+import json
+import os
+import signal
+import subprocess
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from media_support import copy, copy_words, decode, frame_count, make_video, running
+from screen import wait_for
+from support import BUILD, assert_same, command, needs_ffmpeg
+
+pytestmark = [needs_ffmpeg, pytest.mark.usefixtures("in_tmp_path")]
+
+DIRECT = {"no_proxy": "*"}
+MOCKED = DIRECT | {"LD_PRELOAD": str(BUILD / "tests/libmock-camera.so")}
+
+
+@contextlib.contextmanager
+def serving(handler):
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def answering(send, **headers):
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            for name, value in headers.items():
+                self.send_header(name.replace("_", "-"), value)
+            self.end_headers()
+            with contextlib.suppress(ConnectionError):
+                send(self.wfile.write)
+
+    return serving(Handler)
+
+
+def wait_for_message(text, count=1):
+    wait_for(lambda: Path("log").read_text().count(text) >= count)
+
+
+def plug_in(width, height, level):
+    Path("settings").write_text(f"{width} {height} {level}")
+    Path("settings").rename("camera")
+
+
+def frames_written():
+    return len(list(Path().glob("[0-9]*.npy")))
+
+
+def wait_for_frames(count):
+    wanted = frames_written() + count
+    wait_for(lambda: frames_written() >= wanted)
+    return np.load(f"{wanted - 1}.npy")
+
+
+def stop(process):
+    process.send_signal(signal.SIGINT)
+    assert process.wait(20) == 0
+
+
+def test_files_at_a_url():
+    make_video("a.mkv")
+    make_video("mask.png", frames=1)
+    with serving(functools.partial(http.server.SimpleHTTPRequestHandler, directory=".")) as url:
+        assert_same(decode(f"{url}/a.mkv", env=DIRECT), decode("a.mkv"))
+        words = "--in", f"mask={url}/mask.png", "--in", "input=a.mkv", "--stats", "-"
+        assert json.loads(command("run", "CopyMasked", *words, env=DIRECT).stdout)["frames"] == 12
+        assert "404" in copy(f"{url}/no.mkv", "a.npy", env=DIRECT, status=2).stderr
+
+
+def test_a_download_that_breaks_off_is_a_failure():
+    data = make_video("a.mkv", "-c:v", "mjpeg", frames=50).read_bytes()
+    with answering(lambda send: send(data[: len(data) // 2]), Content_Length=len(data)) as url:
+        assert url in copy(f"{url}/a.mkv", "out.mp4", env=DIRECT, status=1).stderr
+    assert 10 < frame_count("out.mp4") < 50
+
+
+def test_a_stream_that_drops_comes_back_in_another_size_and_format():
+    first = make_video("a.ts", "-pix_fmt", "yuv422p").read_bytes()
+    parts = [first, b"", make_video("b.ts", "-s", "96x64").read_bytes()]
+    with answering(lambda send: send(parts.pop(0) if len(parts) > 1 else parts[0])) as url:
+        words = "run", "FrameDelay", "--in", f"input={url}/live", "--out", "output=%d.npy"
+        with running(*words, env=DIRECT) as process:
+            wait_for_message("was lost")
+            wait_for_message("is back")
+            wait_for(lambda: wait_for_frames(1).shape == (64, 96, 4))
+            stop(process)
+
+
+@pytest.mark.parametrize("name", ["camera:77", "/dev/video77"])
+def test_a_camera_that_is_unplugged_comes_back(name):
+    assert f"{name}: No such file" in copy(name, "a.npy", env=MOCKED, status=2).stderr
+    plug_in(64, 48, 235)
+    with running(*copy_words(name, "%d.npy"), env=MOCKED) as process:
+        assert_same(wait_for_frames(3), np.full((48, 64, 4), 255, "u1"))
+        descriptors = len(os.listdir(f"/proc/{process.pid}/fd"))
+        for round_ in 1, 2:
+            Path("camera").unlink()
+            wait_for_message("was lost", round_)
+            plug_in(32, 16, 16)
+            wait_for_message("is back", round_)
+            assert_same(wait_for_frames(10), np.tile(np.uint8([0, 0, 0, 255]), (16, 32, 1)))
+        wait_for(lambda: len(os.listdir(f"/proc/{process.pid}/fd")) <= descriptors)
+        Path("camera").unlink()
+        wait_for_message("was lost", 3)
+        stop(process)
+
+
+def test_a_silent_camera_is_reported_and_does_not_hold_up_a_video():
+    make_video("a.mp4", "-s", "64x48", "-preset", "ultrafast", rate="50", frames=1500)
+    plug_in(64, 48, 235)
+    words = "--in", "mask=camera:77", "--in", "input=a.mp4", "--out", "output=%d.npy"
+    with running("run", "CopyMasked", *words, env=MOCKED) as process:
+        wait_for_frames(3)
+        plug_in(64, 48, 0)
+        before = frames_written()
+        wait_for_message("was lost")
+        # That takes five seconds. Waiting for the camera would allow 100 frames.
+        assert frames_written() - before > 125
+        plug_in(64, 48, 235)
+        wait_for_message("is back")
+        stop(process)
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.mjpeg"])
+def test_a_pipe_is_read_to_its_end(name):
+    data = make_video(name).read_bytes()
+    copy("/dev/stdin", "out.mp4", input=data)
+    assert frame_count("out.mp4") == 12
+
+
+@pytest.mark.parametrize("source", ["-", "/dev/stdin"])
+def test_ctrl_c_while_a_pipe_is_silent(source):
+    video = make_video("a.y4m", "-s", "16x16", frames=60).read_bytes()
+    words = *copy_words(source, "out.mp4"), "--out", "output=%d.npy"
+    words += ("--raw", "16x16:yuv420p") if source == "-" else ()
+    with running(*words, stdin=subprocess.PIPE) as process:
+        process.stdin.write(video[:-9])
+        process.stdin.flush()
+        wait_for(lambda: frames_written() > 50)
+        stop(process)
+    assert frame_count("out.mp4") == frames_written()
