@@ -1,4 +1,4 @@
-/* Reading the text files that people write: JSON and OpenCL C. */
+/* The text files that people write, JSON and OpenCL C, and the names that they give files. */
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
@@ -23,6 +23,8 @@ char *file_read_text(struct arena *arena, const char *path, file_stamps *stamps)
 
 /* What follows the last slash. */
 const char *file_name_of(const char *path);
+/* In any letter case. `ending` includes the dot. */
+bool has_ending(const char *path, const char *ending);
 /* `path` if it is absolute, else where it leads from the folder of the file `beside`. */
 const char *file_beside(struct arena *arena, const char *beside, const char *path);
 

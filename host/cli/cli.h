@@ -4,6 +4,7 @@
 #define CLI_CLI_H
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "media/media.h"
 
@@ -54,25 +55,26 @@ void catch_interrupts(void);
 /* Whether Ctrl-C has been pressed since. */
 bool is_interrupted(void);
 
-/* common.c */
-
-/* Each passes a status on, with its library's message if it is a failure. */
+/* status.c. The first two pass a status on, with its library's message if it is a failure. */
 ph_status from_library(ph_status status);
 ph_status from_interop(int32_t result);
-ph_status from_media(ph_status status);
 /* errno's reason. */
 ph_status file_error(ph_status status, const char *path);
 
+/* library.c */
 /* Where libpinhole is, with all else of the installation around it. */
 const char *library_folder(struct arena *arena);
-/* Loads the FFmpeg module on first use. NULL and an error that mentions `wanted` if it cannot. */
-const struct media_module *media(struct arena *arena, const char *wanted);
 /* The arena owns the context. Prints the warnings about nodes. */
 ph_status open_context(const struct options *options, ph_context **context);
 /* The name of the set's first image, where "output" goes first; NULL if it has none. */
 const char *first_image(const ph_graph *graph, ph_pin_set set);
-bool has_ending(const char *path, const char *ending);
-/* Prints the tree to the file, or to standard output for "-", and deletes it. */
+
+/* media.c */
+/* Loads the FFmpeg module on first use. NULL and an error that mentions `wanted` if it cannot. */
+const struct media_module *media(struct arena *arena, const char *wanted);
+ph_status from_media(ph_status status);
+
+/* destination.c: prints the tree to the file, or to standard output for "-", and deletes it. */
 ph_status write_json(cJSON *json, const char *path);
 
 #endif

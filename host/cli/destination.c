@@ -1,7 +1,5 @@
 #include "cli/destination.h"
 
-#include "base/file.h"
-
 static void abandon(void *destination)
 {
     os_output_abandon(&((struct destination *)destination)->output);
@@ -66,4 +64,21 @@ ph_status destination_finish(struct destination *destination, bool is_cut_short)
     if (name != path)
         snprintf(output->path, sizeof(output->path), "%s", name);
     return os_output_finish(output) ? PH_OK : file_error(PH_ERROR_WRITE, name);
+}
+
+ph_status write_json(cJSON *json, const char *path)
+{
+    char *text = cJSON_Print(json);
+    cJSON_Delete(json);
+    if (!text)
+        return error_out_of_memory();
+    const size_t length = strlen(text);
+    text[length] = '\n';
+    const bool is_file = !same(path, "-");
+    const bool written =
+        is_file ? os_write_file(path, text, length + 1) : fwrite(text, length + 1, 1, stdout) == 1;
+    const ph_status status =
+        written ? PH_OK : file_error(PH_ERROR_WRITE, is_file ? path : "output");
+    cJSON_free(text);
+    return status;
 }

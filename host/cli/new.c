@@ -1,7 +1,6 @@
 /* pinhole new: copies a template, which is a working node, under another name. */
 #include "cli/author.h"
 
-#include "base/file.h"
 #include "base/os.h"
 
 static const char *replace_all(struct arena *arena, const char *text, const char *mark,

@@ -1,6 +1,5 @@
 #include "cli/source.h"
 
-#include "base/file.h"
 #include "base/json.h"
 #include "cli/data.h"
 #include "cli/sequence.h"

@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <libavutil/avstring.h>
 
+#define CAMERA_PREFIX "camera:"
+
 enum { PIPE_BUFFER_BYTES = 65536 };
 
 /* Seconds of silence after which a camera or stream counts as lost. */
@@ -14,13 +16,10 @@ static const double patience = 5;
 /* Seconds between looks at whether to stop. */
 static const double pipe_wait = 0.05, camera_wait = 0.001;
 
-/* What follows "camera:", or a device's own path. NULL for any other source. */
-static const char *camera_of(const char *source)
+static bool is_camera(const char *name)
 {
-    const char *rest = NULL;
-    if (av_strstart(source, "/dev/video", NULL) || av_strstart(source, "/dev/v4l/", NULL))
-        return source;
-    return av_strstart(source, "camera:", &rest) && !os_is_file(source) ? rest : NULL;
+    return av_strstart(name, "/dev/video", NULL) || av_strstart(name, "/dev/v4l/", NULL) ||
+           (av_strstart(name, CAMERA_PREFIX, NULL) && !os_is_file(name));
 }
 
 static int should_stop(void *argument)
@@ -57,10 +56,11 @@ static int open_pipe(struct input *input)
     return avformat_open_input(&input->container, "", NULL, NULL);
 }
 
-static int open_camera(struct input *input, const char *camera)
+static int open_camera(struct input *input, const char *name)
 {
     char path[OS_PATH_BYTES];
-    snprintf(path, sizeof(path), "%s%s", os_is_absolute(camera) ? "" : "/dev/video", camera);
+    av_strstart(name, CAMERA_PREFIX, &name);
+    snprintf(path, sizeof(path), "%s%s", os_is_absolute(name) ? "" : "/dev/video", name);
     input->container->flags |= AVFMT_FLAG_NONBLOCK;
     return avformat_open_input(&input->container, path, av_find_input_format("v4l2"), NULL);
 }
@@ -77,14 +77,13 @@ static int open_address(struct input *input, const char *address)
 static int open_container(struct input *input)
 {
     const char *name = input_name(input, 0);
-    const char *camera = camera_of(name);
-    input->can_drop = camera || strstr(name, "://");
+    input->can_drop = is_camera(name) || strstr(name, "://");
     input->deadline = os_seconds() + 2 * patience;
     if (!(input->container = avformat_alloc_context()))
         return AVERROR(ENOMEM);
     input->container->interrupt_callback = (AVIOInterruptCB){should_stop, input};
     if (input->can_drop)
-        return camera ? open_camera(input, camera) : open_address(input, name);
+        return is_camera(name) ? open_camera(input, name) : open_address(input, name);
     return os_is_file(name) ? open_address(input, address_of(name).text) : open_pipe(input);
 }
 

@@ -82,7 +82,7 @@ ph_status writer_open(const char *name, const char *path, struct media_rate rate
     writer->rate = rate;
     writer->encoder.path = writer->name;
     const AVOutputFormat *format = av_guess_format(NULL, ending_of(name), NULL);
-    int result = avformat_alloc_output_context2(&writer->container, format, NULL, NULL);
+    int result = avformat_alloc_output_context2(&writer->container, format, NULL, name);
     if (result >= 0)
         result = avio_open(&writer->container->pb, address_of(path).text, AVIO_FLAG_WRITE);
     if (result >= 0) {

@@ -1,0 +1,20 @@
+/* Others' failures as the command's own. */
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <pinhole/interop.h>
+
+ph_status from_library(ph_status status)
+{
+    return status < 0 ? error_add(status, "%s", ph_error()) : status;
+}
+
+ph_status from_interop(int32_t result)
+{
+    return result < 0 ? error_add(PH_ERROR_DEVICE, "%s", ph_interop_error()) : PH_OK;
+}
+
+ph_status file_error(ph_status status, const char *path)
+{
+    return error_add(status, "%s: %s", path, strerror(errno));
+}
