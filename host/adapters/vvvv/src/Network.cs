@@ -1,0 +1,167 @@
+using static VL.Pinhole.Native;
+
+namespace VL.Pinhole;
+
+/// <summary>Nodes that are linked to each other, and the native graph that runs them.</summary>
+internal sealed unsafe class Network
+{
+    private readonly HashSet<Node> members = [];
+    /// <summary>What the native graph has, and under which name. It lags while an edit fails.</summary>
+    private readonly Dictionary<Node, string> placed = [];
+    private bool needsRegrouping, needsEdit, isEditWorthTrying;
+    private bool hasChanges, wasBuilding;
+    private string editError = "", runError = "";
+
+    public NativeGraph Graph { get; } = NativeGraph.CreateLive();
+    public long Frames { get; private set; }
+    public string Error => editError != "" ? editError : runError;
+
+    public bool Has(Node node) => placed.TryGetValue(node, out string? name) && name == node.Name;
+
+    public void NoteEdit() => needsRegrouping = needsEdit = isEditWorthTrying = true;
+
+    /// <param name="mayMendEdit">A value or a size has changed, not only a frame's pixels.</param>
+    public void NoteChange(bool mayMendEdit)
+    {
+        hasChanges = true;
+        isEditWorthTrying |= mayMendEdit;
+    }
+
+    /// <summary>The network of all that a node is linked to now. When links are made or cut, the
+    /// larger part keeps its native graph, and with that its state.</summary>
+    public static Network Around(Node start)
+    {
+        if (start.Network is { needsRegrouping: false } settled)
+            return settled;
+        HashSet<Node> linked = Reach([start], node => node.Suppliers.Concat(node.Consumers));
+        Network network = linked
+            .GroupBy(node => node.Network)
+            .Where(part => part.Count() * 2 >= part.Key?.members.Count)
+            .MaxBy(part => part.Count())?.Key ?? new Network();
+        foreach (Node node in network.members.Except(linked).ToList())
+            network.Leave(node);
+        foreach (Node node in linked.Where(network.members.Add))
+        {
+            node.Network?.Leave(node);
+            node.Network = network;
+        }
+        network.NoteEdit();
+        network.needsRegrouping = false;
+        return network;
+    }
+
+    private static HashSet<Node> Reach(IEnumerable<Node> starts, Func<Node, IEnumerable<Node>> step)
+    {
+        var reached = starts.ToHashSet();
+        for (var open = new Stack<Node>(reached); open.TryPop(out Node? node);)
+            foreach (Node next in step(node).Where(reached.Add))
+                open.Push(next);
+        return reached;
+    }
+
+    public void Leave(Node node)
+    {
+        node.Displace(Graph);
+        node.Network = null;
+        members.Remove(node);
+        NoteEdit();
+        if (members.Count == 0)
+            Graph.Dispose();
+    }
+
+    /// <summary>Gives up the native graph, so that the next one reads its files afresh.</summary>
+    public void Dissolve()
+    {
+        foreach (Node node in members.ToList())
+            Leave(node);
+    }
+
+    /// <summary>Submits a frame, unless there is one that this download has not seen and nothing
+    /// has changed since. So several downloads share a frame, and no clock is needed.</summary>
+    public void Run(long lastFrameSeen, bool wait)
+    {
+        bool isDue = lastFrameSeen == Frames || hasChanges || (wait && wasBuilding);
+        if (!isDue && !(needsEdit && isEditWorthTrying))
+            return;
+        try
+        {
+            if (needsEdit && isEditWorthTrying)
+                Edit();
+            else
+                SendAll();
+            runError = Prepare(wait);
+            if (wait)
+                Check(ph_graph_wait(Graph, FramesInFlight - 1));
+            if (!Check(ph_graph_submit(Graph, null)))
+                return;
+            Frames++;
+            hasChanges = false;
+            foreach (Node node in members)
+                node.EndFrame();
+        }
+        catch (PinholeException failure)
+        {
+            runError = failure.Message;
+        }
+    }
+
+    private void SendAll()
+    {
+        foreach (Node node in members)
+            if (Has(node))
+                node.Send(Graph);
+    }
+
+    private void Edit()
+    {
+        // A node that leads to no download is left out, so a mistake there disturbs nothing.
+        HashSet<Node> needed = Reach(members.OfType<Sink>(), node => node.Suppliers);
+        // An edit is judged by the sizes of its inputs, so those are added and fed first.
+        var sources = needed.OfType<Source>().Where(source => !Has(source)).ToList();
+        if (sources.Count > 0)
+            Graph.Edit(edit => sources.ForEach(source => source.Describe(edit, isNew: true)));
+        sources.ForEach(source => placed[source] = source.Name);
+        SendAll();
+
+        isEditWorthTrying = false;
+        hasChanges = true;
+        try
+        {
+            Graph.Edit(edit => Describe(edit, needed));
+        }
+        catch (PinholeException failure)
+        {
+            editError = failure.Message;
+            return;
+        }
+        placed.Clear();
+        foreach (Node node in needed)
+            placed[node] = node.Name;
+        (needsEdit, editError) = (false, "");
+    }
+
+    private void Describe(nint edit, HashSet<Node> needed)
+    {
+        foreach (var (node, name) in placed)
+            if (!needed.Contains(node) || name != node.Name)
+                node.Remove(edit, name);
+        foreach (Node node in needed)
+            node.Describe(edit, isNew: !Has(node));
+    }
+
+    /// <summary>Gives the reason why the old plan has to run on, if it has.</summary>
+    private string Prepare(bool wait)
+    {
+        try
+        {
+            while ((wasBuilding = !Check(ph_graph_prepare(Graph))) && wait)
+                Thread.Sleep(1);
+            return "";
+        }
+        catch (PinholeException failure)
+        {
+            wasBuilding = false;
+            return failure.Message;
+        }
+    }
+}
