@@ -38,7 +38,9 @@ foreach(sanitizer address,undefined thread)
     target_link_libraries(${name} PRIVATE Pinhole::Node OpenCL::OpenCL PkgConfig::cjson m)
 endforeach()
 
-# So that the linter knows how it is compiled.
+# So that the linter knows how they are compiled.
+add_library(windows-host OBJECT hosts/windows_host.c)
+target_link_libraries(windows-host PRIVATE Pinhole::Node)
 add_library(template-module OBJECT ${PROJECT_SOURCE_DIR}/host/cli/templates/module/node.c)
 target_link_libraries(template-module PRIVATE Pinhole::Node)
 

@@ -135,7 +135,7 @@ def test_the_package_is_laid_out_for_vvvv(package):
     native = package / "runtimes/win-x64/native"
     for file in ["pinhole.dll", "pinhole-interop.dll", "pinhole/nodes/blobs/blobs/node.dll"]:
         assert (native / file).read_bytes()[:2] == b"MZ"
-    licenses = {"LICENSE", "cJSON.txt", "mingw-w64.txt", "gcc-runtime.txt"}
+    licenses = {"LICENSE", "cJSON.txt", "VkFFT.txt", "mingw-w64.txt", "gcc-runtime.txt"}
     assert set(os.listdir(package / "licenses")) == licenses
     assert "Raises each colour channel" in (package / "lib/net8.0/VL.Pinhole.xml").read_text()
 

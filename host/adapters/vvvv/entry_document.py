@@ -84,13 +84,16 @@ def add_node(parent: Element, class_: str, summary: str, update: Element) -> Non
     add_operation(patch, "Create", ParticipatingElements=create.attrib["Id"])
 
     call = add_call(canvas, class_, "Update", "100,300,600,26")
-    link(patch, instance, add(call, "Pin", "state", Name="Input", Kind="StateInputPin"))
-    add(call, "Pin", "state out", Name="Output", Kind="StateOutputPin")
+    names = [pin_name(parameter.attrib["name"]) for parameter in update.findall("param")]
+    # The instance's pins give way to parameters of the same name.
+    this_in, this_out = (name + " (this)" * (name in names) for name in ("Input", "Output"))
+    link(patch, instance, add(call, "Pin", Name=this_in, Kind="StateInputPin"))
+    add(call, "Pin", Name=this_out, Kind="StateOutputPin")
     operation = add_operation(patch, "Update", ParticipatingElements=call.attrib["Id"])
     types = re.split(r",(?![^{]*})", update.attrib["name"].partition("(")[2].rstrip(")"))
     for index, (type_, parameter) in enumerate(zip(types, update.findall("param"), strict=True)):
         is_output = type_.endswith("@")
-        name = pin_name(parameter.attrib["name"])
+        name = names[index]
         kind = "OutputPin" if is_output else "InputPin"
         inner = add(call, "Pin", Name=name, Kind=kind)
         outer = add(operation, "Pin", Name=name, Kind=kind, Summary=parameter.text or "")

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Fills a folder with what the Windows build links, all made from Debian's packages: cJSON, import
-# libraries for the OpenCL and Vulkan loaders, and the licences of what ends up inside the DLLs.
+# Fills a folder with what the Windows build links, all made from Debian's packages: cJSON, VkFFT,
+# import libraries for the OpenCL and Vulkan loaders, and the licences of what is inside the DLLs.
 set -euo pipefail
 tools=x86_64-w64-mingw32
 mkdir -p "$1"/{include/cjson,lib/pkgconfig,licenses}
@@ -31,7 +31,7 @@ import_library() {
 }
 
 # Only these, since the rest of /usr/include is Linux's.
-for headers in CL vulkan vk_video; do
+for headers in CL vulkan vk_video vkFFT.h; do
     ln -sfn "/usr/include/$headers" "include/$headers"
 done
 import_library OpenCL '^cl[A-Z]\w+(?= ?\()' include/CL/cl.h
@@ -43,6 +43,7 @@ $tools-gcc -O2 -DCJSON_HIDE_SYMBOLS -DENABLE_LOCALES -c "$cjson/cJSON.c" -o "$wo
 $tools-ar rcs lib/libcjson.a "$work/cJSON.o"
 cp "$cjson/cJSON.h" include/cjson/
 cp "$cjson/LICENSE" licenses/cJSON.txt
+cp /usr/share/doc/libvkfft-dev/copyright licenses/VkFFT.txt
 cp /usr/share/doc/mingw-w64-common/copyright licenses/mingw-w64.txt
 cp /usr/share/doc/gcc-mingw-w64-base/copyright licenses/gcc-runtime.txt
 
