@@ -20,8 +20,9 @@
 enum { DIRECT_ROWS = 4, WEIGHING_GROUP = 256 };
 
 enum {
-    /* Measured at 1080p: up to this many weights, summing directly is faster than the DFT. */
-    DIRECT_MOST_WEIGHTS = 400,
+    /* Measured on an H200 at 1080p: up to so many weights, summing directly beats the DFT. */
+    DIRECT_MOST_GREY = 12 * 12,
+    DIRECT_MOST_COLOR = 16 * 16,
     /* A longer side no longer fits a GPU's local memory, and takes VkFFT two launches. */
     BLOCK_FAST_SIDE = 1024,
     BLOCK_LEAST_SIDE = 32,
@@ -111,8 +112,8 @@ static inline void begin_correlation(ph_node *node, struct correlation *correlat
     const ph_shape weights = correlation->weights;
     const int32_t padded_width = 4 * ph_pieces(weights.width, 4);
     correlation->sums = ph_shape_of(node, "output");
-    if (correlation->block[0] || correlation->block[1] ||
-        padded_width * weights.height > DIRECT_MOST_WEIGHTS)
+    const int32_t most = correlation->is_color ? DIRECT_MOST_COLOR : DIRECT_MOST_GREY;
+    if (correlation->block[0] || correlation->block[1] || padded_width * weights.height > most)
         choose_block(correlation);
     const double sizes[] = {weights.width, weights.height, correlation->block[0],
                             correlation->block[1]};

@@ -46,6 +46,8 @@ def test_sizes(sizes):
 @pytest.mark.parametrize("dtype", [np.float64, np.complex64, np.complex128])
 def test_other_formats(dtype):
     check(dtype, 67, 35, 41, (True, False, True))
+    if pinhole.Context().device.is_gpu:  # large enough for the kernel that is tuned for some
+        check(dtype, 1031, 1409, 1201)
 
 
 def test_a_device_without_doubles_refuses_them_by_name(tmp_path):
