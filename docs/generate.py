@@ -119,6 +119,7 @@ def picture_of(name: str, frames: list[Any]) -> Any:
         for earlier, frame in itertools.pairwise(frames):
             outputs = graph(**{pin: earlier if index else frame for index, pin in enumerate(fed)})
         shown = [pin.name for pin in graph.outputs.values() if pin.type == "image"]
+    shown.sort(key=lambda pin: pin != "magnitude")  # a raw spectrum shows nothing
     tile = as_tile(outputs[shown[0]] if shown else frames[-1] // np.array([4, 4, 4, 1], np.uint8))
     label(tile, name, 0)
     for row, (pin, value) in enumerate([] if shown else outputs.items()):
