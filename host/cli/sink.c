@@ -141,9 +141,6 @@ static ph_status write_result(struct sink *sink, const ph_result *result, double
         snprintf(path, sizeof(path), "%s", final_name(sink->arena, sink->name, sink->is_cut_short));
     else
         sequence_name(sink->name, result->frame, path);
-    if (result->shape.type != sink->pin.type)
-        return INVALID("%s: \"%s\" is no longer of type %s", sink->name, sink->pin.name,
-                       ph_type_name(sink->pin.type));
     switch (sink->kind) {
     case SINK_IMAGE:
     case SINK_VIDEO: return write_picture(sink, path, result, time);
@@ -156,8 +153,12 @@ static ph_status write_result(struct sink *sink, const ph_result *result, double
 
 ph_status sink_write(struct sink *sink, const ph_result *result, double time)
 {
+    /* The next edit may put this right, so the sink has not failed. */
+    if (result->shape.type != sink->pin.type)
+        return INVALID("%s: \"%s\" is no longer of type %s", sink->name, sink->pin.name,
+                       ph_type_name(sink->pin.type));
     const ph_status status = write_result(sink, result, time);
-    sink->has_failed |= status == PH_ERROR_WRITE;
+    sink->has_failed |= status != PH_OK;
     return status;
 }
 

@@ -11,6 +11,8 @@ enum { TICKS_PER_SECOND = 90000, HIGH_DEFINITION_ROWS = 720 };
 
 static bool takes(const AVCodec *codec, enum AVPixelFormat format)
 {
+    if (codec->id == AV_CODEC_ID_WRAPPED_AVFRAME) /* for .y4m, which has no codec */
+        return format == AV_PIX_FMT_YUV420P;
     for (const enum AVPixelFormat *at = codec->pix_fmts; at && *at != AV_PIX_FMT_NONE; at++)
         if (*at == format)
             return true;
@@ -73,22 +75,29 @@ ph_status encoder_open(struct encoder *encoder, enum AVCodecID id, const ph_fram
         return error_out_of_memory();
 
     const bool is_video = rate.frames > 0;
-    const bool has_fine_clock =
+    /* The rest keep to a fixed rate, and cannot say that they are anything but BT.601. */
+    const bool is_modern =
         id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC || id == AV_CODEC_ID_VP9;
     context->width = first->width;
     context->height = first->height;
     context->pix_fmt = coded_format(codec, first, is_video);
     context->framerate = is_video ? (AVRational){rate.frames, rate.seconds} : (AVRational){1, 1};
     context->time_base =
-        has_fine_clock ? (AVRational){1, TICKS_PER_SECOND} : av_inv_q(context->framerate);
+        is_modern ? (AVRational){1, TICKS_PER_SECOND} : av_inv_q(context->framerate);
     context->thread_count = is_video ? 0 : 1;
     context->flags |= wants_global_header ? AV_CODEC_FLAG_GLOBAL_HEADER : 0;
     if (is_video && !(av_pix_fmt_desc_get(context->pix_fmt)->flags & AV_PIX_FMT_FLAG_RGB))
-        context->colorspace =
-            first->height >= HIGH_DEFINITION_ROWS ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+        context->colorspace = is_modern && first->height >= HIGH_DEFINITION_ROWS
+                                  ? AVCOL_SPC_BT709
+                                  : AVCOL_SPC_SMPTE170M;
     if (context->priv_data && codec->priv_class)
         set_quality(context);
-    return ffmpeg_status(avcodec_open2(context, codec, NULL), PH_ERROR_WRITE, encoder->path);
+    const int result = avcodec_open2(context, codec, NULL);
+    if (result < 0 && result != AVERROR(ENOMEM))
+        return INVALID("%s: %s cannot encode %dx%d pixels%s", encoder->path, avcodec_get_name(id),
+                       first->width, first->height,
+                       is_video ? " at this rate; try .mp4 or .mkv" : "; try .png");
+    return ffmpeg_status(result, PH_ERROR_WRITE, encoder->path);
 }
 
 static AVFrame *new_frame(enum AVPixelFormat format, int width, int height)

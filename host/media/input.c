@@ -133,7 +133,8 @@ ph_status input_open(struct input *input, const AVCodec **codec)
     if (!input->is_images)
         TRY(read_status(study_streams(input->container), name));
     const int index = av_find_best_stream(input->container, AVMEDIA_TYPE_VIDEO, -1, -1, codec, 0);
-    if (index < 0)
+    /* FFmpeg would draw a text file as a terminal does. */
+    if (index < 0 || same(format, "tty"))
         return INVALID("%s: it has no picture that FFmpeg can decode", name);
     input->stream = input->container->streams[index];
     input->info = describe(input);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <libavutil/avstring.h>
+#include <libavutil/imgutils.h>
 #include <math.h>
 
 /* More than any container adds to a frame, or needs to begin and end. */
@@ -108,15 +109,22 @@ static ph_status write_header(struct media_writer *writer, const ph_frame *first
     if (result >= 0)
         result = avformat_write_header(writer->container, NULL);
     writer->has_header = result >= 0;
+    if (result == AVERROR(EINVAL))
+        return INVALID("%s: this kind of file cannot hold this video; try .mp4 or .mkv",
+                       writer->name);
     return ffmpeg_status(result, PH_ERROR_WRITE, writer->name);
 }
 
 /* A container may hold packets back, so the file's length is not all that is owed. */
 static int reserve_room(struct media_writer *writer, const AVPacket *packet)
 {
+    const AVCodecContext *codec = writer->encoder.codec;
+    const int64_t size =
+        codec->codec_id == AV_CODEC_ID_WRAPPED_AVFRAME
+            ? av_image_get_buffer_size(codec->pix_fmt, codec->width, codec->height, 1)
+            : packet->size;
     const int64_t owed = FFMAX(avio_tell(writer->container->pb), writer->packet_bytes);
-    const int64_t needed =
-        owed + packet->size + packet->size / 16 + writer->packets * BYTES_A_FRAME + SPARE_BYTES;
+    const int64_t needed = owed + size + size / 16 + writer->packets * BYTES_A_FRAME + SPARE_BYTES;
     if (needed <= writer->reserved_bytes)
         return 0;
     /* Pipes and some file systems reserve nothing, and are written all the same. */

@@ -119,7 +119,7 @@ def on_a_small_disk(words):
 
 @pytest.mark.parametrize(
     "ending",
-    [*(pytest.param(e, marks=needs_ffmpeg) for e in ("mp4", "mkv", "avi")), "jsonl", "csv"],
+    [*(pytest.param(e, marks=needs_ffmpeg) for e in ("mp4", "mkv", "avi", "y4m")), "jsonl", "csv"],
 )
 def test_a_full_disk_keeps_the_old_file_and_what_fitted_of_the_new(ending):
     for folder in "disk", "kept":
@@ -127,7 +127,7 @@ def test_a_full_disk_keeps_the_old_file_and_what_fitted_of_the_new(ending):
     Path(f"kept/a.{ending}").write_text("precious")
     done = on_a_small_disk(endless(f"disk/a.{ending}"))
     assert done.stderr.count("No space left") == 1 and f"a.partial.{ending}" in done.stderr
-    assert sorted(os.listdir("kept")) == [f"a.{ending}", f"a.partial.{ending}"]
+    assert set(os.listdir("kept")) == {f"a.{ending}", f"a.partial.{ending}"}
     assert Path(f"kept/a.{ending}").read_text() == "precious"
     partial = Path(f"kept/a.partial.{ending}")
     if ending == "jsonl":

@@ -73,12 +73,15 @@ def test_colours_follow_the_standards(matrix, range_, pixels):
         assert abs(to_unit(image) - [*color, 1]).max() * 255 < (1.5 if bits == 8 else 0.5)
 
 
-@pytest.mark.parametrize("size", [(64, 48), (1280, 720), (61, 61)])
-def test_a_written_video_keeps_its_colours(size):
+@pytest.mark.parametrize(
+    ("ending", "size"),
+    [("mp4", (64, 48)), ("mp4", (61, 61)), *((e, (64, 720)) for e in ("mp4", "avi", "y4m"))],
+)
+def test_a_written_video_keeps_its_colours(ending, size):
     image = np.tile(np.uint8([200, 80, 40, 255]), (size[1], size[0], 1))
     np.save("in.npy", image)
-    copy("in.npy", "a.mp4", "--frames", 1)
-    shown = ffmpeg("-i", "a.mp4", "-f", "rawvideo", "-pix_fmt", "rgba", "-")
+    copy("in.npy", f"a.{ending}", "--frames", 1)
+    shown = ffmpeg("-i", f"a.{ending}", "-f", "rawvideo", "-pix_fmt", "rgba", "-")
     assert abs(np.frombuffer(shown, "u1").reshape(image.shape).astype(int) - image).max() <= 3
 
 
@@ -165,6 +168,7 @@ def test_a_still_repeats_beside_a_video(ending):
         ("text.png", "damaged"),
         ("text.mp4", "damaged"),
         ("sound.wav", "no picture"),
+        ("notes.txt", "no picture"),
         (".", "%04d"),
         ("", "needs PORT=SOURCE"),
     ],
@@ -172,7 +176,15 @@ def test_a_still_repeats_beside_a_video(ending):
 def test_a_source_that_cannot_be_read(source, message):
     for name in "text.png", "text.mp4", "out.mp4":
         Path(name).write_text("precious")
+    Path("notes.txt").write_text("some words\n" * 100)
     ffmpeg("-f", "lavfi", "-i", "sine=duration=0.01", "sound.wav")
     assert message in copy(source, "out.mp4", status=2).stderr
     assert Path("out.mp4").read_text() == "precious"
     assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize("ending", ["mpg", "mp3"])
+def test_a_format_that_cannot_take_the_video_says_so(ending):
+    np.save("in.npy", noise("rgba8", (16, 12)))
+    assert copy("in.npy", f"a.{ending}", "--rate", 12, status=2).stderr.count("try .mp4") == 1
+    assert sorted(map(str, Path().iterdir())) == ["in.npy", "same.json"]
