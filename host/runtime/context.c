@@ -112,7 +112,7 @@ static ph_status fill_context(ph_context *context, const ph_context_desc *desc)
 {
     context->profile = desc->profile;
     TRY(error_try(&context->arena, find_folders, &(struct creation){context, desc}));
-    TRY(registry_create(&context->node_folders, context->library_folder, &context->registry));
+    TRY(ph_context_reload(context));
     return desc->cl_queue ? open_device(context, desc->cl_queue) : PH_OK;
 }
 
@@ -169,23 +169,55 @@ ph_status ph_context_device(ph_context *context, ph_device_info *info)
     return PH_OK;
 }
 
+struct registry *context_registry(const ph_context *context)
+{
+    pthread_mutex_t *lock = (pthread_mutex_t *)&context->lock;
+    pthread_mutex_lock(lock);
+    struct registry *registry = registry_retain(context->registry);
+    pthread_mutex_unlock(lock);
+    return registry;
+}
+
+ph_status ph_context_reload(ph_context *context)
+{
+    ENTER(context);
+    struct registry *found = NULL;
+    TRY(registry_create(&context->node_folders, context->library_folder, &found));
+    pthread_mutex_lock(&context->lock);
+    struct registry *old = context->registry;
+    context->registry = found;
+    pthread_mutex_unlock(&context->lock);
+    registry_release(old);
+    return PH_OK;
+}
+
 const char *ph_context_warnings(const ph_context *context)
 {
-    return context ? context->registry->warnings : "";
+    struct registry *registry = context ? context_registry(context) : NULL;
+    const char *warnings = registry ? registry->warnings : "";
+    registry_release(registry);
+    return warnings;
 }
 
 int32_t ph_context_node_count(const ph_context *context)
 {
-    return context ? context->registry->types.count : 0;
+    struct registry *registry = context ? context_registry(context) : NULL;
+    const int32_t count = registry ? registry->types.count : 0;
+    registry_release(registry);
+    return count;
 }
 
 ph_status ph_context_node(const ph_context *context, int32_t index, ph_node_info *node)
 {
     ENTER(context && node);
-    if (index < 0 || index >= context->registry->types.count)
-        return INVALID("there is no node number %d", index);
-    const struct node_type *type = context->registry->types.items[index];
-    *node = (ph_node_info){type->name, type->category, type->summary, node_kind_name(type->kind),
-                           .folder = type->folder};
-    return PH_OK;
+    struct registry *registry = context_registry(context);
+    if (index >= 0 && index < registry->types.count) {
+        const struct node_type *type = registry->types.items[index];
+        *node = (ph_node_info){type->name, type->category, type->summary,
+                               node_kind_name(type->kind), .folder = type->folder};
+    } else {
+        INVALID("there is no node number %d", index);
+    }
+    registry_release(registry);
+    return error_status();
 }

@@ -10,13 +10,15 @@ struct ph_context {
     string_list node_folders;
     const char *library_folder, *cache_folder, *device_choice;
     bool profile;
-    struct registry *registry;
 
-    pthread_mutex_t lock; /* for opening the device */
+    pthread_mutex_t lock; /* for the registry, and for opening the device */
+    struct registry *registry;
     struct device device;
 };
 
 ph_context *context_retain(ph_context *context);
+/* The nodes as they were last found. Release it. */
+struct registry *context_registry(const ph_context *context);
 /* Opens the device if it is not open yet. */
 ph_status context_device(ph_context *context, const struct device **device);
 

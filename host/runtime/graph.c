@@ -53,10 +53,13 @@ static ph_status fill_graph(ph_graph *graph, const ph_graph_desc *desc)
                     : is_identifier(path) && !os_is_file(path) ? FROM_NODE
                                                                : FROM_FILE;
     document_maker *const makers[] = {parse_text, read_file, wrap_node};
-    return network_create(&(struct network_recipe){graph->context->registry, path,
-                                                   .make = makers[graph->origin],
-                                                   .argument = (void *)desc->json},
-                          &graph->network);
+    struct registry *registry = context_registry(graph->context);
+    const ph_status status =
+        network_create(&(struct network_recipe){registry, path, .make = makers[graph->origin],
+                                                .argument = (void *)desc->json},
+                       &graph->network);
+    registry_release(registry);
+    return status;
 }
 
 ph_status ph_graph_create(ph_context *context, const ph_graph_desc *desc, ph_graph **result)

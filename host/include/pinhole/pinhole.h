@@ -107,8 +107,12 @@ PH_API void ph_context_destroy(ph_context *context);
 /* Opens the device if need be, and describes it. */
 PH_API ph_status ph_context_device(ph_context *context, ph_device_info *device);
 
+/* Searches the same folders again, for nodes that are new, changed or gone. Graphs that are open
+ * keep the nodes that they have until ph_graph_reload(). */
+PH_API ph_status ph_context_reload(ph_context *context);
+
 /* What went wrong in the search for nodes, one problem to a line; "" if nothing did. The other
- * nodes work regardless. Valid as long as the context. */
+ * nodes work regardless. Valid until the context is searched again or destroyed. */
 PH_API const char *ph_context_warnings(const ph_context *context);
 
 typedef struct ph_node_info {
@@ -120,7 +124,7 @@ typedef struct ph_node_info {
     uint64_t reserved[4];
 } ph_node_info;
 
-/* The catalogue, by category and name. The text is valid as long as the context. For a node's
+/* The catalogue, by category and name. The text is valid as long as the warnings are. For a node's
  * pins, open it as a graph. */
 PH_API int32_t ph_context_node_count(const ph_context *context);
 PH_API ph_status ph_context_node(const ph_context *context, int32_t index, ph_node_info *node);

@@ -75,6 +75,10 @@ class Context:
         check(library.ph_context_device(self.handle, byref(info)))
         return _device(info)
 
+    def reload(self) -> None:
+        """Looks for new and changed nodes. Open graphs keep theirs until they are reloaded."""
+        check(library.ph_context_reload(self.handle))
+
     @property
     def warnings(self) -> list[str]:
         """What went wrong in the search for nodes."""
