@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 32 * 1024 };
+/* The sanitized builds give each allocation a block of its own, so that its end is watched. */
+#ifndef ARENA_BLOCK_BYTES
+#define ARENA_BLOCK_BYTES 32768
+#endif
 
 struct arena_block {
     struct arena_block *next;
@@ -54,6 +57,7 @@ void arena_free(struct arena *arena)
         free(block);
     }
     arena->owned = NULL;
+    arena->bytes = 0;
 }
 
 static void *try_allocate(struct arena *arena, size_t bytes)
@@ -63,7 +67,7 @@ static void *try_allocate(struct arena *arena, size_t bytes)
     bytes = (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t) * sizeof(max_align_t);
     struct arena_block *block = arena->blocks;
     if (!block || block->size - block->used < bytes) {
-        const size_t size = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+        const size_t size = bytes > ARENA_BLOCK_BYTES ? bytes : ARENA_BLOCK_BYTES;
         block = calloc(1, sizeof(*block) + size);
         if (!block)
             return NULL;
@@ -72,6 +76,7 @@ static void *try_allocate(struct arena *arena, size_t bytes)
         arena->blocks = block;
     }
     block->used += bytes;
+    arena->bytes += bytes;
     return (char *)block->data + block->used - bytes;
 }
 

@@ -21,6 +21,7 @@ struct arena {
     struct arena_block *blocks;
     struct arena_owned *owned;
     jmp_buf *out_of_memory;
+    size_t bytes; /* handed out so far */
 };
 
 /* Calls `work`, and returns false if the arena ran out of memory on the way. */

@@ -7,7 +7,10 @@
 
 #include <pinhole/pinhole.h>
 
-enum { ERROR_BYTES = 8192 };
+enum {
+    ERROR_BYTES = 8192,
+    MAX_ERRORS = 200, /* about all that the message has room for, so looking for more is wasted */
+};
 
 void error_clear(void);
 /* Adds a line and returns `status`. */

@@ -15,108 +15,25 @@ cJSON *json_own(struct arena *arena, cJSON *json)
     return arena_own(arena, json, delete_tree);
 }
 
-static const char *last_mark_before(const char *text, const char *at)
-{
-    while (at > text && strchr(" \t\r\n", at[-1]))
-        at--;
-    return at > text ? at - 1 : at;
-}
-
-/* After a brace, or after a comma whose nearest open bracket is a brace. */
-static bool expects_key(const char *text, const char *mark)
-{
-    int depth = 0;
-    for (const char *c = mark; *mark == ',' && c > text && depth >= 0;) {
-        c--;
-        depth += (*c == '}' || *c == ']') - (*c == '{' || *c == '[');
-        mark = depth < 0 ? c : mark;
-    }
-    return *mark == '{';
-}
-
-/* Names the usual slips. cJSON stops one character late when it expected a key. */
-static const char *diagnose(const char *text, const char **place)
-{
-    const char *at = *place;
-    const char *before = last_mark_before(text, at);
-    const char *earlier = last_mark_before(text, before);
-    if (before == at - 1 && earlier < before && *before != '"' && expects_key(text, earlier)) {
-        at = before;
-        before = earlier;
-    }
-    *place = at;
-    if (*before == ',' && (*at == '}' || *at == ']')) {
-        *place = before;
-        return "a comma after the last item; remove it";
-    }
-    if (*before == ',' && before > text && before[-1] >= '0' && before[-1] <= '9' && *at >= '0' &&
-        *at <= '9')
-        return "a decimal comma; write a point";
-    if (!at[strspn(at, " \t\r\n")])
-        return at == text ? "there is nothing here" : "it ends early; a bracket or quote is open";
-    if (*at == '\'' || (unsigned char)*at == 0xE2)
-        return "text needs plain double quotes";
-    if (*at == '"' || *at == '{' || *at == '[')
-        return "a comma or colon is missing before this";
-    if (is_word_character(*at))
-        return "unexpected word; names and text need double quotes";
-    return "unexpected character";
-}
-
-static void report_syntax(const char *text, const char *at, const char *name)
-{
-    const char *cause = diagnose(text, &at);
-    int line = 1;
-    int column = 1;
-    for (const char *c = text; c < at; c++) {
-        line += *c == '\n';
-        column = *c == '\n' ? 1 : column + ((*c & 0xC0) != 0x80);
-    }
-    INVALID("%s:%d:%d: broken JSON at line %d, column %d: %s", name, line, column, line, column,
-            cause);
-}
-
-/* cJSON keeps both of a repeated key, and one of them would be ignored without a word. */
-static bool check_unique_keys(struct arena *arena, const cJSON *json, const char *name)
-{
-    struct map seen = {0};
-    bool unique = true;
-    JSON_EACH (item, json) {
-        if (item->string && map_get(&seen, item->string)) {
-            INVALID("%s: \"%s\" appears twice in %s; remove or rename one", name, item->string,
-                    json->string ? arena_format(arena, "\"%s\"", json->string) : "one object");
-            unique = false;
-        }
-        if (item->string)
-            map_put(arena, &seen, item->string, item);
-        unique &= check_unique_keys(arena, item, name);
-    }
-    return unique;
-}
-
-cJSON *json_parse(struct arena *arena, const char *text, const char *name)
-{
-    char *plain = arena_string(arena, text, strlen(text));
-    blank_comments(plain);
-    const char *end = plain;
-    cJSON *json = cJSON_ParseWithOpts(plain, &end, true);
-    if (!json) {
-        report_syntax(plain, end, name);
-        return NULL;
-    }
-    return check_unique_keys(arena, json_own(arena, json), name) ? json : NULL;
-}
-
-cJSON *json_read(struct arena *arena, const char *path, file_stamps *stamps)
-{
-    const char *text = file_read_text(arena, path, stamps);
-    return text ? json_parse(arena, text, path) : NULL;
-}
-
 const char *json_brief(struct arena *arena, const cJSON *json)
 {
     const char *text = arena_own(arena, cJSON_PrintUnformatted(json), cJSON_free);
     return strlen(text) > BRIEF_LENGTH ? arena_format(arena, "%.*s...", BRIEF_LENGTH, text) : text;
+}
+
+const char *json_number_hint(const cJSON *json)
+{
+    JSON_EACH (item, json) {
+        const char *hint = json_number_hint(item);
+        if (*hint)
+            return hint;
+    }
+    const char *text = cJSON_GetStringValue(json);
+    if (text && (same(text, "true") || same(text, "false")))
+        return "; remove the quotes";
+    if (!text || !strpbrk(text, "0123456789") || text[strspn(text, "+-0123456789.,e ")])
+        return "";
+    return strchr(text, ',') ? "; write a decimal point" : "; remove the quotes";
 }
 
 cJSON *json_get(const cJSON *object, const char *key)
@@ -160,7 +77,7 @@ bool json_check_object(struct arena *arena, const cJSON *json, const char *keys,
         return false;
     }
     JSON_EACH (item, json) {
-        if (has_word(keys, item->string))
+        if (has_word(keys, item->string) || error_count() > MAX_ERRORS)
             continue;
         struct guess guess = {.wanted = item->string};
         for (const char *at = keys; *at; at += strcspn(at, " "), at += strspn(at, " "))
@@ -173,7 +90,12 @@ bool json_check_object(struct arena *arena, const cJSON *json, const char *keys,
 bool json_check_version(const cJSON *document, const char *where)
 {
     const cJSON *version = json_get(document, "pinhole");
-    if (!cJSON_IsNumber(version) || version->valuedouble < 1)
+    const cJSON *any_case = cJSON_GetObjectItem(document, "pinhole");
+    if (!version && any_case)
+        INVALID("%s has an unknown key \"%s\"; did you mean \"pinhole\"?", where, any_case->string);
+    else if (*json_number_hint(version))
+        INVALID("%s: \"pinhole\" must be a number%s", where, json_number_hint(version));
+    else if (!cJSON_IsNumber(version) || version->valuedouble < 1)
         INVALID("%s: not a Pinhole file; it must be an object with \"pinhole\": %d", where,
                 FORMAT_VERSION);
     else if (version->valuedouble > FORMAT_VERSION)
@@ -190,7 +112,8 @@ static cJSON *member(const cJSON *object, const char *key, cJSON_bool (*is_right
     cJSON *item = json_get(object, key);
     if (!item || is_right(item))
         return item;
-    INVALID("%s: \"%s\" must be %s", where, key, expected);
+    INVALID("%s: \"%s\" must be %s%s", where, key, expected,
+            is_right == cJSON_IsBool ? json_number_hint(item) : "");
     return NULL;
 }
 
@@ -202,6 +125,19 @@ const char *json_string(const cJSON *object, const char *key, const char *where)
 cJSON *json_object(const cJSON *object, const char *key, const char *where)
 {
     return member(object, key, cJSON_IsObject, "an object {...}", where);
+}
+
+static cJSON *few_enough(cJSON *names, const char *where)
+{
+    if (cJSON_GetArraySize(names) <= MAX_NAMES)
+        return names;
+    INVALID("%s: \"%s\" has more than the limit of %d", where, names->string, MAX_NAMES);
+    return NULL;
+}
+
+cJSON *json_names(const cJSON *object, const char *key, const char *where)
+{
+    return few_enough(json_object(object, key, where), where);
 }
 
 bool json_flag(const cJSON *object, const char *key, bool otherwise, const char *where)
@@ -222,7 +158,8 @@ string_list json_strings(struct arena *arena, const cJSON *object, const char *k
                          const char *where)
 {
     string_list strings = {0};
-    const cJSON *list = member(object, key, is_strings, "a list of names in quotes", where);
+    const cJSON *list =
+        few_enough(member(object, key, is_strings, "a list of names in quotes", where), where);
     if (cJSON_IsString(list))
         APPEND(arena, strings, list->valuestring);
     JSON_EACH (item, list)

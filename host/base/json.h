@@ -7,6 +7,11 @@
 #include <cjson/cJSON.h>
 
 enum { FORMAT_VERSION = 1 };
+enum {
+    MAX_JSON_DEPTH = 512,
+    MAX_JSON_VALUES = 1000000,
+    MAX_NAMES = 4096, /* of pins, options or fields in one place */
+};
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define JSON_EACH(item, parent)                                                                    \
@@ -17,10 +22,16 @@ enum { FORMAT_VERSION = 1 };
 cJSON *json_parse(struct arena *arena, const char *text, const char *name);
 cJSON *json_read(struct arena *arena, const char *path, file_stamps *stamps);
 
+/* Indented text that parses to the same tree, to the last bit of each number. */
+const char *json_print(struct arena *arena, const cJSON *json);
+
 /* Has the arena own a new tree. */
 cJSON *json_own(struct arena *arena, cJSON *json);
 /* On one line and cut short, for messages. */
 const char *json_brief(struct arena *arena, const cJSON *json);
+
+/* The end of a message about what should have been numbers or a switch. May be empty. */
+const char *json_number_hint(const cJSON *json);
 
 cJSON *json_get(const cJSON *object, const char *key);
 /* Adds or replaces a member with a new `item`, and returns it. */
@@ -36,8 +47,10 @@ bool json_check_object(struct arena *arena, const cJSON *json, const char *keys,
 bool json_check_version(const cJSON *document, const char *where);
 const char *json_string(const cJSON *object, const char *key, const char *where);
 cJSON *json_object(const cJSON *object, const char *key, const char *where);
+/* An object of at most MAX_NAMES members. */
+cJSON *json_names(const cJSON *object, const char *key, const char *where);
 bool json_flag(const cJSON *object, const char *key, bool otherwise, const char *where);
-/* A list of strings, or one string. */
+/* A list of at most MAX_NAMES strings, or one string. */
 string_list json_strings(struct arena *arena, const cJSON *object, const char *key,
                          const char *where);
 /* The index of the member's string among `names`, or `otherwise`. */

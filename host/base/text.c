@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 enum { LONGEST_GUESS = 64 };
@@ -46,6 +47,11 @@ void text_add_quoted(struct text *text, const char *piece)
 const char *text_string(const struct text *text)
 {
     return text->data ? text->data : "";
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 bool ends_with(const char *text, const char *suffix)
@@ -98,10 +104,10 @@ int index_of(const char *name, const char *const *names, int count)
     return -1;
 }
 
-static char *skip_literal(char *c)
+const char *skip_literal(const char *start)
 {
-    const char quote = *c++;
-    while (*c && *c != quote && *c != '\n')
+    const char *c = start + 1;
+    while (*c && *c != *start && *c != '\n')
         c += c[0] == '\\' && c[1] ? 2 : 1;
     return *c ? c + 1 : c;
 }
@@ -111,16 +117,17 @@ void blank_comments(char *text)
     for (char *c = text; *c;) {
         const char *end = NULL;
         if (c[0] == '/' && c[1] == '/')
-            end = c + strcspn(c, "\n");
+            end = c + strcspn(c, "\r\n");
         else if (c[0] == '/' && c[1] == '*' && (end = strstr(c + 2, "*/")))
             end += 2;
         else if (c[0] == '/' && c[1] == '*')
             return; /* never closed: left for the parser to point at */
 
         if (!end)
-            c = *c == '"' || *c == '\'' ? skip_literal(c) : c + 1;
+            c += *c == '"' || *c == '\'' ? skip_literal(c) - c : 1;
         for (; end && c < end; c++)
-            *c = *c == '\n' ? '\n' : ' ';
+            if (*c != '\n' && *c != '\r')
+                *c = ' ';
     }
 }
 
@@ -134,7 +141,7 @@ static int edit_distance(const char *a, const char *b)
 {
     const int length = (int)strlen(b);
     if (length > LONGEST_GUESS || strlen(a) > LONGEST_GUESS)
-        return LONGEST_GUESS;
+        return INT_MAX;
     int row[LONGEST_GUESS + 1] = {0};
     for (int j = 0; j <= length; j++)
         row[j] = j;

@@ -25,6 +25,7 @@ static inline bool same(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
+bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 bool is_word_character(char c);
 /* Letters, digits and underscores, not starting with a digit. */
@@ -35,6 +36,8 @@ char *camel_case(struct arena *arena, const char *text);
 /* The index of `name` in `names`, or -1. */
 int index_of(const char *name, const char *const *names, int count);
 
+/* What follows the quoted text at `start`, or its line if the quote is never closed. */
+const char *skip_literal(const char *start);
 /* Turns C-style comments into spaces, so that every line and column stays where it was. */
 void blank_comments(char *text);
 

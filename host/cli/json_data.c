@@ -1,6 +1,8 @@
 /* Values, lists, matrices and small images as JSON, both ways. Intensities run 0..1. */
 #include "cli/data.h"
 
+#include "base/json.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -135,8 +137,8 @@ static ph_status store_record(const cJSON *json, const ph_record *record, uint8_
                            guess_hint(&guess));
         if (!store_numbers(member, ph_type_numbers(field->type),
                            is_whole(field->type) ? SCALAR_I32 : SCALAR_F32, 1, at + field->offset))
-            return INVALID("%s: \"%s\" must be of type %s", where, field->name,
-                           ph_type_name(field->type));
+            return INVALID("%s: \"%s\" must be of type %s%s", where, field->name,
+                           ph_type_name(field->type), json_number_hint(member));
     }
     return PH_OK;
 }
@@ -155,12 +157,11 @@ static ph_status store_row(const cJSON *row, const ph_frame *frame, bool is_imag
     const enum scalar scalar = scalar_of(frame->format);
     const double top = scalar == SCALAR_U8 ? UINT8_MAX : scalar == SCALAR_U16 ? UINT16_MAX : 1;
     const cJSON *pixel = NULL;
-    if (!cJSON_IsArray(row) || cJSON_GetArraySize(row) != frame->width)
-        return INVALID("%s: every row must be an array as long as the first", where);
     cJSON_ArrayForEach (pixel, row) {
         if (!store_numbers(pixel, channels_of(frame->format), scalar, is_image ? top : 1, at))
-            return INVALID("%s: every item of %s must be %d number(s)", where,
-                           ph_format_name(frame->format), channels_of(frame->format));
+            return INVALID("%s: every item of %s must be %d number(s)%s", where,
+                           ph_format_name(frame->format), channels_of(frame->format),
+                           json_number_hint(pixel));
         at += ph_format_bytes(frame->format, 1, 1);
     }
     return PH_OK;
@@ -182,8 +183,11 @@ ph_status json_to_frame(struct arena *arena, const cJSON *json, const ph_pin_inf
     }
     const int64_t stride =
         is_list ? pin->record->size : ph_format_bytes(frame->format, frame->width, 1);
-    uint8_t *at = frame->planes[0] = arena_allocate(arena, stride * frame->height);
     const cJSON *row = NULL;
+    cJSON_ArrayForEach (row, json)
+        if (!is_list && (!cJSON_IsArray(row) || cJSON_GetArraySize(row) != frame->width))
+            return INVALID("%s: every row must be an array as long as the first", where);
+    uint8_t *at = frame->planes[0] = arena_allocate(arena, stride * frame->height);
     cJSON_ArrayForEach (row, json) {
         TRY(is_list ? store_record(row, pin->record, at, where)
                     : store_row(row, frame, pin->type == PH_TYPE_IMAGE, at, where));

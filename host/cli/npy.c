@@ -37,9 +37,12 @@ static ph_status parse_shape(const char *text, struct array *array)
         const int64_t size = strtoll(start, &end, 10);
         if (end == start)
             break;
+        if (*end != ',' && *end != ')')
+            return INVALID("%s: its header is damaged", array->path);
         if (array->rank == AXES || size < 1 || size > INT32_MAX ||
             (array->items *= size) > INT32_MAX)
-            return INVALID("%s: the array must have 1 to 4 dimensions, and 1 to 2^31 numbers",
+            return INVALID("%s: the array must have 1 to 4 dimensions, and be neither empty nor "
+                           "past the limit of 2 GiB",
                            array->path);
         sizes[array->rank++] = size;
     }
@@ -109,8 +112,9 @@ static ph_format choose_format(const struct array *array, ph_type type)
     return is_byte ? PH_FORMAT_RGBA8 : is_short ? PH_FORMAT_RGBA16 : PH_FORMAT_NONE;
 }
 
-/* Copies one real number of `bytes`, converting it only if the two kinds differ. */
-static void convert(const struct array *array, const uint8_t *from, int bytes, enum scalar scalar,
+/* Copies one real number of `bytes`, converting it only if the two kinds differ. False
+ * if it is a whole number that a label cannot hold. */
+static bool convert(const struct array *array, const uint8_t *from, int bytes, enum scalar scalar,
                     void *to)
 {
     union {
@@ -123,7 +127,7 @@ static void convert(const struct array *array, const uint8_t *from, int bytes, e
     if (bytes == scalar_bytes(scalar) && is_float == (scalar >= SCALAR_F16)) {
         item.bytes[0] = array->kind == 'b' && item.bytes[0] ? UINT8_MAX : item.bytes[0];
         memcpy(to, item.bytes, bytes);
-        return;
+        return scalar != SCALAR_I32 || array->kind == 'i' || item.whole <= INT32_MAX;
     }
     const int unused = 64 - 8 * bytes;
     const int64_t whole =
@@ -133,11 +137,13 @@ static void convert(const struct array *array, const uint8_t *from, int bytes, e
     else if (scalar == SCALAR_I32)
         *(int32_t *)to = (int32_t)whole;
     else
-        *(float *)to = (float)whole;
+        *(float *)to = array->kind == 'i' ? (float)whole : (float)item.whole;
+    return scalar != SCALAR_I32 ||
+           (whole <= INT32_MAX && whole >= (array->kind == 'i' ? INT32_MIN : 0));
 }
 
-static void rearrange(const struct array *array, const uint8_t *items, ph_format format,
-                      uint8_t *to)
+static ph_status rearrange(const struct array *array, const uint8_t *items, ph_format format,
+                           uint8_t *to)
 {
     static const uint64_t opaque[] = {UINT8_MAX, UINT16_MAX, 0, 0x3C00, 0x3F800000};
     const enum scalar scalar = scalar_of(format);
@@ -153,11 +159,14 @@ static void rearrange(const struct array *array, const uint8_t *items, ph_format
         for (int channel = 0; channel < channels; channel++, to += scalar_bytes(scalar)) {
             if (channel == 3 && array->sizes[CHANNEL] == 3)
                 memcpy(to, &opaque[scalar], scalar_bytes(scalar));
-            else
-                convert(array, items + index * array->item_bytes + channel * channel_step, part,
-                        scalar, to);
+            else if (!convert(array, items + index * array->item_bytes + channel * channel_step,
+                              part, scalar, to))
+                return INVALID(
+                    "%s: row %lld has a whole number that 32 bits cannot hold; save floats",
+                    array->path, (long long)row);
         }
     }
+    return PH_OK;
 }
 
 static void close_file(void *file)
@@ -170,6 +179,20 @@ static bool holds(FILE *file, int64_t bytes)
     const long start = ftell(file);
     return fseek(file, 0, SEEK_END) == 0 && ftell(file) - start >= bytes &&
            fseek(file, start, SEEK_SET) == 0;
+}
+
+/* Before anything is read. The library would refuse the same, but only afterwards. */
+static ph_status check_size(const struct array *array, ph_type type, ph_format format)
+{
+    const int32_t width = (int32_t)array->sizes[COLUMN];
+    const int32_t height = (int32_t)array->sizes[ROW];
+    if (type == PH_TYPE_IMAGE && (width > PH_MAX_IMAGE_SIDE || height > PH_MAX_IMAGE_SIDE))
+        return INVALID("%s: it is %dx%d, and the limit is %d pixels a side", array->path, width,
+                       height, PH_MAX_IMAGE_SIDE);
+    if (array->items * array->item_bytes > INT32_MAX ||
+        ph_format_bytes(format, width, height) * array->sizes[FRAME] > INT32_MAX)
+        return INVALID("%s: larger than the limit of 2 GiB", array->path);
+    return PH_OK;
 }
 
 ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame *frame,
@@ -188,6 +211,7 @@ ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame
                            ? "only an image or a matrix can be read from .npy; use .json"
                            : "an image must be rows by columns by 1 to 4 channels, and "
                              "colour must be uint8, uint16 or float");
+    TRY(check_size(&array, type, format));
     const int64_t bytes = array.items * array.item_bytes;
     uint8_t *items = holds(file, bytes) ? arena_allocate(arena, bytes) : NULL;
     if (!items || fread(items, bytes, 1, file) != 1)
@@ -197,8 +221,7 @@ ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame
     *frame = (ph_frame){format, (int32_t)array.sizes[COLUMN], .height = (int32_t)array.sizes[ROW]};
     frame->planes[0] =
         arena_allocate(arena, ph_format_bytes(format, frame->width, frame->height) * *count);
-    rearrange(&array, items, format, frame->planes[0]);
-    return PH_OK;
+    return rearrange(&array, items, format, frame->planes[0]);
 }
 
 ph_status npy_write(const char *path, const ph_result *result)

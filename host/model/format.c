@@ -50,6 +50,13 @@ ph_format format_named(const char *name)
     return PH_FORMAT_NONE;
 }
 
+const char *format_hint(struct guess *guess)
+{
+    for (ph_format format = PH_FORMAT_R8; format < FORMAT_COUNT; format++)
+        guess_consider(guess, format_name(format));
+    return guess_hint(guess);
+}
+
 int format_channels(ph_format format)
 {
     return facts(format)->channels;

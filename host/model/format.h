@@ -2,6 +2,8 @@
 #ifndef MODEL_FORMAT_H
 #define MODEL_FORMAT_H
 
+#include "base/text.h"
+
 #include <pinhole/types.h>
 
 #include <stdbool.h>
@@ -19,6 +21,8 @@ enum {
 /* NULL for a number that is no format. */
 const char *format_name(ph_format format);
 ph_format format_named(const char *name);
+/* Adds all formats to `guess`, and gives its hint. */
+const char *format_hint(struct guess *guess);
 int format_channels(ph_format format);
 /* Of one pixel in the first plane, or of one element. */
 int format_bytes(ph_format format);

@@ -78,15 +78,31 @@ static void check_like(const struct node_type *type, const struct pin *pin, cons
     }
 }
 
+static void check_format(const struct node_type *type, const char *format, const char *where)
+{
+    static const char *const families[] = {"grey", "color", "float"};
+    if (format_named(format) || index_of(format, families, COUNT_OF(families)) >= 0)
+        return;
+    if (pin_find(&type->inputs, format)) {
+        check_planning_pin(type, format, PH_TYPE_ENUM, "format", where);
+        return;
+    }
+    struct guess guess = {.wanted = format};
+    for (int i = 0; i < COUNT_OF(families); i++)
+        guess_consider(&guess, families[i]);
+    EACH (pin, type->inputs)
+        if (pin->type == PH_TYPE_ENUM)
+            guess_consider(&guess, pin->name);
+    INVALID("%s has an unknown format \"%s\"%s", where, format, format_hint(&guess));
+}
+
 static void check_output(struct arena *arena, const struct node_type *type, const struct pin *pin,
                          const char *path)
 {
     const char *where = arena_format(arena, "%s: output \"%s\"", path, pin->name);
     check_like(type, pin, path);
-    const char *format = pin->format;
-    if (format && !format_named(format) && !same(format, "grey") && !same(format, "color") &&
-        !same(format, "float"))
-        check_planning_pin(type, format, PH_TYPE_ENUM, "format", where);
+    if (pin->format)
+        check_format(type, pin->format, where);
     check_planning_pin(type, pin->size, PH_TYPE_VEC2, "size", where);
     check_planning_pin(type, pin->capacity_pin, PH_TYPE_INT, "capacity", where);
     if (type->kind <= KIND_STENCIL && pin->type != PH_TYPE_IMAGE)
@@ -116,8 +132,8 @@ static void parse_radius(struct node_type *type, const cJSON *radius, const char
         largest = type->radius_pin->max;
     if (largest < 0 || largest > MAX_STENCIL_RADIUS)
         INVALID("%s: a stencil needs a \"radius\" from 0 to %d: a number, or the name of an int "
-                "input with such a range",
-                path, MAX_STENCIL_RADIUS);
+                "input with such a range%s",
+                path, MAX_STENCIL_RADIUS, json_number_hint(radius));
     else
         type->max_radius = (int)largest;
 }
@@ -129,8 +145,8 @@ static void parse_pair(const cJSON *launch, const char *key, int pair[2], const 
         const cJSON *item = cJSON_GetArrayItem(json, i);
         pair[i] = cJSON_IsNumber(item) ? item->valueint : 0;
     }
-    if (json && (pair[0] < 1 || pair[1] < 1))
-        INVALID("%s: \"%s\" must be [x, y], each 1 or more", where, key);
+    if (json && (cJSON_GetArraySize(json) != 2 || pair[0] < 1 || pair[1] < 1))
+        INVALID("%s: \"%s\" must be [x, y], each 1 or more%s", where, key, json_number_hint(json));
 }
 
 static void parse_launch(struct arena *arena, struct node_type *type, const cJSON *launch,
@@ -166,14 +182,14 @@ struct node_type *manifest_read(struct arena *arena, const char *folder)
                       "radius launch",
                       path);
     type->name = required_string(json, "name", path);
-    if (*type->name && !is_identifier(type->name))
+    if (cJSON_IsString(json_get(json, "name")) && !is_identifier(type->name))
         INVALID("%s: a node's name may have only letters, digits and _", path);
     type->category = required_string(json, "category", path);
     type->summary = required_string(json, "summary", path);
     required_string(json, "kind", path);
     type->kind = json_choice(json, "kind", kind_names, COUNT_OF(kind_names), KIND_MODULE, path);
-    parse_pins(arena, &type->inputs, json_object(json, "inputs", path), NODE_INPUT, path);
-    parse_pins(arena, &type->outputs, json_object(json, "outputs", path), NODE_OUTPUT, path);
+    parse_pins(arena, &type->inputs, json_names(json, "inputs", path), NODE_INPUT, path);
+    parse_pins(arena, &type->outputs, json_names(json, "outputs", path), NODE_OUTPUT, path);
 
     if (error_count() == errors) {
         if (!type->outputs.count)

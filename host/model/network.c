@@ -11,6 +11,13 @@ struct creation {
     const struct network_recipe *recipe;
 };
 
+/* Graphs that each nest many others multiply, and so do their pins, names and errors. */
+bool network_is_full(const struct network *network)
+{
+    return network->box_count > MAX_NODES || network->arena.bytes > MAX_NETWORK_BYTES ||
+           error_count() > MAX_ERRORS;
+}
+
 static void fill_network(void *argument)
 {
     struct network *network = ((struct creation *)argument)->network;
@@ -24,6 +31,9 @@ static void fill_network(void *argument)
     if (!network->document)
         return;
     network_expand(network, base && !recipe->registry ? &base->nested_files : &(struct map){0});
+    /* What was cut short has loose ends, which are no further errors. */
+    if (network_is_full(network))
+        return;
     network_order(network);
     network_check(network);
 }

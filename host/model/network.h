@@ -6,7 +6,11 @@
 
 #include "model/registry.h"
 
-enum { MAX_NODES = 10000, MAX_NESTING = 32 };
+enum {
+    MAX_NODES = 10000, /* a nested graph counts as one, besides those in it */
+    MAX_NESTING = 32,
+    MAX_NETWORK_BYTES = 256 * 1024 * 1024,
+};
 
 /* One pin of one node, of a nested graph, or of the graph itself. */
 struct terminal {
@@ -51,6 +55,7 @@ struct network {
     const char *location; /* the same, whatever the working folder comes to be */
     cJSON *document;
     struct map nested_files;
+    int box_count; /* nodes and nested graphs */
 
     LIST(struct node) nodes; /* each after those that it reads, delayed inputs aside */
     terminal_list terminals;
@@ -94,6 +99,7 @@ struct terminal *network_find(const struct network *network, const char *name, b
 ph_status terminal_set(struct terminal *terminal, const struct value *value);
 
 /* The steps of network_create(). */
+bool network_is_full(const struct network *network);
 void network_expand(struct network *network, const struct map *known_files);
 void network_order(struct network *network);
 void network_check(struct network *network);

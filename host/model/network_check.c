@@ -16,6 +16,8 @@ struct step {
 static void report_cycle(struct network *network, const struct step *path, int depth,
                          const struct node *again)
 {
+    if (error_count() > MAX_ERRORS)
+        return;
     struct text names = {.arena = &network->arena};
     text_add(&names, "%s", again->name);
     do

@@ -111,7 +111,7 @@ static bool add_nested_graph(const struct scope *scope, struct box *box, const c
         }
     }
     if (scope->depth >= MAX_NESTING) {
-        INVALID("%s: graphs are nested more than %d deep", box->where, MAX_NESTING);
+        INVALID("%s: graphs are nested past the limit of %d deep", box->where, MAX_NESTING);
         return false;
     }
     const int errors = error_count();
@@ -161,17 +161,11 @@ static bool fill_box(const struct scope *scope, struct box *box, const cJSON *js
     return !type->problem;
 }
 
-/* Graphs that each nest many others multiply, so everything with pins counts. */
-static bool is_full(const struct network *network)
-{
-    return network->nodes.count > MAX_NODES || network->files.count > MAX_NODES * 16 ||
-           network->terminals.count > MAX_NODES * 32 || error_count() > MAX_NODES;
-}
-
 static void add_boxes(struct scope *scope, const cJSON *nodes)
 {
     JSON_EACH (json, nodes) {
-        if (is_full(scope->network))
+        scope->network->box_count++;
+        if (network_is_full(scope->network))
             return;
         struct box *box = NEW(scope->arena, struct box, .where = NULL);
         box->where = arena_format(scope->arena, "%s: node \"%s\"", scope->path,
@@ -253,6 +247,8 @@ static void link_box(const struct scope *scope, const struct box *box, const cJS
 {
     const cJSON *links = json_object(json, "link", box->where);
     JSON_EACH (link, links) {
+        if (network_is_full(scope->network))
+            return;
         struct terminal *input = find_box_input(box, link->string);
         struct terminal *supplier = input ? find_supplier(scope, link, input->where) : NULL;
         /* Nested graphs that pass an input straight on can close a loop with no node in it. */
@@ -263,6 +259,8 @@ static void link_box(const struct scope *scope, const struct box *box, const cJS
     }
     const cJSON *values = json_object(json, "set", box->where);
     JSON_EACH (value, values) {
+        if (network_is_full(scope->network))
+            return;
         struct terminal *input = find_box_input(box, value->string);
         if (input && json_get(links, value->string))
             INVALID("%s is both linked and set; remove one", input->where);
@@ -274,12 +272,15 @@ static void link_box(const struct scope *scope, const struct box *box, const cJS
 static void add_graph_inputs(const struct scope *scope, const cJSON *inputs)
 {
     JSON_EACH (json, inputs) {
+        if (network_is_full(scope->network))
+            return;
         const struct pin *pin = check_name(scope, "input", json->string)
                                     ? pin_parse(scope->arena, json, GRAPH_INPUT, scope->path)
                                     : NULL;
         if (pin && pin->record && !registry_record(scope->network->registry, pin->record))
-            INVALID("%s: input \"%s\" has an unknown record \"%s\"", scope->path, pin->name,
-                    pin->record);
+            INVALID("%s: input \"%s\" has an unknown record \"%s\"%s", scope->path, pin->name,
+                    pin->record,
+                    registry_record_hint(scope->network->registry, scope->arena, pin->record));
         if (pin)
             add_terminal(scope, scope->own, scope->name, pin, false);
         else
@@ -290,6 +291,8 @@ static void add_graph_inputs(const struct scope *scope, const cJSON *inputs)
 static void add_graph_outputs(const struct scope *scope, const cJSON *outputs)
 {
     JSON_EACH (json, outputs) {
+        if (network_is_full(scope->network))
+            return;
         const char *where =
             arena_format(scope->arena, "%s: output \"%s\"", scope->path, json->string);
         struct terminal *supplier =
@@ -309,16 +312,16 @@ static void expand_document(struct scope *scope, const cJSON *document)
     json_check_object(scope->arena, document, "$schema pinhole summary inputs nodes outputs editor",
                       arena_format(scope->arena, "%s: the graph", scope->path));
     const cJSON *nodes = json_object(document, "nodes", scope->path);
-    add_graph_inputs(scope, json_object(document, "inputs", scope->path));
+    add_graph_inputs(scope, json_names(document, "inputs", scope->path));
     add_boxes(scope, nodes);
-    if (is_full(scope->network))
+    if (network_is_full(scope->network))
         return;
     JSON_EACH (json, nodes) {
         const struct box *box = map_get(&scope->boxes, json->string);
         if (!box->is_broken)
             link_box(scope, box, json);
     }
-    add_graph_outputs(scope, json_object(document, "outputs", scope->path));
+    add_graph_outputs(scope, json_names(document, "outputs", scope->path));
 }
 
 void network_expand(struct network *network, const struct map *known_files)
@@ -333,6 +336,9 @@ void network_expand(struct network *network, const struct map *known_files)
     expand_document(&scope, network->document);
     network->inputs = own.inputs;
     network->outputs = own.outputs;
-    if (is_full(network))
+    if (network->box_count > MAX_NODES)
         INVALID("%s: larger than the limit of %d nodes", network->path, MAX_NODES);
+    else if (network->arena.bytes > MAX_NETWORK_BYTES)
+        INVALID("%s: with its nested graphs opened out, larger than the limit of %d MiB",
+                network->path, MAX_NETWORK_BYTES >> 20);
 }

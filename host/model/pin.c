@@ -99,7 +99,7 @@ static void parse_bound(const cJSON *json, const char *key, double *bound, const
     if (cJSON_IsNumber(item))
         *bound = item->valuedouble;
     else if (item)
-        INVALID("%s: \"%s\" must be a number, without quotes", where, key);
+        INVALID("%s: \"%s\" must be a number%s", where, key, json_number_hint(item));
 }
 
 static void parse_range(struct pin *pin, const char *where)
@@ -108,6 +108,10 @@ static void parse_range(struct pin *pin, const char *where)
     pin->max = INFINITY;
     parse_bound(pin->json, "min", &pin->min, where);
     parse_bound(pin->json, "max", &pin->max, where);
+    if (pin->type == PH_TYPE_INT) {
+        pin->min = ceil(pin->min);
+        pin->max = floor(pin->max);
+    }
     if (pin->type == PH_TYPE_ENUM) {
         pin->min = 0;
         pin->max = pin->options.count - 1;
@@ -123,7 +127,7 @@ static void parse_range(struct pin *pin, const char *where)
         pin->slider_min = slider->child->valuedouble;
         pin->slider_max = slider->child->next->valuedouble;
     } else if (slider) {
-        INVALID("%s: \"slider\" must be [lowest, highest]", where);
+        INVALID("%s: \"slider\" must be [lowest, highest]%s", where, json_number_hint(slider));
     }
 }
 
@@ -132,9 +136,14 @@ static void parse_options(struct arena *arena, struct pin *pin, const char *wher
     pin->options = json_strings(arena, pin->json, "options", where);
     if (pin->type == PH_TYPE_ENUM && !pin->options.count)
         INVALID("%s is an enum and needs \"options\"", where);
-    EACH (option, pin->options)
+    struct map seen = {0};
+    EACH (option, pin->options) {
         if (!*option || !is_identifier(arena_format(arena, "_%s", option)))
             INVALID("%s: option \"%s\" may have only letters, digits and _", where, option);
+        else if (map_get(&seen, option))
+            INVALID("%s: option \"%s\" appears twice; remove one", where, option);
+        map_put(arena, &seen, option, pin);
+    }
 }
 
 static void parse_formats(struct arena *arena, struct pin *pin, const char *where)
@@ -143,10 +152,12 @@ static void parse_formats(struct arena *arena, struct pin *pin, const char *wher
     pin->formats = NEW_ARRAY(arena, ph_format, names.count);
     EACH (name, names) {
         const ph_format format = format_named(name);
+        struct guess guess = {.wanted = name};
         if (pin->type == PH_TYPE_IMAGE ? format_is_inner(format) : format_is_element(format))
             pin->formats[pin->format_count++] = format;
         else
-            INVALID("%s: \"%s\" is not a format of %s", where, name, type_phrase(pin->type));
+            INVALID("%s: \"%s\" is not a format of %s%s", where, name, type_phrase(pin->type),
+                    format ? "" : format_hint(&guess));
     }
 }
 
@@ -166,6 +177,7 @@ static void parse_default(struct arena *arena, struct pin *pin, const char *wher
     } else {
         for (int i = 0; i < type_numbers(pin->type); i++)
             pin->initial.numbers[i] = fmin(fmax(0, pin->min), pin->max);
+        value_check_range(pin->type, &pin->initial, pin->min, pin->max, place);
     }
 }
 
@@ -177,6 +189,8 @@ static void parse_output_shape(struct arena *arena, struct pin *pin, const char 
     const cJSON *capacity = json_get(pin->json, "capacity");
     if (cJSON_IsNumber(capacity))
         pin->capacity = capacity->valueint;
+    else if (*json_number_hint(capacity))
+        INVALID("%s: \"capacity\" must be a number%s", where, json_number_hint(capacity));
     else
         pin->capacity_pin = json_string(pin->json, "capacity", where);
 }

@@ -31,7 +31,7 @@ const ph_record *record_read(struct arena *arena, const char *path)
     if (!json || !json_check_version(json, path))
         return NULL;
     json_check_object(arena, json, "$schema pinhole name summary fields", path);
-    const cJSON *declared = json_object(json, "fields", path);
+    const cJSON *declared = json_names(json, "fields", path);
     ph_field *fields = NEW_ARRAY(arena, ph_field, cJSON_GetArraySize(declared));
     ph_record *record = NEW(arena, ph_record, json_string(json, "name", path), fields, 0, 0);
 

@@ -12,7 +12,7 @@ struct search {
     struct registry *registry;
     const string_list *folders;
     const char *library_folder;
-    struct text warnings;
+    struct text warnings, unread;
 };
 
 /* A broken node is no reason to fail, so its errors become warnings. Returns them, or NULL. */
@@ -31,8 +31,10 @@ static void add_type(struct search *search, const char *folder)
     struct registry *registry = search->registry;
     struct node_type *type = manifest_read(&registry->arena, folder);
     const char *problem = take_errors(search);
-    if (!type)
+    if (!type) {
+        text_add(&search->unread, "\n%s", problem);
         return;
+    }
     type->problem = problem;
     type->loaded = problem != NULL;
     const struct node_type *first = map_get(&registry->types_by_name, type->name);
@@ -51,10 +53,12 @@ static void add_record(struct search *search, const char *path)
     struct registry *registry = search->registry;
     const ph_record *record = record_read(&registry->arena, path);
     const ph_record *first = record ? registry_record(registry, record->name) : NULL;
-    if (record && !first)
+    if (record && !first) {
         map_put(&registry->arena, &registry->records, record->name, (void *)record);
-    else if (record && !record_equal(record, first))
+        APPEND(&registry->arena, registry->record_names, record->name);
+    } else if (record && !record_equal(record, first)) {
         INVALID("%s is not used: another record is named \"%s\"", path, record->name);
+    }
     take_errors(search);
 }
 
@@ -97,6 +101,7 @@ static void fill_registry(void *argument)
     if (registry->types.count)
         qsort(registry->types.items, registry->types.count, sizeof(void *), compare_types);
     registry->warnings = text_string(&search->warnings);
+    registry->unread = text_string(&search->unread);
 
     registry->library_folder = arena_format(&registry->arena, "%s", search->library_folder);
     registry->kernels.pointwise = read_host_kernels(registry, "pointwise.cl");
@@ -114,7 +119,11 @@ ph_status registry_create(const string_list *folders, const char *library_folder
         return error_out_of_memory();
     registry->references = 1;
     pthread_mutex_init(&registry->lock, NULL);
-    struct search search = {registry, folders, library_folder, {.arena = &registry->arena}};
+    struct search search = {registry,
+                            folders,
+                            library_folder,
+                            {.arena = &registry->arena},
+                            {.arena = &registry->arena}};
     if (error_try(&registry->arena, fill_registry, &search) != PH_OK) {
         registry_release(registry);
         return error_status();
@@ -153,8 +162,10 @@ static void check_records(const struct loading *loading, const pin_list *pins)
     EACH (pin, *pins) {
         const ph_record *record = registry_record(loading->registry, pin->record);
         if (pin->record && !record)
-            INVALID("%s: pin \"%s\" needs the record \"%s\", and no %s.record.json was found",
-                    loading->type->folder, pin->name, pin->record, pin->record);
+            INVALID(
+                "%s: pin \"%s\" needs the record \"%s\", and no %s.record.json was found%s",
+                loading->type->folder, pin->name, pin->record, pin->record,
+                registry_record_hint(loading->registry, &loading->registry->arena, pin->record));
         EACH (field, pin->fields)
             if (record && !record_field(record, field))
                 INVALID("%s: pin \"%s\" lists the field \"%s\", which \"%s\" does not have",
@@ -198,9 +209,17 @@ const char *registry_hint(const struct registry *registry, struct arena *arena, 
     struct guess guess = {.wanted = name};
     EACH (type, registry->types)
         guess_consider(&guess, type->name);
-    if (guess.best)
-        return arena_format(arena, "%s", guess_hint(&guess));
-    if (*registry->warnings)
-        return arena_format(arena, "; these nodes could not be read:\n%s", registry->warnings);
-    return "; `pinhole nodes` lists the types";
+    const char *hint = guess.best ? guess_hint(&guess) : "; `pinhole nodes` lists the types";
+    return arena_format(arena, "%s%s%s", hint,
+                        *registry->unread ? "\nit may be a node that could not be read:" : "",
+                        registry->unread);
+}
+
+const char *registry_record_hint(const struct registry *registry, struct arena *arena,
+                                 const char *name)
+{
+    struct guess guess = {.wanted = name};
+    EACH (record, registry->record_names)
+        guess_consider(&guess, record);
+    return arena_format(arena, "%s", guess_hint(&guess));
 }

@@ -20,7 +20,9 @@ struct registry {
     struct host_kernels kernels;
     LIST(struct node_type) types; /* by category and name */
     struct map types_by_name, records;
+    string_list record_names;
     const char *warnings;
+    const char *unread; /* the warnings about manifests too broken to give a name */
 };
 
 /* Of two nodes with one name, the one in the earlier folder is used. */
@@ -32,7 +34,9 @@ void registry_release(struct registry *registry);
 /* The type with its code loaded, or NULL if there is none of that name. Check its `problem`. */
 const struct node_type *registry_find(struct registry *registry, const char *name);
 const ph_record *registry_record(const struct registry *registry, const char *name);
-/* The end of a message about an unknown type. */
+/* The end of a message about an unknown type, or record. */
+const char *registry_record_hint(const struct registry *registry, struct arena *arena,
+                                 const char *name);
 const char *registry_hint(const struct registry *registry, struct arena *arena, const char *name);
 
 #endif

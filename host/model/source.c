@@ -6,13 +6,14 @@
 #include "base/os.h"
 #include "base/text.h"
 
-enum { MAX_INCLUDE_DEPTH = 16 };
+enum { MAX_INCLUDE_DEPTH = 16, MAX_SOURCE_BYTES = 64 * 1024 * 1024 };
 
 struct reader {
     struct arena *arena;
     const char *library_folder;
     file_stamps *stamps;
     int depth;
+    size_t bytes_before; /* in the arena */
 };
 
 static struct source *read_source(struct reader *reader, const char *path);
@@ -59,7 +60,14 @@ static bool include(struct reader *reader, struct source *source, struct text *t
     const char *beside = file_beside(reader->arena, path, name);
     const char *shared = arena_format(reader->arena, "%s/%s", reader->library_folder, name);
     if (reader->depth > MAX_INCLUDE_DEPTH) {
-        INVALID("%s:%d: \"%s\" includes itself", path, line, name);
+        INVALID("%s:%d: \"%s\" includes itself, or is past the limit of %d deep", path, line, name,
+                MAX_INCLUDE_DEPTH);
+        return false;
+    }
+    /* Files that each include the next several times multiply. */
+    if (reader->arena->bytes - reader->bytes_before > MAX_SOURCE_BYTES) {
+        INVALID("%s:%d: with all that it includes, larger than the limit of %d MiB", path, line,
+                MAX_SOURCE_BYTES >> 20);
         return false;
     }
     if (os_is_file(beside) && !os_same_file(beside, shared))
@@ -114,7 +122,7 @@ static struct source *read_source(struct reader *reader, const char *path)
 struct source *source_read(struct arena *arena, const char *path, const char *library_folder,
                            file_stamps *stamps)
 {
-    return read_source(&(struct reader){arena, library_folder, stamps, 0}, path);
+    return read_source(&(struct reader){arena, library_folder, stamps, 0, arena->bytes}, path);
 }
 
 const struct function *source_find(const struct source *source, const char *name)

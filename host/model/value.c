@@ -143,10 +143,9 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
     if (count > 0 && type_numbers(pin->type))
         return value_from_numbers(pin, numbers, count, value, where);
 
-    const bool is_numeric = text && *text && !text[strspn(text, "+-0123456789.,")];
-    const char *hint = !is_numeric || type_numbers(pin->type) != 1 ? ""
-                       : strchr(text, ',')                         ? "; write a decimal point"
-                                                                   : "; remove the quotes";
+    /* For a vector, "640,360" is more likely a list without its brackets. */
+    const int needed = type_numbers(pin->type);
+    const char *hint = needed == 1 || (needed && !text) ? json_number_hint(json) : "";
     INVALID("%s must be %s, not %s%s", where, expected_form(pin->type), json_brief(arena, json),
             hint);
     return false;

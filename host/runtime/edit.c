@@ -150,8 +150,7 @@ static void print_graph(void *argument)
     cJSON *document = document_of_network(arena, network);
     if (printing->path)
         document_move(arena, document, network->location, printing->path);
-    printing->json =
-        arena_format(arena, "%s\n", (char *)arena_own(arena, cJSON_Print(document), cJSON_free));
+    printing->json = arena_format(arena, "%s\n", json_print(arena, document));
 }
 
 static ph_status print(ph_graph *graph, const char *path, const char **json)

@@ -61,6 +61,29 @@ WRONG = [
         {"pinhole": 2},
         "key.json: written in format 2, and this Pinhole reads up to 1; update Pinhole",
     ),
+    ({"Pinhole": 1}, 'key.json has an unknown key "Pinhole"; did you mean "pinhole"?'),
+    ({"pinhole": "1"}, 'key.json: "pinhole" must be a number; remove the quotes'),
+    (
+        with_node(set={"sigma": "1,5"}),
+        f'{SOFT}: input "sigma" must be a number, not "1,5"; write a decimal point',
+    ),
+    (
+        with_node(set={"apply": "false"}),
+        f'{SOFT}: input "apply" must be true or false, not "false"; remove the quotes',
+    ),
+    (
+        with_node(type="Resize", set={"size": [4, "3"]}),
+        'key.json: node "soft" (Resize): input "size" must be [x, y], not [4,"3"]; '
+        "remove the quotes",
+    ),
+    (
+        {"pinhole": 1, "inputs": {"a": {"type": "list", "record": "Keypoint"}}},
+        'key.json: input "a" has an unknown record "Keypoint"; did you mean "keypoint"?',
+    ),
+    (
+        {"pinhole": 1, "inputs": {"a": {"type": "enum", "options": ["b", "b"]}}},
+        'key.json: input "a": option "b" appears twice; remove one',
+    ),
     ([], 'key.json: not a Pinhole file; it must be an object with "pinhole": 1'),
     (
         '{"pinhole": 1, "nodes": {"a": {}, "a": {}}}',
@@ -89,6 +112,19 @@ def test_message(tmp_path, graph, message):
         ("{'pinhole': 1}", 1, 2, "plain double quotes"),
         ('{"a": True}', 1, 7, "unexpected word"),
         ('/* a\n b */ {"pinhole": 1', 2, 20, "it ends early"),
+        ('{"a": [0,05]}', 1, 10, "a decimal comma"),
+        ('{\r"a": 1,\r}', 2, 7, "a comma after the last item"),
+        ('{"a": "C:\\graphs"}', 1, 10, "a backslash"),
+        ('{"a": “b”}', 1, 7, "plain double quotes"),
+        ('{"a":\u00a01}', 1, 6, "a no-break space"),
+        ('{"a": .5}', 1, 7, "a digit before its point"),
+        ('{"a": NaN}', 1, 7, "must be finite"),
+        ('{"a": [1 2]}', 1, 10, "a comma or colon is missing"),
+        ('{"a": 1}}', 1, 9, "a bracket too many"),
+        ('{"a": "b}', 1, 8, "quote is open"),
+        ("# mine\n{}", 1, 1, "a comment begins with //"),
+        ("{} /* mine", 1, 4, "never closed"),
+        ("```json\n{}\n```", 1, 1, "a Markdown fence"),
         ("", 1, 1, "there is nothing here"),
     ],
 )
@@ -104,11 +140,6 @@ def test_every_error_at_once(tmp_path):
     lines = check(tmp_path, graph).splitlines()
     assert len(lines) == 3
     assert "Blurr" in lines[0] and "out of range" in lines[1] and "n2 -> n3 -> n2" in lines[2]
-
-
-def test_a_file_as_people_save_it(tmp_path):
-    text = json.dumps(chain("Invert") | {"summary": "http://a /* b */"}, indent=2)
-    check(tmp_path, "\ufeff// mine\r\n" + text.replace("\n", " /* why */\r\n"), status=0)
 
 
 @pytest.mark.parametrize(
