@@ -20,25 +20,52 @@ target_link_libraries(steady-frames PRIVATE pinhole pinhole-interop)
 add_library(bench-loop MODULE bench/native/loop.c)
 target_link_libraries(bench-loop PRIVATE pinhole pinhole-interop OpenCL::OpenCL)
 
-# The library's own sources under each sanitizer, beside the library so that they find its nodes.
+add_executable(random-edits hosts/random_edits.c)
+target_link_libraries(random-edits PRIVATE pinhole)
+
+# The library is compiled once for each sanitizer, and `sanitized` builds the programs that link it.
+add_custom_target(sanitized)
 file(GLOB library CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/host/base/*.c
     ${PROJECT_SOURCE_DIR}/host/model/*.c ${PROJECT_SOURCE_DIR}/host/compile/*.c
     ${PROJECT_SOURCE_DIR}/host/runtime/*.c)
-add_executable(random-edits hosts/random_edits.c)
-target_link_libraries(random-edits PRIVATE pinhole)
 foreach(sanitizer address,undefined thread)
-    string(REGEX REPLACE ",.*" "" name random-edits-${sanitizer})
-    add_executable(${name} EXCLUDE_FROM_ALL hosts/random_edits.c ${library})
-    set_target_properties(${name} PROPERTIES
-        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib EXPORT_COMPILE_COMMANDS OFF)
-    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/host)
+    string(REGEX REPLACE ",.*" "" name pinhole-${sanitizer})
+    add_library(${name} STATIC EXCLUDE_FROM_ALL ${library})
+    set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/host)
     target_compile_definitions(${name} PRIVATE PINHOLE_VERSION="${PROJECT_VERSION}")
-    target_compile_options(${name} PRIVATE -O1 -g -fsanitize=${sanitizer} -fno-sanitize-recover=all)
-    target_link_options(${name} PRIVATE -fsanitize=${sanitizer})
-    target_link_libraries(${name} PRIVATE Pinhole::Node OpenCL::OpenCL PkgConfig::cjson m)
+    target_compile_options(${name} PUBLIC -O1 -g -fsanitize=${sanitizer} -fno-sanitize-recover=all)
+    target_link_options(${name} PUBLIC -fsanitize=${sanitizer})
+    target_link_libraries(${name} PUBLIC Pinhole::Node OpenCL::OpenCL PkgConfig::cjson m)
+endforeach()
+target_compile_definitions(pinhole-address PRIVATE ARENA_BLOCK_BYTES=0)
+
+# Makes lib/NAME-SANITIZER, beside the library so that it finds the nodes.
+function(add_sanitized name sanitizer)
+    add_executable(${name}-${sanitizer} EXCLUDE_FROM_ALL ${ARGN})
+    set_target_properties(${name}-${sanitizer} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib EXPORT_COMPILE_COMMANDS OFF)
+    target_link_libraries(${name}-${sanitizer} PRIVATE pinhole-${sanitizer})
+    add_dependencies(sanitized ${name}-${sanitizer})
+endfunction()
+add_sanitized(random-edits address hosts/random_edits.c)
+add_sanitized(random-edits thread hosts/random_edits.c)
+foreach(unit ${units})
+    cmake_path(GET unit STEM name)
+    add_sanitized(${name} address ${unit})
+    target_link_libraries(${name}-address PRIVATE PkgConfig::cmocka)
 endforeach()
 
-# So that the linter knows how they are compiled.
+# libFuzzer needs clang, whatever builds the rest.
+include(ExternalProject)
+ExternalProject_Add(fuzzer EXCLUDE_FROM_ALL ON BUILD_ALWAYS ON INSTALL_COMMAND ""
+    SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/fuzz BINARY_DIR ${CMAKE_CURRENT_BINARY_DIR}/fuzz
+    CMAKE_ARGS -DCMAKE_C_COMPILER=clang -DCMAKE_RUNTIME_OUTPUT_DIRECTORY=${PROJECT_BINARY_DIR}/lib)
+
+# So that the linter knows how these are compiled.
+add_library(fuzz-readers OBJECT fuzz/readers.c fuzz/mutate_json.c)
+target_link_libraries(fuzz-readers PRIVATE pinhole-compile)
+target_include_directories(fuzz-readers PRIVATE ${PROJECT_SOURCE_DIR}/host)
 add_library(windows-host OBJECT hosts/windows_host.c)
 target_link_libraries(windows-host PRIVATE Pinhole::Node)
 add_library(template-module OBJECT ${PROJECT_SOURCE_DIR}/host/cli/templates/module/node.c)

@@ -8,9 +8,19 @@ import pinhole
 from support import BUILD, ROOT, execute
 
 
+def run_program(program):
+    """Those in lib/ are built with sanitizers."""
+    if program.startswith("lib") and pinhole.Context().device.is_gpu:
+        pytest.skip("GPU drivers map memory where the sanitizers keep theirs")
+    env = {"LSAN_OPTIONS": f"suppressions={ROOT}/tests/hosts/leaks.supp:print_suppressions=0"}
+    # The sanitizers of this compiler need the address space laid out as older kernels did it.
+    return execute("setarch", "--addr-no-randomize", BUILD / program, env=env)
+
+
+@pytest.mark.parametrize("build", ["tests/{}", "lib/{}-address"])
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("tests/unit/test_*.c")))
-def test_unit(name):
-    done = execute(BUILD / "tests" / name)
+def test_unit(name, build):
+    done = run_program(build.format(name))
     assert "PASSED" in done.stdout + done.stderr
 
 
@@ -33,11 +43,7 @@ def test_steady_frames_allocate_build_and_read_nothing(destination):
     "program", ["tests/random-edits", "lib/random-edits-address", "lib/random-edits-thread"]
 )
 def test_random_edits_lose_no_frame_and_no_state(program):
-    if program.startswith("lib") and pinhole.Context().device.is_gpu:
-        pytest.skip("GPU drivers map memory where the sanitizers keep theirs")
-    env = {"LSAN_OPTIONS": f"suppressions={ROOT}/tests/hosts/leaks.supp:print_suppressions=0"}
-    # The sanitizers of this compiler need the address space laid out as older kernels did it.
-    done = execute("setarch", "--addr-no-randomize", BUILD / program, env=env)
+    done = run_program(program)
     unfused, fused = map(json.loads, done.stdout.splitlines())
     assert unfused["frames"] == fused["frames"] == 1000
     assert 100 < unfused["refused"] < 800

@@ -1,0 +1,61 @@
+"""A short, seeded run of libFuzzer on each reader. PINHOLE_FUZZ_RUNS=N makes it N times as long."""
+
+import itertools
+import json
+import os
+import re
+import shutil
+
+import numpy as np
+import pytest
+
+from support import BUILD, ROOT, execute
+
+FUZZER = BUILD / "lib/fuzz-readers"
+
+
+def write_arrays(folder):
+    shapes = (5,), (3, 2), (2, 3, 3), (2, 1, 2, 4)
+    for index, (dtype, shape) in enumerate(
+        itertools.product(["?", "u1", ">u2", "i8", "f2", "f8", "c8"], shapes)
+    ):
+        np.save(folder / f"{index}.npy", np.ones(shape, dtype, order="CF"[index % 3 == 0]))
+    return ["'descr'", "True", "2147483647", "32769", "(", ")", ",", "<c16", "|i1"]
+
+
+def write_json(folder, *patterns):
+    words = {"1e999", "-1", "2147483648", "null", "true", "[]", "{}", "//", "/*", "*/", "\\u0000"}
+    for index, path in enumerate(sorted(path for each in patterns for path in ROOT.glob(each))):
+        shutil.copy(path, folder / str(index))
+        words |= set(re.findall(r'"[\w.]+"', path.read_text()))
+    return sorted(words)
+
+
+SEEDS = {
+    "graph": lambda folder: write_json(folder, "examples/*.json"),
+    "manifest": lambda folder: write_json(folder, "nodes/*/*/node.json", "nodes/*/*.record.json"),
+    "npy": write_arrays,
+}
+
+
+@pytest.mark.skipif(not FUZZER.exists(), reason="needs clang")
+@pytest.mark.parametrize(("reader", "runs"), [("graph", 5000), ("manifest", 8000), ("npy", 20000)])
+def test_reader(tmp_path, reader, runs):
+    runs *= int(os.environ.get("PINHOLE_FUZZ_RUNS", 1))
+    (tmp_path / "corpus").mkdir()
+    words = SEEDS[reader](tmp_path / "corpus")
+    (tmp_path / "words").write_text("".join(f"{json.dumps(word)}\n" for word in words))
+    options = f"-seed=1 -runs={runs} -timeout=20 -malloc_limit_mb=256 -dict=words -verbosity=0"
+    done = execute(
+        *[
+            "setarch",
+            "--addr-no-randomize",
+            FUZZER,
+            *options.split(),
+            "-print_final_stats=1",
+            "corpus",
+        ],
+        cwd=tmp_path,
+        env={"PINHOLE_FUZZ": reader},
+    )
+    assert f"number_of_executed_units: {runs}" in done.stderr
