@@ -95,7 +95,7 @@ bool json_check_version(const cJSON *document, const char *where)
         INVALID("%s has an unknown key \"%s\"; did you mean \"pinhole\"?", where, any_case->string);
     else if (*json_number_hint(version))
         INVALID("%s: \"pinhole\" must be a number%s", where, json_number_hint(version));
-    else if (!cJSON_IsNumber(version) || version->valuedouble < 1)
+    else if (!version || !cJSON_IsNumber(version) || version->valuedouble < 1)
         INVALID("%s: not a Pinhole file; it must be an object with \"pinhole\": %d", where,
                 FORMAT_VERSION);
     else if (version->valuedouble > FORMAT_VERSION)

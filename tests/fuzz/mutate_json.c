@@ -59,7 +59,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     char *text = json ? cJSON_PrintUnformatted(json) : NULL;
     const size_t length = text && strlen(text) <= room ? strlen(text) : 0;
     if (length)
-        memcpy(data, text, length);
+        memcpy(data, text, length); /* NOLINT(bugprone-not-null-terminated-result) */
     cJSON_free(text);
     cJSON_Delete(json);
     return length ? length : LLVMFuzzerMutate(data, size, room);

@@ -94,7 +94,7 @@ static void run_call(struct paper *paper, const struct pass *pass, const struct 
             hash = hash_number(hash, read_resource(paper, pass, argument->resource));
     paper->work += hash_number(hash, pass->stage->streams);
     EACH (argument, call->arguments)
-        if (argument->writes)
+        if (argument->resource && argument->writes)
             write_resource(paper, pass, argument->resource, hash = hash_number(hash, 1));
     run_chains(paper, pass, call, true);
 }
