@@ -103,7 +103,10 @@ def test_remap(format, interpolation):
             actual = run(
                 "Remap", input=image, map=origins, interpolation=interpolation, border=border
             )
-            expected = in_floats(cv2.remap, image, origins, None, flag, borderMode=mode)
+            # With its own borders, OpenCV 5.0 hangs on a cubic remap of so few pixels.
+            margin = max(size) + 3
+            padded = cv2.copyMakeBorder(image, *[margin] * 4, mode)
+            expected = in_floats(cv2.remap, padded, origins + np.float32(margin), None, flag)
             assert_close(actual, expected, 0 if flag == cv2.INTER_NEAREST else 1)
 
 
