@@ -47,6 +47,7 @@ ph_status command_check(const struct options *options);
 ph_status command_plan(const struct options *options);
 ph_status command_nodes(const struct options *options);
 ph_status command_devices(const struct options *options);
+ph_status command_tune(const struct options *options);
 ph_status command_new(const struct options *options);
 ph_status command_test(const struct options *options);
 

@@ -17,6 +17,8 @@ static const struct command commands[] = {
     {"nodes", "[NAME]", "Lists the nodes, or describes a node or graph.", "nodes json ",
      command_nodes},
     {"devices", "", "Lists the devices, and how each reaches Vulkan.", "json ", command_devices},
+    {"tune", "", "Finds the fastest way to launch kernels on a device, and remembers it.",
+     "device ", command_tune},
     {"new", "NAME", "Writes a node that works at once, in a folder NAME.", "kind ", command_new},
     {"test", "DIR", "Builds and tests the nodes in a folder.", "device nodes ", command_test},
 };

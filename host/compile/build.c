@@ -1,7 +1,7 @@
 /* Adding resources, passes and stages to the plan. */
 #include "compile/compiler.h"
 
-enum { MAX_PASSES = 200000, MAX_GROUP = 1024, QUAD = 4, LIST_COPIERS = 16384 };
+enum { MAX_PASSES = 200000, MAX_GROUP = 1024, LIST_COPIERS = 16384 };
 
 struct resource *add_resource(struct compiler *compiler, const char *name, ph_shape shape,
                               enum storage storage)
@@ -88,10 +88,17 @@ void close_stage(struct planned_node *node)
     node->stage = NULL;
 }
 
-static void set_grid(struct pass *pass, const int32_t grid[3], const int32_t group[3])
+static struct launch_shape launch_shape(const struct compiler *compiler)
 {
-    static const int32_t row[3] = {256, 1, 1};
-    static const int32_t tile[3] = {32, 8, 1};
+    const struct launch_shape given = compiler->request->launch;
+    return given.rows ? given : (struct launch_shape){32, 8, 1};
+}
+
+static void set_grid(const struct compiler *compiler, struct pass *pass, const int32_t grid[3],
+                     const int32_t group[3])
+{
+    const int32_t row[3] = {256, 1, 1};
+    const int32_t tile[3] = {launch_shape(compiler).width, launch_shape(compiler).height, 1};
     if (!group[0])
         group = grid[1] ? tile : row;
     for (int i = 0; i < 3; i++) {
@@ -115,7 +122,7 @@ void add_launch(struct planned_node *node, const struct function *kernel,
         struct pass *pass = add_node_pass(node, PASS_KERNEL, kernel->name);
         pass->call.function = kernel;
         bind_call(node, &pass->call, launch->bind, iteration);
-        set_grid(pass, launch->grid, launch->group);
+        set_grid(node->compiler, pass, launch->grid, launch->group);
     }
 }
 
@@ -126,7 +133,9 @@ struct pass *add_pointwise(struct compiler *compiler, struct call *call, const p
     struct pass *pass = new_pass(compiler, PASS_KERNEL, "pointwise", where);
     pass->is_pointwise = true;
     pass->call.function = source_find(source, "pointwise");
-    set_grid(pass, (int32_t[3]){ph_pieces(size->width, QUAD), size->height}, (int32_t[3]){0});
+    const int32_t items[3] = {ph_pieces(size->width, POINTWISE_PIXELS),
+                              ph_pieces(size->height, launch_shape(compiler).rows)};
+    set_grid(compiler, pass, items, (int32_t[3]){0});
 
     const ph_shape grid = ph_image(PH_FORMAT_RGBA32F, size->width, size->height);
     add_argument(compiler, &pass->call, add_resource(compiler, "grid", grid, STORAGE_FUSED), NULL,
@@ -147,7 +156,7 @@ void add_list_copy(struct compiler *compiler, struct resource *from, struct reso
     add_argument(compiler, &pass->call, to, NULL, true);
     for (int i = 0; i < pass->call.arguments.count; i++)
         pass->call.arguments.items[i]->parameter = pass->call.function->parameters.items[i];
-    set_grid(pass, (int32_t[3]){LIST_COPIERS}, (int32_t[3]){0});
+    set_grid(compiler, pass, (int32_t[3]){LIST_COPIERS}, (int32_t[3]){0});
     add_alone(compiler, pass);
 }
 

@@ -6,7 +6,14 @@
 #include "compile/compiler.h"
 
 /* OpenCL promises a kernel 1024 bytes of arguments. */
-enum { ARGUMENT_BUDGET = 960, DATA_ARGUMENT_BYTES = 32, VALUE_ARGUMENT_BYTES = 4 };
+enum { ARGUMENT_BUDGET = 960, DATA_ARGUMENT_BYTES = 32 };
+
+/* A vector may be preceded by nearly as much padding. */
+static int bytes_to_pass(const struct resource *resource)
+{
+    const int own = value_bytes(resource->shape.type);
+    return is_value(resource) ? 2 * own - (int)sizeof(float) : DATA_ARGUMENT_BYTES;
+}
 
 static bool is_read_from(const struct argument *argument, const struct argument *sink)
 {
@@ -20,7 +27,7 @@ static int argument_bytes(const struct call *call, const struct argument *owner)
     int bytes = 0;
     EACH (argument, call->arguments) {
         if (argument->resource && !(owner && is_read_from(argument, owner)))
-            bytes += is_value(argument->resource) ? VALUE_ARGUMENT_BYTES : DATA_ARGUMENT_BYTES;
+            bytes += bytes_to_pass(argument->resource);
         EACH (inner, argument->chain)
             bytes += argument_bytes(inner, argument);
     }

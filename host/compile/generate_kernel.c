@@ -55,17 +55,24 @@ static const char *as_parameter(struct arena *arena, const struct argument *argu
                         argument->parameter->type, value);
 }
 
+static const char *stored_type(struct arena *arena, ph_type type)
+{
+    const int numbers = type_numbers(type);
+    return type_is_whole(type) ? "int"
+           : numbers == 1      ? "float"
+           : numbers == 9      ? "Mat3"
+                               : arena_format(arena, "float%d", numbers);
+}
+
 /* Another node may have computed the value, so only the kernel can hold it to the pin's range. */
 static const char *load_value(struct arena *arena, const struct argument *argument, int number)
 {
     const ph_type type = argument->resource->shape.type;
     const int numbers = type_numbers(type);
-    const char *stored = type_is_whole(type) ? "int"
-                         : numbers == 1      ? "float"
-                         : numbers == 9      ? "Mat3"
-                                             : arena_format(arena, "float%d", numbers);
-    const char *value =
-        arena_format(arena, "*(global const %s *)(ph_block + ph_%d_offset)", stored, number);
+    const char *value = argument->resource->storage == STORAGE_SETTING
+                            ? arena_format(arena, "ph_%d_value", number)
+                            : arena_format(arena, "*(global const %s *)(ph_block + ph_%d_offset)",
+                                           stored_type(arena, type), number);
     const struct pin *pin = argument->pin;
     if (pin && numbers != 9 && (isfinite(pin->min) || isfinite(pin->max))) {
         const bool widens = type_is_whole(type) && !type_is_whole(pin->type);
@@ -161,7 +168,10 @@ static void add_signature(struct text *text, const struct pass *pass)
         const char *memory = !argument->resource->layout.is_texture ? "global uchar *"
                              : argument->writes                     ? "write_only image2d_t "
                                                                     : "read_only image2d_t ";
-        if (is_value(argument->resource))
+        if (argument->resource->storage == STORAGE_SETTING)
+            text_add(text, ",\n    %s ph_%d_value",
+                     stored_type(text->arena, argument->resource->shape.type), n);
+        else if (is_value(argument->resource))
             text_add(text, ",\n    int ph_%d_offset", n);
         else
             text_add(text, ",\n    %sph_%d_data, int4 ph_%d_layout", memory, n, n);

@@ -32,7 +32,7 @@ enum storage {
     STORAGE_FUSED,     /* nowhere: it passes from one operation to the next within a kernel */
     STORAGE_PORT,      /* what the application fed */
     STORAGE_TARGET,    /* what the application bound */
-    STORAGE_SETTING,   /* in the parameter block, written by the host */
+    STORAGE_SETTING,   /* a value from the host, which kernels get as an argument */
     STORAGE_RESULT,    /* in the parameter block, written by a pass */
     STORAGE_LITERAL,   /* a variant: in the program's text */
 };
@@ -110,7 +110,8 @@ struct pass {
     struct stage *stage;
     struct call call;
     /* What it touches, its chains' arguments included. A kernel's arguments are the parameter
-     * block, then an offset for each value here and a buffer and an int4 for all else. */
+     * block, then for each of these a setting's value, a result's offset, or a buffer and an int4.
+     */
     argument_list operands;
 
     size_t grid[3], group[3];
@@ -184,11 +185,20 @@ struct outlet_request {
     struct layout target; /* of format none unless it is bound */
 };
 
+/* For launches that leave it to the host. */
+struct launch_shape {
+    int width, height; /* of a group */
+    int rows;          /* in each of which a pointwise work-item makes POINTWISE_PIXELS */
+};
+
+enum { POINTWISE_PIXELS = 4 }; /* as in kernels/host/pointwise.cl */
+
 struct plan_request {
     struct network *network;
     const struct port_request *ports; /* one for each of the network's */
     const struct outlet_request *outlets;
     int outlet_count;
+    struct launch_shape launch; /* may be zero for a plan that is not to run */
     bool fuse;
     bool shapes_only; /* stop after inference */
 };

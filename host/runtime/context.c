@@ -103,7 +103,9 @@ static ph_status open_device(ph_context *context, cl_command_queue adopted)
     ph_status status = device_open(device, context->device_choice, adopted, context->profile);
     if (status == PH_OK && !(device->programs = program_cache_create(context->cache_folder)))
         status = error_out_of_memory();
-    if (status != PH_OK)
+    if (status == PH_OK)
+        context->launch = tuning_load(device, context->cache_folder);
+    else
         device_close(device);
     return status;
 }

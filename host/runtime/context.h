@@ -2,7 +2,7 @@
 #define RUNTIME_CONTEXT_H
 
 #include "model/registry.h"
-#include "runtime/device.h"
+#include "runtime/tuning.h"
 
 struct ph_context {
     struct arena arena;
@@ -11,9 +11,10 @@ struct ph_context {
     const char *library_folder, *cache_folder, *device_choice;
     bool profile;
 
-    pthread_mutex_t lock; /* for the registry, and for opening the device */
+    pthread_mutex_t lock; /* for all below, but for a device that is open */
     struct registry *registry;
     struct device device;
+    struct launch_shape launch;
 };
 
 ph_context *context_retain(ph_context *context);

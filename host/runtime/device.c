@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <CL/cl_ext.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -179,11 +180,27 @@ static ph_status adopt(struct device *device, cl_command_queue queue)
     return PH_OK;
 }
 
+/* Without -w, some compilers print their count of warnings in the host's terminal. Denormal floats,
+ * which every fading average reaches, would slow a CPU many times and lengthen a GPU's divisions.
+ */
+static void choose_build_options(struct device *device)
+{
+    cl_uint generation = 0;
+    if (clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(generation),
+                        &generation, NULL) != CL_SUCCESS ||
+        !strstr(device->info.platform, "NVIDIA"))
+        generation = 0;
+    snprintf(device->build_options, sizeof(device->build_options),
+             "-cl-std=CL1.2 -w -cl-denorms-are-zero -DIS_CPU=%d -DNVIDIA_GENERATION=%u",
+             !device->info.is_gpu, generation);
+}
+
 ph_status device_open(struct device *device, const char *choice, cl_command_queue adopted,
                       bool profile)
 {
     device->profile = profile;
     TRY(adopted ? adopt(device, adopted) : open_chosen(device, choice));
+    choose_build_options(device);
     device->info.cl_context = device->context;
     device->info.cl_queue = device->queue;
     cl_int result = CL_SUCCESS;
@@ -234,7 +251,7 @@ void release_event(cl_event *event)
 ph_status event_status(cl_event event, bool wait)
 {
     cl_int state = wait ? clWaitForEvents(1, &event) : CL_SUCCESS;
-    if (state == CL_SUCCESS)
+    if (!wait)
         TRY_CL(
             clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, NULL),
             "waiting for the device");

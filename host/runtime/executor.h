@@ -22,12 +22,14 @@ struct resource_state {
     struct placement placement; /* its memory is in `buffers` if the plan allocated it */
     struct pinned host_copy;
     const struct pass *first_use;
-    bool has_changed; /* since the last frame */
+    bool has_changed;  /* since the last frame */
+    uint64_t revision; /* in which a setting last changed */
 };
 
 struct pass_state {
     cl_kernel kernel;
-    void *instance; /* of a library or CPU pass */
+    uint64_t revision; /* of the settings that it has as arguments */
+    void *instance;    /* of a library or CPU pass */
     ph_argument *arguments;
     float (*values)[PH_MAX_NUMBERS];
     cl_event marks[RING][2]; /* when profiling: its event, or those before and after it */
@@ -50,7 +52,8 @@ struct executor {
 
     cl_mem block;
     struct pinned values; /* the host's copy of the block, then one more for each turn's upload */
-    size_t dirty_from, dirty_to;
+    size_t dirty_from, dirty_to; /* among the settings that the application reads back */
+    uint64_t revision;           /* counts the changes of settings */
 };
 
 /* Takes the plan, also when it fails. */
@@ -81,7 +84,7 @@ void executor_report_times(struct executor *executor, uint64_t frame,
 
 void swap_states(struct executor *a, const struct resource *in_a, struct executor *b,
                  const struct resource *in_b);
-/* Sets a kernel's arguments: all of them, or those whose memory moves from frame to frame. */
+/* Sets a kernel's arguments: all of them, or only new settings and memory that moves. */
 ph_status pass_bind(struct executor *executor, const struct pass *pass, bool all);
 ph_status pass_prepare_function(struct executor *executor, const struct pass *pass);
 ph_status pass_run(struct executor *executor, const struct pass *pass, int turn);

@@ -16,6 +16,9 @@ void executor_set(struct executor *executor, const struct resource *setting, con
         return;
     memcpy(executor->values.data + from, &packed, to - from);
     executor->resources[setting->index].has_changed = true;
+    executor->resources[setting->index].revision = ++executor->revision;
+    if (!setting->is_read_outside)
+        return;
     if (!executor->dirty_to || from < executor->dirty_from)
         executor->dirty_from = from;
     if (to > executor->dirty_to)

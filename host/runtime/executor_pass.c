@@ -11,13 +11,19 @@ static bool moves(const struct resource *resource)
 
 ph_status pass_bind(struct executor *executor, const struct pass *pass, bool all)
 {
-    cl_kernel kernel = executor->passes[pass->index].kernel;
+    struct pass_state *state = &executor->passes[pass->index];
+    cl_kernel kernel = state->kernel;
     cl_uint index = 1;
     if (all)
         TRY_CL(clSetKernelArg(kernel, 0, sizeof(cl_mem), &executor->block), pass->where);
     EACH (operand, pass->operands) {
         const struct resource *resource = operand->resource;
-        if (is_value(resource) && all) {
+        if (resource->storage == STORAGE_SETTING) {
+            if (all || executor->resources[resource->index].revision > state->revision)
+                TRY_CL(clSetKernelArg(kernel, index, value_bytes(resource->shape.type),
+                                      executor->values.data + resource->slot),
+                       pass->where);
+        } else if (is_value(resource) && all) {
             TRY_CL(clSetKernelArg(kernel, index, sizeof(cl_int), &resource->slot), pass->where);
         } else if (!is_value(resource) && moves(resource) != all) {
             const struct placement at = executor_placement(executor, resource);
@@ -26,6 +32,7 @@ ph_status pass_bind(struct executor *executor, const struct pass *pass, bool all
         }
         index += is_value(resource) ? 1 : 2;
     }
+    state->revision = executor->revision;
     return PH_OK;
 }
 

@@ -33,6 +33,7 @@ static cJSON *wrap_node(struct network *network, void *unused)
     return NULL;
 }
 
+/* By its absolute path, since the application may have changed its folder. */
 static cJSON *read_file_again(struct network *network, void *unused)
 {
     (void)unused;
@@ -130,7 +131,13 @@ int32_t ph_graph_files_changed(ph_graph *graph)
 
 ph_status graph_open_device(ph_graph *graph)
 {
-    return graph->device ? PH_OK : context_device(graph->context, &graph->device);
+    if (graph->device)
+        return PH_OK;
+    TRY(context_device(graph->context, &graph->device));
+    pthread_mutex_lock(&graph->context->lock);
+    graph->launch = graph->context->launch;
+    pthread_mutex_unlock(&graph->context->lock);
+    return PH_OK;
 }
 
 void graph_strand(ph_graph *graph)
@@ -201,8 +208,10 @@ static ph_status queue_frame(ph_graph *graph)
 ph_status ph_graph_submit(ph_graph *graph, uint64_t *frame)
 {
     ENTER(graph);
+    /* Asking about a frame costs a microsecond, so it is done only for room or for its times. */
+    const int unasked = graph->context->profile ? 0 : PH_FRAMES_IN_FLIGHT - 1;
     ph_status status = PH_OK;
-    while (status == PH_OK && frames_in_flight(graph) > 0)
+    while (status == PH_OK && frames_in_flight(graph) > unasked)
         status = retire_oldest(graph, false);
     if (status < 0 || frames_in_flight(graph) == PH_FRAMES_IN_FLIGHT)
         return status;

@@ -57,6 +57,7 @@ enum graph_origin { FROM_TEXT, FROM_FILE, FROM_NODE };
 struct ph_graph {
     ph_context *context;
     const struct device *device; /* NULL until it is needed */
+    struct launch_shape launch;
     enum graph_origin origin;
     char *stand_in;
     uint64_t flags;

@@ -72,6 +72,7 @@ static ph_status make_plan(const ph_graph *graph, struct network *network, bool 
                            struct plan **plan)
 {
     struct planning planning = {graph, network, .request.shapes_only = shapes_only};
+    planning.request.launch = graph->launch;
     planning.request.fuse = !(graph->flags & PH_GRAPH_NO_FUSE);
     bool has_stand_ins = false;
     EACH (input, network->ports)

@@ -52,16 +52,10 @@ void program_cache_destroy(struct program_cache *cache)
     free(cache);
 }
 
-/* Without -w, some compilers print their count of warnings in the host's terminal. */
-static const char *options_for(const struct device *device)
-{
-    return device->info.is_gpu ? "-cl-std=CL1.2 -w -DIS_CPU=0" : "-cl-std=CL1.2 -w -DIS_CPU=1";
-}
-
 static struct key key_of(const struct device *device, const char *source)
 {
     const char *parts[] = {device->info.platform, device->info.name, device->info.driver,
-                           options_for(device), source};
+                           device->build_options, source};
     struct key key = {{HASH_SEED, ~HASH_SEED}};
     for (int i = 0; i < COUNT_OF(parts); i++) {
         key.halves[0] = hash_bytes(key.halves[0], parts[i], strlen(parts[i]) + 1);
@@ -128,7 +122,7 @@ static cl_program load(const struct device *device, const char *path, struct key
     cl_program program = clCreateProgramWithBinary(device->context, 1, &device->id, &bytes,
                                                    (const unsigned char **)&binary, NULL, NULL);
     free(binary);
-    if (program && clBuildProgram(program, 1, &device->id, options_for(device), NULL, NULL)) {
+    if (program && clBuildProgram(program, 1, &device->id, device->build_options, NULL, NULL)) {
         clReleaseProgram(program);
         return NULL;
     }
@@ -176,7 +170,7 @@ static ph_status compile(const struct device *device, const char *source, const 
     cl_int result = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &result);
     TRY_CL(result, where);
-    result = clBuildProgram(program, 1, &device->id, options_for(device), NULL, NULL);
+    result = clBuildProgram(program, 1, &device->id, device->build_options, NULL, NULL);
     const ph_status status = result == CL_BUILD_PROGRAM_FAILURE
                                  ? report_build(device, program, source, where)
                                  : opencl_status(result, where);

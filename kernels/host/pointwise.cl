@@ -6,7 +6,6 @@
 kernel void pointwise(Sink grid)
 {
     const int x = get_global_id(0) * 4;
-    const int y = get_global_id(1);
-    if (is_inside(grid, x, y))
+    for (int y = get_global_id(1); is_inside(grid, x, y); y += get_global_size(1))
         emit_quad(grid, x, y, quad_of(0));
 }

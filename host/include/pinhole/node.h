@@ -49,9 +49,11 @@ enum { PH_MAX_BINDINGS = 16 };
  * scratch, state or table of its own name. */
 typedef struct ph_kernel_pass {
     const char *kernel;
-    int32_t grid[3];  /* work-items; rounded up to whole groups. Default: 1 */
-    int32_t group[3]; /* Default: 32 x 8, or 256 for a grid of one row */
-    int32_t repeat;   /* launches; a parameter `int iteration` counts them. Default: 1 */
+    int32_t grid[3]; /* work-items; rounded up to whole groups. Default: 1 */
+    /* Default: 256 for a grid of one row, else what suits the device, at most 256 work-items in at
+     * most 8 rows. */
+    int32_t group[3];
+    int32_t repeat; /* launches; a parameter `int iteration` counts them. Default: 1 */
     int32_t reserved_int;
     ph_binding bind[PH_MAX_BINDINGS];
     uint64_t reserved[4];

@@ -111,6 +111,18 @@ PH_API ph_status ph_context_device(ph_context *context, ph_device_info *device);
  * keep the nodes that they have until ph_graph_reload(). */
 PH_API ph_status ph_context_reload(ph_context *context);
 
+typedef struct ph_tuning {
+    int32_t group_width, group_height; /* in work-items, of kernels that don't name their own */
+    int32_t pixels;                    /* that a work-item makes in a pass of pointwise nodes */
+    float speedup;                     /* of the trial graph, over the untuned choice */
+    uint64_t reserved[4];
+} ph_tuning;
+
+/* Times several ways to launch kernels on the device, which takes some seconds and wants it idle.
+ * The fastest serves graphs created from now on, and is kept in the cache folder for other
+ * processes. It changes no result. */
+PH_API ph_status ph_context_tune(ph_context *context, ph_tuning *tuning);
+
 /* What went wrong in the search for nodes, one problem to a line; "" if nothing did. The other
  * nodes work regardless. Valid until the context is searched again or destroyed. */
 PH_API const char *ph_context_warnings(const ph_context *context);
