@@ -2,12 +2,12 @@
 
 float largest_of(float3 color)
 {
-    return fmax(color.x, fmax(color.y, color.z));
+    return max(color.x, max(color.y, color.z));
 }
 
 float smallest_of(float3 color)
 {
-    return fmin(color.x, fmin(color.y, color.z));
+    return min(color.x, min(color.y, color.z));
 }
 
 /* a / b, but 0 for a b of about 0. Exact to a millionth, and far faster than a division. */
@@ -19,12 +19,11 @@ float share_of(float a, float b)
 float hue_of(float3 rgb)
 {
     const float top = largest_of(rgb);
-    const float rise = top == rgb.x ? rgb.y - rgb.z : top == rgb.y ? rgb.z - rgb.x : rgb.x - rgb.y;
-    const float sixths = (top == rgb.x   ? 0
-                          : top == rgb.y ? 2
-                                         : 4) +
-                         share_of(rise, top - smallest_of(rgb));
-    return (sixths < 0 ? sixths + 6 : sixths) * (1.0f / 6);
+    const float scale = share_of(1.0f / 6, top - smallest_of(rgb));
+    const float3 hues = fma(rgb.yzx - rgb.zxy, scale, (float3)(0, 1, 2) / 3);
+    const float unless_red = top == rgb.y ? hues.y : hues.z;
+    const float hue = top == rgb.x ? hues.x : unless_red;
+    return hue < 0 ? hue + 1 : hue;
 }
 
 /* The brightest and purest colour of a hue. */

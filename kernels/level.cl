@@ -1,42 +1,48 @@
 /* Between stored levels and the 0..1 floats that nodes see.
  *
  * A pixel is a float4 in every format: grey is (g, g, g, 1), and two channels are (x, y, 0, 1). */
+#include "packed.cl"
 
-/* Floats from 2^23 up are whole numbers, with the number in their low bits. So one fma scales and
- * rounds, where a GPU's conversion instructions would run at an eighth of the rate. */
-#define WHOLE 8388608.0f
-#define WHOLE_BITS 0x4B000000u
+/* WHOLE plus the nearest level. `top` is the highest level: 255 or 65535. */
+float4 to_wholes(float4 value, float top)
+{
+    return fma(clamp(value, 0.0f, 1.0f), top, WHOLE);
+}
 
-/* `top` is the highest level: 255 or 65535. */
+float4 from_wholes(float4 wholes, float top)
+{
+    const float step = 1.0f / top;
+    return fma(wholes, step, -WHOLE * step);
+}
+
 uint4 to_levels(float4 value, float top)
 {
-    return as_uint4(fma(clamp(value, 0.0f, 1.0f), top, WHOLE)) - WHOLE_BITS;
+    return as_uint4(to_wholes(value, top)) - WHOLE_BITS;
 }
 
 float4 from_levels(uint4 levels, float top)
 {
-    const float step = 1.0f / top;
-    return fma(as_float4(levels + WHOLE_BITS), step, -WHOLE * step);
+    return from_wholes(as_float4(levels + WHOLE_BITS), top);
 }
 
 float4 unpack_bytes(uint bytes)
 {
-    return from_levels(convert_uint4(as_uchar4(bytes)), 255);
+    return from_wholes(wholes_of_bytes(bytes), 255);
 }
 
 uint pack_bytes(float4 value)
 {
-    return as_uint(convert_uchar4(to_levels(value, 255)));
+    return bytes_of_wholes(to_wholes(value, 255));
 }
 
-float4 unpack_shorts(ushort4 shorts)
+float4 unpack_shorts(uint2 shorts)
 {
-    return from_levels(convert_uint4(shorts), 65535);
+    return from_wholes(wholes_of_four_shorts(shorts), 65535);
 }
 
-ushort4 pack_shorts(float4 value)
+uint2 pack_shorts(float4 value)
 {
-    return convert_ushort4(to_levels(value, 65535));
+    return four_shorts_of_wholes(to_wholes(value, 65535));
 }
 
 float4 pixel_from_float(float grey)

@@ -3,12 +3,12 @@
 #include "port.cl"
 #include "types.cl"
 
-/* An application's rows may be aligned no further than one channel. */
-#define LOAD4(type, image, x, y)                                                                   \
-    ((image).is_ragged ? vload4(x, ROW(type, image, y)) : ROW(type##4, image, y)[x])
-#define STORE4(type, image, x, y, value)                                                           \
-    ((image).is_ragged ? vstore4(value, x, ROW(type, image, y))                                    \
-                       : (void)(ROW(type##4, image, y)[x] = (value)))
+/* Four channels as one `Word`. An application's rows may be aligned no further than one channel. */
+#define LOAD4(Channel, Word, image, x, y)                                                          \
+    ((image).is_ragged ? as_##Word(vload4(x, ROW(Channel, image, y))) : ROW(Word, image, y)[x])
+#define STORE4(Channel, Word, image, x, y, value)                                                  \
+    ((image).is_ragged ? vstore4(as_##Channel##4(value), x, ROW(Channel, image, y))                \
+                       : (void)(ROW(Word, image, y)[x] = (value)))
 
 float4 read_pixel(Image image, int x, int y)
 {
@@ -20,21 +20,21 @@ float4 read_pixel(Image image, int x, int y)
     case FORMAT_RG32F:
         return pixel_from_float2(image.is_ragged ? vload2(x, ROW(float, image, y))
                                                  : ROW(float2, image, y)[x]);
-    case FORMAT_RGBA8: return unpack_bytes(as_uint(LOAD4(uchar, image, x, y)));
-    case FORMAT_BGRA8: return unpack_bytes(as_uint(LOAD4(uchar, image, x, y))).zyxw;
-    case FORMAT_RGBA16: return unpack_shorts(LOAD4(ushort, image, x, y));
+    case FORMAT_RGBA8: return unpack_bytes(LOAD4(uchar, uint, image, x, y));
+    case FORMAT_BGRA8: return unpack_bytes(LOAD4(uchar, uint, image, x, y)).zyxw;
+    case FORMAT_RGBA16: return unpack_shorts(LOAD4(ushort, uint2, image, x, y));
     case FORMAT_RGBA16F: return vload_half4(x, ROW(half, image, y));
-    case FORMAT_RGBA32F: return LOAD4(float, image, x, y);
+    case FORMAT_RGBA32F: return LOAD4(float, float4, image, x, y);
     default: return read_port_pixel(image, x, y);
     }
 }
 
 void write_pixel(Image image, int x, int y, float4 pixel)
 {
-    const uchar4 bytes = as_uchar4(pack_bytes(pixel));
+    const uchar4 bytes = convert_uchar4(to_levels(pixel, 255));
     switch (image.stored_format) {
     case FORMAT_R8: ROW(uchar, image, y)[x] = bytes.x; break;
-    case FORMAT_R16: ROW(ushort, image, y)[x] = pack_shorts(pixel).x; break;
+    case FORMAT_R16: ROW(ushort, image, y)[x] = to_levels(pixel, 65535).x; break;
     case FORMAT_R32F: ROW(float, image, y)[x] = pixel.x; break;
     case FORMAT_R32I: ROW(int, image, y)[x] = convert_int_sat_rte(pixel.x); break;
     case FORMAT_RG32F:
@@ -43,11 +43,11 @@ void write_pixel(Image image, int x, int y, float4 pixel)
         else
             ROW(float2, image, y)[x] = pixel.xy;
         break;
-    case FORMAT_RGBA8: STORE4(uchar, image, x, y, bytes); break;
-    case FORMAT_BGRA8: STORE4(uchar, image, x, y, bytes.zyxw); break;
-    case FORMAT_RGBA16: STORE4(ushort, image, x, y, pack_shorts(pixel)); break;
+    case FORMAT_RGBA8: STORE4(uchar, uint, image, x, y, pack_bytes(pixel)); break;
+    case FORMAT_BGRA8: STORE4(uchar, uint, image, x, y, pack_bytes(pixel.zyxw)); break;
+    case FORMAT_RGBA16: STORE4(ushort, uint2, image, x, y, pack_shorts(pixel)); break;
     case FORMAT_RGBA16F: vstore_half4_rte(pixel, x, ROW(half, image, y)); break;
-    case FORMAT_RGBA32F: STORE4(float, image, x, y, pixel); break;
+    case FORMAT_RGBA32F: STORE4(float, float4, image, x, y, pixel); break;
     case FORMAT_RGB8: vstore3(bytes.xyz, x, ROW(uchar, image, y)); break;
     case FORMAT_BGR8: vstore3(bytes.zyx, x, ROW(uchar, image, y)); break;
     }
@@ -75,7 +75,7 @@ Quad read_pixels(Image image, int x, int y, int count)
     if (wide == FORMAT_R8)
         return quad_from_greys(unpack_bytes(ROW(uint, image, y)[x >> 2]));
     if (wide == FORMAT_R16)
-        return quad_from_greys(unpack_shorts(ROW(ushort4, image, y)[x >> 2]));
+        return quad_from_greys(unpack_shorts(ROW(uint2, image, y)[x >> 2]));
     if (wide == FORMAT_R32F)
         return quad_from_greys(ROW(float4, image, y)[x >> 2]);
     if (wide == FORMAT_RGBA8) {
@@ -93,18 +93,26 @@ Quad read_pixels(Image image, int x, int y, int count)
 void write_pixels(Image image, int x, int y, int count, Quad quad)
 {
     const int wide = count == 4 && !image.is_ragged ? image.stored_format : 0;
-    if (wide == FORMAT_R8)
+    global uint4 *words = ROW(uint4, image, y);
+    if (wide == FORMAT_R8) {
         ROW(uint, image, y)[x >> 2] = pack_bytes(greys_of(quad));
-    else if (wide == FORMAT_R16)
-        ROW(ushort4, image, y)[x >> 2] = pack_shorts(greys_of(quad));
-    else if (wide == FORMAT_R32F)
-        ROW(float4, image, y)[x >> 2] = greys_of(quad);
-    else if (wide == FORMAT_RGBA8)
-        ROW(uint4, image, y)
-    [x >> 2] = (uint4)(pack_bytes(quad.at[0]), pack_bytes(quad.at[1]), pack_bytes(quad.at[2]),
-                       pack_bytes(quad.at[3]));
-    else FOR_PIXELS (i, count) if (i == 0 || x + i < image.width)
-        write_pixel(image, x + i, y, quad.at[i]);
+    } else if (wide == FORMAT_R16) {
+        ROW(uint2, image, y)[x >> 2] = pack_shorts(greys_of(quad));
+    } else if (wide == FORMAT_R32F) {
+        words[x >> 2] = as_uint4(greys_of(quad));
+    } else if (wide == FORMAT_RGBA8) {
+        words[x >> 2] = (uint4)(pack_bytes(quad.at[0]), pack_bytes(quad.at[1]),
+                                pack_bytes(quad.at[2]), pack_bytes(quad.at[3]));
+    } else if (wide == FORMAT_RGBA16) {
+        FOR_PIXELS (pair, 2)
+            if (x + 2 * pair < image.width)
+                words[x / 2 + pair] =
+                    (uint4)(pack_shorts(quad.at[2 * pair]), pack_shorts(quad.at[2 * pair + 1]));
+    } else {
+        FOR_PIXELS (i, count)
+            if (i == 0 || x + i < image.width)
+                write_pixel(image, x + i, y, quad.at[i]);
+    }
 }
 
 /* Hardware rounds in its own way, so both directions go through as_stored(). */

@@ -18,11 +18,9 @@
 #define SEEDED (-1)
 
 /* As in components.h. */
-#define COMPONENT_TILE_WORDS 2
+#define COMPONENT_TILE_WORDS 2 /* join_tiles relies on that */
 #define COMPONENT_TILE_ROWS 32
 #define RUNS_IN_WORD 16
-
-#define TILE_ROW_RUNS (COMPONENT_TILE_WORDS * RUNS_IN_WORD)
 
 int lowest_bit(uint word)
 {
@@ -62,11 +60,15 @@ uint run_bits(uint word, int start)
     return word & ~(word + (1u << start));
 }
 
-/* Where the run that holds a set pixel starts. */
+/* Where the run that holds a set pixel starts. `word` is that of the pixel. */
+int start_in_word(uint word, int x)
+{
+    return (x & ~31) + 32 - clz(~word & ((1u << (x & 31)) - 1));
+}
+
 int run_start(Image bits, int x, int y)
 {
-    const uint gaps_before = ~ROW(uint, bits, y)[x >> 5] & ((1u << (x & 31)) - 1);
-    return (x & ~31) + 32 - clz(gaps_before);
+    return start_in_word(ROW(uint, bits, y)[x >> 5], x);
 }
 
 /* Runs start at least two pixels apart, so half the position tells them apart. */
@@ -99,120 +101,158 @@ uint seeded_pixels(Image bits, global const int *parents, int x, int y, int coun
     return seeded;
 }
 
-/* A parent is always lower than its child, and only a root is ever given a new tree. So the paths
- * that a search shortens stay valid whatever other work-items do. OpenCL C 1.2 has no pointer that
- * suits both address spaces. */
-#define DEFINE_UNION(space)                                                                        \
-    int find_##space(volatile space int *parents, int run)                                         \
-    {                                                                                              \
-        for (int child = SEEDED; run != SEEDED;) {                                                 \
-            const int parent = parents[run];                                                       \
-            if (parent == run)                                                                     \
-                break;                                                                             \
-            if (child != SEEDED)                                                                   \
-                parents[child] = parent;                                                           \
-            child = run, run = parent;                                                             \
-        }                                                                                          \
-        return run;                                                                                \
-    }                                                                                              \
-                                                                                                   \
-    void unite_##space(volatile space int *parents, int one, int other)                            \
-    {                                                                                              \
-        while ((one = find_##space(parents, one)) != (other = find_##space(parents, other))) {     \
-            const int later = max(one, other);                                                     \
-            if (atomic_cmpxchg(parents + later, later, min(one, other)) == later)                  \
-                break;                                                                             \
-        }                                                                                          \
-    }
-
-DEFINE_UNION(local)
-DEFINE_UNION(global)
-
 /* A pixel is joined to these earlier neighbours: left, upper left, upper and upper right. */
 int2 link_step(int direction)
 {
     return direction == 0 ? (int2)(-1, 0) : (int2)(direction - 2, -1);
 }
 
-/* The pixels of a word that need a link in a direction: none that other links imply. */
-uint links_of(Image bits, int column, int y, int direction, bool has_diagonals)
+/* The pixels of a word that need a link in a direction: none that other links imply. `row` is that
+ * word between its two neighbours, and `row_above` the three above them. */
+uint links_of(uint3 row, uint3 row_above, int direction, bool has_diagonals)
 {
-    const uint here = word_at(bits, column, y);
-    const uint above = word_at(bits, column, y - 1);
-    const uint left = word_to_left(bits, column, y);
-    const uint above_left = word_to_left(bits, column, y - 1);
+    const uint here = row.y, left = here << 1 | row.x >> 31, right = here >> 1 | row.z << 31;
+    const uint above = row_above.y, above_left = above << 1 | row_above.x >> 31;
     const uint alone = has_diagonals ? here & ~above : 0;
     switch (direction) {
-    case 0: return here & left & 1 & ~(y % COMPONENT_TILE_ROWS ? above & above_left : 0);
+    case 0: return here & left & 1 & ~(above & above_left);
     case 1: return alone & above_left & ~left;
     case 2: return here & above & ~(left & above_left & ~1u);
-    default: return alone & word_to_right(bits, column, y - 1) & ~word_to_right(bits, column, y);
+    default: return alone & (above >> 1 | row_above.z << 31) & ~right;
     }
 }
 
-/* The pixels of a word whose neighbour in a direction lies in another tile. */
-uint seam_of(int column, int y, int direction)
+/* ---- Within a tile ------------------------------------------------------------------------- */
+
+/* The tile's words have zeros above them and on both sides. */
+#define TILE_PITCH (COMPONENT_TILE_WORDS + 2)
+#define TILE_WORDS (COMPONENT_TILE_WORDS * COMPONENT_TILE_ROWS)
+#define TILE_ROW_RUNS (COMPONENT_TILE_WORDS * RUNS_IN_WORD)
+#define TILE_RUNS (COMPONENT_TILE_ROWS * TILE_ROW_RUNS)
+
+int tile_run_at(local const uint *words, int2 pixel)
 {
-    const int2 step = link_step(direction);
-    const int in_tile = column % COMPONENT_TILE_WORDS;
-    if (step.y < 0 && y % COMPONENT_TILE_ROWS == 0)
-        return ~0u;
-    if (step.x < 0)
-        return in_tile == 0;
-    return step.x > 0 && in_tile == COMPONENT_TILE_WORDS - 1 ? 1u << 31 : 0;
+    const uint word = words[(pixel.y + 1) * TILE_PITCH + (pixel.x >> 5) + 1];
+    return pixel.y * TILE_ROW_RUNS + (start_in_word(word, pixel.x) >> 1);
 }
 
-int tile_run_from(int start, int y)
+/* Points a run at its root. Work-items on one long path halve it for each other. */
+int flatten_in_tile(volatile local int *tile, int run)
 {
-    return y % COMPONENT_TILE_ROWS * TILE_ROW_RUNS + (start >> 1) % TILE_ROW_RUNS;
+    int root = tile[run];
+    for (int next; root != SEEDED && (next = tile[root]) != root;)
+        tile[run] = root = next;
+    return root;
 }
 
-int tile_run_at(Image bits, int x, int y)
+/* Rem's union with splicing: the later of two runs takes the earlier as its parent if that is lower
+ * than its own, and what remains is to join those two. One plain loop keeps a GPU's work-items in
+ * step. */
+void unite_in_tile(volatile local int *tile, int one, int other)
 {
-    return tile_run_from(run_start(bits, x, y), y);
+    while (one != other) {
+        const int later = max(one, other);
+        other = min(one, other);
+        one = atomic_min(tile + later, other);
+        one = one == later ? other : one;
+    }
 }
 
-/* A work-item has one byte of a word: the busiest one decides how long the launch takes. */
+/* Four work-items have a word: each a direction of its links, and a byte of its runs. Few words
+ * have many links, so they are queued and shared out. Most merely hang a run under the one above,
+ * which a first round does without searching, leaving short paths for the second. */
 kernel void join_tiles(const Image bits, const Image seeds, int has_seeds, int has_diagonals,
                        global int *parents)
 {
-    local int tile[COMPONENT_TILE_ROWS * TILE_ROW_RUNS];
-    const int column = get_global_id(0) / 4;
-    const int shift = get_global_id(0) % 4 * 8;
-    const int y = get_global_id(1);
-    const int x = 32 * column;
+    local uint words[(COMPONENT_TILE_ROWS + 1) * TILE_PITCH];
+    local int tile[TILE_RUNS];
+    local ushort2 links[2 * TILE_RUNS]; /* those between two rows never cross or repeat */
+    local int link_count;
+    const int own = get_local_id(1) * get_local_size(0) + get_local_id(0);
+    const int part = own / TILE_WORDS;
+    const int2 corner =
+        (int2)(get_group_id(0) * COMPONENT_TILE_WORDS, get_group_id(1) * COMPONENT_TILE_ROWS);
+    const int2 place = (int2)(own % COMPONENT_TILE_WORDS, own % TILE_WORDS / COMPONENT_TILE_WORDS);
+    const int first_run = place.y * TILE_ROW_RUNS + place.x * RUNS_IN_WORD;
+    const int column = corner.x + place.x, y = corner.y + place.y;
     const uint word = word_at(bits, column, y);
-    const uint starts = run_starts(word) & 0xFFu << shift;
     const uint seeded = has_seeds ? word_at(seeds, column, y) : 0;
-    FOR_BITS (start, starts) {
-        const int run = tile_run_from(x + start, y);
-        tile[run] = run_bits(word, start) & seeded ? SEEDED : run;
-    }
-    uint links = 0; /* a byte for each direction */
-    if (word >> shift & 0xFF) {
-        UNROLL for (int direction = 0; direction < 4; direction++)
-        {
-            const uint inner = links_of(bits, column, y, direction, has_diagonals) &
-                               ~seam_of(column, y, direction);
-            links |= (inner >> shift & 0xFF) << 8 * direction;
-        }
-    }
+    const uint starts = run_starts(word) & 0xFFu << 8 * part;
+    local uint *centre = words + (place.y + 1) * TILE_PITCH + place.x + 1;
+    if (part == 0)
+        *centre = word;
+    if (part == 1)
+        centre[place.x == 0 ? -1 : 1] = 0;
+    if (own < TILE_PITCH)
+        words[own] = 0;
+    if (own == 0)
+        link_count = 0;
+    FOR_BITS (start, starts)
+        tile[first_run + start / 2] =
+            run_bits(word, start) & seeded ? SEEDED : first_run + start / 2;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    FOR_BITS (link, links) {
-        const int2 pixel = (int2)(x + shift + link % 8, y);
-        const int2 other = pixel + link_step(link / 8);
-        unite_local(tile, tile_run_at(bits, pixel.x, y), tile_run_at(bits, other.x, other.y));
-    }
+    const uint linked =
+        links_of(vload3(0, centre - 1), vload3(0, centre - 1 - TILE_PITCH), part, has_diagonals);
+    int next = linked ? atomic_add(&link_count, popcount(linked)) : 0;
+    FOR_BITS (bit, linked)
+        links[next++] = (ushort2)(32 * place.x + bit, 4 * place.y + part);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int corner = run_from(bits, get_group_id(0) * COMPONENT_TILE_WORDS * 32,
-                                get_group_id(1) * COMPONENT_TILE_ROWS);
-    FOR_BITS (start, starts) {
-        const int root = find_local(tile, tile_run_from(x + start, y));
-        const int offset = run_from(bits, 0, root / TILE_ROW_RUNS) + root % TILE_ROW_RUNS;
-        parents[run_from(bits, x + start, y)] = root == SEEDED ? SEEDED : corner + offset;
+    for (int i = own; i < link_count; i += 4 * TILE_WORDS) {
+        const int2 pixel = (int2)(links[i].x, links[i].y / 4);
+        const int run = tile_run_at(words, pixel);
+        const int earlier = tile_run_at(words, pixel + link_step(links[i].y % 4));
+        links[i] = (ushort2)(run, earlier);
+        atomic_min(tile + run, earlier);
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = own; i < link_count; i += 4 * TILE_WORDS)
+        flatten_in_tile(tile, links[i].x);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = own; i < link_count; i += 4 * TILE_WORDS)
+        unite_in_tile(tile, tile[links[i].x], tile[links[i].y]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    FOR_BITS (start, starts) {
+        const int root = flatten_in_tile(tile, first_run + start / 2);
+        parents[run_from(bits, 32 * column + start, y)] =
+            root == SEEDED ? SEEDED
+                           : run_from(bits, 32 * corner.x, corner.y + root / TILE_ROW_RUNS) +
+                                 root % TILE_ROW_RUNS;
+    }
+}
+
+/* ---- Between tiles ------------------------------------------------------------------------- */
+
+/* A parent is always lower than its child, and here only a root is ever given a new tree. So the
+ * paths that a search shortens stay valid whatever other work-items do. */
+int find_shortening(volatile global int *parents, int run)
+{
+    for (int child = SEEDED; run != SEEDED;) {
+        const int parent = parents[run];
+        if (parent == run)
+            break;
+        if (child != SEEDED)
+            parents[child] = parent;
+        child = run, run = parent;
+    }
+    return run;
+}
+
+void unite(volatile global int *parents, int one, int other)
+{
+    while ((one = find_shortening(parents, one)) != (other = find_shortening(parents, other))) {
+        const int later = max(one, other);
+        if (atomic_cmpxchg(parents + later, later, min(one, other)) == later)
+            break;
+    }
+}
+
+uint3 words_around(Image bits, int column, int y)
+{
+    return (uint3)(word_at(bits, column - 1, y), word_at(bits, column, y),
+                   word_at(bits, column + 1, y));
 }
 
 /* Each row of the grid is a seam: first those between rows of tiles, then those between columns.
@@ -225,19 +265,19 @@ kernel void join_seams(const Image bits, int has_diagonals, global int *parents)
     const bool is_upright = upright_seam > 0;
     const int x = is_upright ? upright_seam * COMPONENT_TILE_WORDS * 32 : along;
     const int y = is_upright ? along : seam * COMPONENT_TILE_ROWS;
+    const uint3 row = words_around(bits, x / 32, y), row_above = words_around(bits, x / 32, y - 1);
 
-    /* The link to the upper right crosses an upright seam from the other side. */
-    uint links = 0;
-    UNROLL for (int direction = 0; direction < 4; direction++)
-    {
-        const int from = x - (is_upright && direction == 3);
-        if (direction != (is_upright ? 2 : 0))
-            links |= (links_of(bits, from / 32, y, direction, has_diagonals) >> from % 32 & 1)
-                     << direction;
-    }
-    FOR_BITS (direction, links) {
+    /* A link to the left may rely on the one above it only within a tile. The link to the upper
+     * right crosses an upright seam from the other side. */
+    const uint3 above_in_tile = y % COMPONENT_TILE_ROWS ? row_above : 0;
+    const uint left = is_upright ? links_of(row, above_in_tile, 0, has_diagonals) & 1 : 0;
+    const uint above_left = links_of(row, row_above, 1, has_diagonals) >> x % 32 & 1;
+    const uint above = is_upright ? 0 : links_of(row, row_above, 2, has_diagonals) >> x % 32 & 1;
+    const uint above_right = is_upright ? links_of(row.xxy, row_above.xxy, 3, has_diagonals) >> 31
+                                        : links_of(row, row_above, 3, has_diagonals) >> x % 32 & 1;
+    FOR_BITS (direction, left | above_left << 1 | above << 2 | above_right << 3) {
         const int from = x - (is_upright && direction == 3);
         const int2 other = (int2)(from, y) + link_step(direction);
-        unite_global(parents, run_at(bits, from, y), run_at(bits, other.x, other.y));
+        unite(parents, run_at(bits, from, y), run_at(bits, other.x, other.y));
     }
 }

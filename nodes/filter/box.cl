@@ -15,41 +15,40 @@
 #define NEUTRAL (REDUCTION == REDUCE_MEAN ? 0 : REDUCTION == REDUCE_MINIMUM ? INFINITY : -INFINITY)
 #define JOIN(a, b)                                                                                 \
     (REDUCTION == REDUCE_MEAN ? (a) + (b) : REDUCTION == REDUCE_MINIMUM ? fmin(a, b) : fmax(a, b))
-#define FINISH(joined) (REDUCTION == REDUCE_MEAN ? (joined) * (1.0f / (2 * radius + 1)) : (joined))
+#define SCALE (REDUCTION == REDUCE_MEAN ? 1.0f / (2 * radius + 1) : 1.0f)
 
 kernel void box_rows(Source input, Image rows, int radius, int border, int reduction)
 {
-    local Value tile[4][ROW_QUADS], blocks[ROW_QUADS];
+    local float4 tile[4][ROW_QUADS], blocks[ROW_QUADS];
     const int margin = (radius + 3) / 4;
     const int covered = (radius + 1) / 4 - 1; /* quads each side that lie in all four windows */
     LOAD_ROW(tile, input, margin, border)
-    FOR_SHARE (quad, covered < 0 ? 0 : ROW_GROUP + 2 * margin)
+    FOR_SHARE (quad, covered < 0 ? 0 : ROW_MADE + 2 * margin)
         blocks[quad] = JOIN(JOIN(tile[0][quad], tile[1][quad]), JOIN(tile[2][quad], tile[3][quad]));
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int x = get_global_id(0) * 4;
-    if (x >= input.width)
+    if (!has_cells(input))
         return;
     const int own = get_local_id(0) + margin;
-    Value middle = NEUTRAL;
+    float4 middle = NEUTRAL;
     for (int quad = -covered; quad <= covered; quad++)
         middle = JOIN(middle, blocks[own + quad]);
+    for (int right = max(4 * covered + 4, 2); right <= radius; right++)
+        middle = JOIN(middle,
+                      JOIN(cell_beside(tile, margin, right), cell_beside(tile, margin, 3 - right)));
 
-    Value results[4] = {middle, middle, middle, middle};
-    for (int quad = -margin; quad <= margin; quad++) {
-        if (quad == -covered && covered >= 0)
-            quad = covered + 1;
-        FOR_PIXELS (i, 4) {
-            const Value value = tile[i][own + quad];
-            FOR_PIXELS (result, 4)
-                if (abs(4 * quad + i - result) <= radius)
-                    results[result] = JOIN(results[result], value);
-        }
+    float4 results[4] = {0, 0, 0, middle};
+    FOR_RUN (i, 3)
+        results[2 - i] = JOIN(results[3 - i], cell_beside(tile, margin, 2 - i - radius));
+    float4 tail = NEUTRAL;
+    FOR_RUN (i, 3) {
+        tail = JOIN(tail, cell_beside(tile, margin, i + 1 + radius));
+        results[i + 1] = JOIN(results[i + 1], tail);
     }
-    Quad pixels;
-    FOR_PIXELS (i, 4)
-        pixels.at[i] = PIXEL_OF(FINISH(results[i]));
-    write_row_quad(rows, x, get_global_id(1), pixels);
+    if (radius == 0)
+        FOR_RUN (i, 4)
+            results[i] = cell_beside(tile, margin, i);
+    write_cells(rows, results, SCALE);
 }
 
 float4 join_block(Image rows, int x, local const int *lines, int count, int reduction)
@@ -94,12 +93,12 @@ void join_long_windows(float4 *cells, float4 middle, Image rows, int x, local co
 kernel void box_columns(const Image rows, Sink output, int radius, int border, int reduction)
 {
     local float4 blocks[COLUMN_GROUP + 2 * MAX_REACH / COLUMN_RUN][COLUMN_GROUP];
-    local int all_lines[LINE_COUNT(MAX_REACH)];
+    local int all_lines[MOST_LINES];
     local const int *lines = list_lines(all_lines, rows, radius, border);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const int2 own = (int2)(get_local_id(0), get_local_id(1));
-    const int x = get_global_id(0) * CELL_WIDTH;
+    const int x = get_global_id(0) * CELL_PIXELS;
     const int y = get_global_id(1) * COLUMN_RUN;
     const int side = 2 * radius + 1;
     const int whole = side / COLUMN_RUN; /* blocks in a window */
@@ -131,5 +130,5 @@ kernel void box_columns(const Image rows, Sink output, int radius, int border, i
     }
     FOR_RUN (i, COLUMN_RUN)
         if (y + i < rows.height)
-            EMIT_CELL(output, x, y + i, FINISH(cells[i]));
+            EMIT_CELL(output, x, y + i, cells[i] * SCALE);
 }

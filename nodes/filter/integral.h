@@ -1,4 +1,4 @@
-/* Plans the passes of kernels/integral.cl. */
+/* Plans the passes of integral.cl. */
 #ifndef NODES_INTEGRAL_H
 #define NODES_INTEGRAL_H
 
@@ -42,7 +42,7 @@ static inline void plan_integral(ph_node *node, const struct integral *integral)
                     });
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "integral_rows",
-                        .grid = {1, integral->size.height + 1},
+                        .grid = {1, ph_pieces(integral->size.height + 1, 4)},
                         .group = {INTEGRAL_SEGMENT * INTEGRAL_SEGMENT, 1},
                         .bind = {image, above, {"sums", integral->sums}, channel, squared},
                     });

@@ -8,15 +8,15 @@ kernel void filter_shape(const Image input, Sink output, int radius, int shape, 
     const int y = get_global_id(1);
     if (!is_inside(input, x, y))
         return;
-    Value extreme = NEUTRAL;
+    float4 extreme = NEUTRAL;
     for (int dy = max(-radius, -y); dy <= min(radius, input.height - 1 - y); dy++) {
         const int reach = shape == SHAPE_CROSS
                               ? (dy ? 0 : radius)
                               : (int)rint(sqrt((float)(radius * radius - dy * dy)));
         for (int at = max(x - reach, 0); at <= min(x + reach, input.width - 1); at++) {
-            const Value value = VALUE_OF(read_pixel(input, at, y + dy));
+            const float4 value = read_pixel(input, at, y + dy);
             extreme = JOIN(extreme, value);
         }
     }
-    emit(output, x, y, PIXEL_OF(extreme));
+    emit(output, x, y, extreme);
 }

@@ -5,7 +5,7 @@
 #include <pinhole/node.h>
 
 /* As in separable.cl and box.cl. */
-enum { ROW_GROUP = 128, COLUMN_GROUP = 16, COLUMN_RUN = 8 };
+enum { ROW_GROUP = 128, ROW_MADE = 120, COLUMN_GROUP = 16, COLUMN_RUN = 8 };
 enum reduction { REDUCE_MEAN, REDUCE_MINIMUM, REDUCE_MAXIMUM };
 
 /* The images have the size and the channels of the node's input. */
@@ -28,22 +28,25 @@ static inline ph_shape finer_input(ph_node *node)
     return shape;
 }
 
+/* A `column_group` of 0 leaves it to the host. */
 static inline void plan_separable(ph_node *node, struct separable filter, const char *along_rows,
-                                  const char *down_columns, ph_shape between, ph_binding setting)
+                                  const char *down_columns, int32_t column_group, ph_shape between,
+                                  ph_binding setting)
 {
-    const int cell_width = between.format <= PH_FORMAT_R32I ? 4 : 1;
+    const int cell_pixels = between.format <= PH_FORMAT_R32I ? 4 : 1;
     ph_scratch(node, "rows", between);
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = along_rows,
-                        .grid = {ph_pieces(between.width, 4), between.height},
+                        .grid = {ph_pieces(between.width, 4 * ROW_MADE) * ROW_GROUP,
+                                 ph_pieces(between.height, cell_pixels)},
                         .group = {ROW_GROUP, 1},
                         .bind = {{"input", filter.input}, {"border", filter.border}, setting},
                     });
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = down_columns,
-                        .grid = {ph_pieces(between.width, cell_width),
+                        .grid = {ph_pieces(between.width, cell_pixels),
                                  ph_pieces(between.height, COLUMN_RUN)},
-                        .group = {COLUMN_GROUP, COLUMN_GROUP},
+                        .group = {column_group, column_group},
                         .bind = {{"output", filter.output}, {"border", filter.border}, setting},
                     });
 }
@@ -52,13 +55,13 @@ static inline void plan_box(ph_node *node, struct separable filter, enum reducti
 {
     const ph_shape between =
         reduction == REDUCE_MEAN ? finer_input(node) : ph_shape_of(node, "input");
-    plan_separable(node, filter, "box_rows", "box_columns", between,
+    plan_separable(node, filter, "box_rows", "box_columns", COLUMN_GROUP, between,
                    (ph_binding){"reduction", ph_constant_int(node, (int32_t)reduction)});
 }
 
 static inline void plan_weighted(ph_node *node, struct separable filter, ph_resource *sigma)
 {
-    plan_separable(node, filter, "weigh_rows", "weigh_columns", finer_input(node),
+    plan_separable(node, filter, "weigh_rows", "weigh_columns", 0, finer_input(node),
                    (ph_binding){"sigma", sigma});
 }
 

@@ -2,76 +2,91 @@
  * weight_at(distance, radius, sigma). */
 #include "separable.cl"
 
-#define LOADS_AT_ONCE 2
-
-/* Weights for distances up to this far past the reach are there, and zero. */
-#define MARGIN (COLUMN_RUN + LOADS_AT_ONCE)
-#define WEIGHT_COUNT (2 * (MAX_REACH + MARGIN) + 1)
-
 /* Returns the place of the weight for distance 0. Valid after a barrier. */
 local const float *fill_weights(local float *weights, int reach, int radius, float sigma)
 {
-    local float *centre = weights + reach + MARGIN;
-    FOR_SHARE (distance, reach + MARGIN + 1)
-        centre[distance] = centre[-distance] =
-            distance <= reach ? weight_at(distance, radius, sigma) : 0;
+    local float *centre = weights + reach;
+    FOR_SHARE (distance, reach + 1)
+        centre[distance] = centre[-distance] = weight_at(distance, radius, sigma);
     return centre;
 }
 
+/* The sums for `count` cells in a line, which share a window that slides along them. */
+typedef struct {
+    float4 window[COLUMN_RUN], sums[COLUMN_RUN];
+    float total; /* of the weights */
+    int count;
+} Run;
+
+/* With the window filled, at the first tap. */
+void start_sums(Run *run, float weight)
+{
+    FOR_RUN (i, COLUMN_RUN)
+        if (i < run->count)
+            run->sums[i] = run->window[i] * weight;
+    run->total = weight;
+}
+
+/* The window is a ring, in which `cell` replaces the oldest. */
+void add_tap(Run *run, int oldest, float4 cell, float weight)
+{
+    run->window[oldest] = cell;
+    FOR_RUN (i, COLUMN_RUN)
+        if (i < run->count)
+            run->sums[i] =
+                fma(run->window[(oldest + 1 + i) % run->count], (float4)(weight), run->sums[i]);
+    run->total += weight;
+}
+
+/* The taps after the first, two at a time so that their loads overlap. `oldest` is a constant once
+ * this is unrolled, which keeps the ring in registers. */
+#define FOR_TAPS(tap, oldest, reach, count)                                                        \
+    for (int lap = 1 - (reach); lap < (reach); lap += (count))                                     \
+        FOR_RUN (pair, (count) / 2)                                                                \
+            if (lap + 2 * pair < (reach))                                                          \
+    UNROLL for (int oldest = 2 * pair, tap = lap + oldest; oldest < 2 * pair + 2; oldest++, tap++)
+
 kernel void weigh_rows(Source input, Image rows, int radius, float sigma, int border)
 {
-    local Value tile[4][ROW_QUADS];
-    local float all_weights[WEIGHT_COUNT];
+    local float4 tile[4][ROW_QUADS];
+    local float all_weights[2 * MAX_REACH + 1];
     const int reach = min(reach_of(radius, sigma), MAX_REACH);
     const int margin = (reach + 3) / 4;
     local const float *weights = fill_weights(all_weights, reach, radius, sigma);
     LOAD_ROW(tile, input, margin, border)
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int x = get_global_id(0) * 4;
-    if (x >= input.width)
+    if (!has_cells(input))
         return;
-    const int own = get_local_id(0) + margin;
-    Value sums[4] = {0};
-    float total = 0;
-    for (int quad = -margin; quad <= margin; quad++) {
-        FOR_PIXELS (i, 4) {
-            const Value value = tile[i][own + quad];
-            total += weights[4 * quad + i];
-            FOR_PIXELS (result, 4)
-                sums[result] = fma(value, (Value)(weights[4 * quad + i - result]), sums[result]);
-        }
-    }
-    Quad pixels;
-    FOR_PIXELS (i, 4)
-        pixels.at[i] = PIXEL_OF(sums[i] * (1 / total));
-    write_row_quad(rows, x, get_global_id(1), pixels);
+    Run run = {.count = 4};
+    FOR_RUN (i, 4)
+        run.window[i] = cell_beside(tile, margin, i - reach);
+    start_sums(&run, weights[-reach]);
+    FOR_TAPS (tap, oldest, reach, 4)
+        add_tap(&run, oldest, cell_beside(tile, margin, tap + 3), weights[tap]);
+    write_cells(rows, run.sums, 1 / run.total);
 }
 
 kernel void weigh_columns(const Image rows, Sink output, int radius, float sigma, int border)
 {
-    local float all_weights[WEIGHT_COUNT];
-    local int all_lines[LINE_COUNT(MAX_REACH)];
+    local float all_weights[2 * MAX_REACH + 1];
+    local int all_lines[MOST_LINES];
     const int reach = min(reach_of(radius, sigma), MAX_REACH);
     local const float *weights = fill_weights(all_weights, reach, radius, sigma);
     local const int *lines = list_lines(all_lines, rows, reach, border) + reach;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int x = get_global_id(0) * CELL_WIDTH;
+    const int x = get_global_id(0) * CELL_PIXELS;
     const int y = get_global_id(1) * COLUMN_RUN;
     if (!is_inside(rows, x, y))
         return;
-    float4 sums[COLUMN_RUN] = {0};
-    float total = 0;
-    for (int first = -reach; first < reach + COLUMN_RUN; first += LOADS_AT_ONCE) {
-        FOR_RUN (i, LOADS_AT_ONCE) {
-            const float4 cell = read_cell(rows, x, lines[first + i]);
-            total += weights[first + i];
-            FOR_RUN (result, COLUMN_RUN)
-                sums[result] = fma(cell, (float4)(weights[first + i - result]), sums[result]);
-        }
-    }
+    Run run = {.count = COLUMN_RUN};
+    FOR_RUN (i, COLUMN_RUN)
+        run.window[i] = read_cell(rows, x, lines[i - reach]);
+    start_sums(&run, weights[-reach]);
+    FOR_TAPS (tap, oldest, reach, COLUMN_RUN)
+        add_tap(&run, oldest, read_cell(rows, x, lines[tap + COLUMN_RUN - 1]), weights[tap]);
     FOR_RUN (i, COLUMN_RUN)
         if (y + i < rows.height)
-            EMIT_CELL(output, x, y + i, sums[i] * (1 / total));
+            EMIT_CELL(output, x, y + i, run.sums[i] * (1 / run.total));
 }

@@ -1,7 +1,7 @@
 /* Bay, Ess, Tuytelaars and Van Gool, "Speeded-up robust features (SURF)", 2008. */
 #define INTEGRAL_TYPE uint
+#include "../../filter/integral.cl"
 #include "hessian.cl"
-#include "integral.cl"
 
 #include "describe.cl"
 

@@ -10,6 +10,7 @@
 
 #define TILE_QUADS (GROUP * RUN / 4 + 2)
 #define TILE_ROWS (GROUP * RUN_ROWS + 4)
+#define LOADS ((TILE_ROWS * TILE_QUADS - 1) / (GROUP * GROUP) + 1) /* quads a work-item */
 
 /* 8-bit images are taken in levels, in which all that follows is exact. */
 #define UNIT (INPUT_FORMAT == FORMAT_R8 ? 255.0f : 1.0f)
@@ -63,14 +64,37 @@ float size_limit(float threshold, int norm)
     return norm == NORM_L2 ? limit * limit : limit;
 }
 
+/* The quad from `left` on, given the nearest one that starts inside the row. */
+float4 repeat_ends(float4 nearest, int left, int width)
+{
+    if (left >= 0 && left + 4 <= width)
+        return nearest;
+    const int last = left < 0 ? 0 : (width - 1) % 4;
+    const float end = last == 0   ? nearest.x
+                      : last == 1 ? nearest.y
+                      : last == 2 ? nearest.z
+                                  : nearest.w;
+    return as_uint4(left + (int4)(0, 1, 2, 3)) < (uint)width ? nearest : end;
+}
+
 kernel void find_ridges(Source input, Image weak, Image strong, float low, float high, int norm)
 {
-    local float4 tile[TILE_ROWS * TILE_QUADS];
-    FOR_SHARE (job, TILE_ROWS * TILE_QUADS) {
-        const int left = (int)get_group_id(0) * GROUP * RUN + 4 * (job % TILE_QUADS - 1);
-        const int line = (int)get_group_id(1) * GROUP * RUN_ROWS + job / TILE_QUADS - 2;
-        FETCH_BORDERED_QUAD(pixels, input, left, line, BORDER_REPLICATE)
-        tile[job] = UNIT > 1 ? fma(greys_of(pixels), UNIT, WHOLE) - WHOLE : greys_of(pixels);
+    local float4 tile[LOADS * GROUP * GROUP];
+    const int2 origin =
+        (int2)((int)get_group_id(0) * GROUP * RUN - 4, (int)get_group_id(1) * GROUP * RUN_ROWS - 2);
+    /* With no branch for the border, all of a work-item's loads are under way at once. */
+    const int own = get_local_id(1) * GROUP + get_local_id(0);
+    float4 loaded[LOADS];
+    FOR_RUN (load, LOADS) {
+        const int job = load * GROUP * GROUP + own;
+        const int2 at = origin + (int2)(4 * (job % TILE_QUADS), job / TILE_QUADS);
+        loaded[load] = greys_of(fetch_quad(input, clamp(at.x, 0, (input.width - 1) & ~3),
+                                           clamp(at.y, 0, input.height - 1)));
+    }
+    FOR_RUN (load, LOADS) {
+        const int job = load * GROUP * GROUP + own;
+        const float4 values = UNIT > 1 ? fma(loaded[load], UNIT, WHOLE) - WHOLE : loaded[load];
+        tile[job] = repeat_ends(values, origin.x + 4 * (job % TILE_QUADS), input.width);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -1,1 +1,1 @@
-#include "integral.cl"
+#include "../integral.cl"

@@ -1,10 +1,12 @@
-/* Each work-item finds four medians side by side, from a tile with a plane for each channel. */
+/* Each work-item finds four medians side by side in two rows, from a tile with a plane for each
+ * channel. */
 #include "../tile.cl"
 #include "select.cl"
 
 #define MAX_RADIUS 10
 #define TILE_WIDTH 32 /* as in node.json */
 #define TILE_HEIGHT 16
+#define ROWS_APART (TILE_HEIGHT / 2)
 #define PITCH (TILE_WIDTH + 2 * MAX_RADIUS + 1) /* odd, so that rows start in different banks */
 #define PLANE (PITCH * (TILE_HEIGHT + 2 * MAX_RADIUS))
 
@@ -33,14 +35,20 @@ kernel void median(Source input, Sink output, int radius, int border)
     if (!is_inside(input, corner.x + own.x, corner.y + own.y))
         return;
     /* Channels are shifted in from the last, so that the loop needs no array. */
-    Quad pixels = quad_of((float4)(0, 1, 0, 0));
+    Quad results[2] = {quad_of((float4)(0, 1, 0, 0)), quad_of((float4)(0, 1, 0, 0))};
     _Pragma("unroll 1") for (int channel = INPUT_CHANNELS - 1; channel >= 0; channel--)
     {
-        const Quad medians = quad_from_greys(
-            four_medians(tile + channel * PLANE + own.y * PITCH + own.x, PITCH, radius));
-        FOR_PIXELS (i, 4)
-            pixels.at[i] =
-                INPUT_CHANNELS == 1 ? medians.at[i] : (float4)(medians.at[i].x, pixels.at[i].xyz);
+        const float8 both = eight_medians(tile + channel * PLANE + own.y * PITCH + own.x,
+                                          ROWS_APART * PITCH, PITCH, radius);
+        FOR_RUN (row, 2) {
+            const Quad medians = quad_from_greys(row ? both.hi : both.lo);
+            FOR_PIXELS (i, 4)
+                results[row].at[i] = INPUT_CHANNELS == 1
+                                         ? medians.at[i]
+                                         : (float4)(medians.at[i].x, results[row].at[i].xyz);
+        }
     }
-    emit_quad(output, corner.x + own.x, corner.y + own.y, pixels);
+    FOR_RUN (row, 2)
+        if (corner.y + own.y + row * ROWS_APART < input.height)
+            emit_quad(output, corner.x + own.x, corner.y + own.y + row * ROWS_APART, results[row]);
 }

@@ -1,19 +1,53 @@
-/* The medians of four squares side by side. `corner` is the first one's upper left pixel. */
+/* The medians of four squares side by side, in two rows: the low half of a float8 is those from the
+ * upper left pixel `corner` on, and the high half those from `corner + apart`. */
 
-void order(float *low, float *high)
+/* A pixel from each row. Hopper and later GPUs compare two levels in one instruction. */
+#if NVIDIA_GENERATION >= 9 && (INPUT_FORMAT == FORMAT_R8 || INPUT_FORMAT == FORMAT_RGBA8)
+typedef uint Pair;
+
+Pair pair_of(float2 values)
 {
-    const float least = fmin(*low, *high);
-    *high = fmax(*low, *high);
+    return shorts_of_wholes(fma(values, 255, WHOLE));
+}
+
+float2 values_of(Pair pair)
+{
+    return from_wholes(wholes_of_shorts(pair).xyxy, 255).xy;
+}
+
+Pair lesser(Pair a, Pair b)
+{
+    __asm__("min.u16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+}
+
+Pair greater(Pair a, Pair b)
+{
+    __asm__("max.u16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+}
+#else
+typedef float2 Pair;
+#define pair_of(values) (values)
+#define values_of(pair) (pair)
+#define lesser fmin
+#define greater fmax
+#endif
+
+void order(Pair *low, Pair *high)
+{
+    const Pair least = lesser(*low, *high);
+    *high = greater(*low, *high);
     *low = least;
 }
 
-float middle_of_three(float a, float b, float c)
+Pair middle_of_three(Pair a, Pair b, Pair c)
 {
-    return fmax(fmin(a, b), fmin(fmax(a, b), c));
+    return greater(lesser(a, b), lesser(greater(a, b), c));
 }
 
 /* Sorting networks for 3 and 5 values. The compiler drops the steps whose results go unused. */
-void sort_few(float *values, int count)
+void sort_few(Pair *values, int count)
 {
     if (count == 3) {
         order(values, values + 1), order(values + 1, values + 2), order(values, values + 1);
@@ -28,40 +62,45 @@ void sort_few(float *values, int count)
 
 /* Once a square's columns and then its rows are sorted, three values can be its median: the middle
  * one of the rising diagonal, the greatest just above that, and the least just below. */
-float median_of_sorted(float square[5][5], int side)
+Pair median_of_sorted(Pair square[5][5], int side)
 {
-    float diagonal[5];
+    Pair diagonal[5];
     FOR_RUN (i, 5)
         if (i < side)
             diagonal[i] = square[i][side - 1 - i];
     sort_few(diagonal, side);
     if (side == 3)
         return diagonal[1];
-    const float above = fmax(fmax(square[0][3], square[1][2]), fmax(square[2][1], square[3][0]));
-    const float below = fmin(fmin(square[1][4], square[2][3]), fmin(square[3][2], square[4][1]));
+    const Pair above =
+        greater(greater(square[0][3], square[1][2]), greater(square[2][1], square[3][0]));
+    const Pair below =
+        lesser(lesser(square[1][4], square[2][3]), lesser(square[3][2], square[4][1]));
     return middle_of_three(above, diagonal[2], below);
 }
 
 /* `side` is a constant, 3 or 5. The squares share their sorted columns. */
-float4 medians_by_network(local const float *corner, int pitch, int side)
+float8 medians_by_network(local const float *corner, int apart, int pitch, int side)
 {
-    float columns[5 + 3][5];
+    Pair columns[5 + 3][5];
     FOR_RUN (x, 5 + 3) {
-        FOR_RUN (y, 5)
-            columns[x][y] = x < side + 3 && y < side ? corner[y * pitch + x] : 0;
+        FOR_RUN (y, 5) {
+            const int at = x < side + 3 && y < side ? y * pitch + x : 0;
+            columns[x][y] = pair_of((float2)(corner[at], corner[at + apart]));
+        }
         sort_few(columns[x], side);
     }
-    float medians[4];
+    float2 medians[4];
     FOR_PIXELS (i, 4) {
-        float square[5][5];
+        Pair square[5][5];
         FOR_RUN (y, 5) {
             FOR_RUN (x, 5)
                 square[y][x] = columns[i + x][y];
             sort_few(square[y], side);
         }
-        medians[i] = median_of_sorted(square, side);
+        medians[i] = values_of(median_of_sorted(square, side));
     }
-    return (float4)(medians[0], medians[1], medians[2], medians[3]);
+    const float8 both = (float8)(medians[0], medians[1], medians[2], medians[3]);
+    return (float8)(both.even, both.odd);
 }
 
 /* Keys are whole numbers in the order of the values: levels, or a float's bits rearranged. */
@@ -94,12 +133,14 @@ float4 medians_by_bisection(local const float *corner, int pitch, int side)
     return value_of_key(key);
 }
 
-float4 four_medians(local const float *corner, int pitch, int radius)
+float8 eight_medians(local const float *corner, int apart, int pitch, int radius)
 {
     switch (radius) {
-    case 0: return vload4(0, corner);
-    case 1: return medians_by_network(corner, pitch, 3);
-    case 2: return medians_by_network(corner, pitch, 5);
-    default: return medians_by_bisection(corner, pitch, 2 * radius + 1);
+    case 0: return (float8)(vload4(0, corner), vload4(0, corner + apart));
+    case 1: return medians_by_network(corner, apart, pitch, 3);
+    case 2: return medians_by_network(corner, apart, pitch, 5);
+    default:
+        return (float8)(medians_by_bisection(corner, pitch, 2 * radius + 1),
+                        medians_by_bisection(corner + apart, pitch, 2 * radius + 1));
     }
 }

@@ -1,4 +1,4 @@
-/* Integral images, in three launches that plan_integral() of nodes/filter/integral.h declares.
+/* Integral images, in three launches that plan_integral() of integral.h declares.
  *
  * The result is one pixel wider and higher than the image. At (x, y) it holds the sum of all that
  * is above and to the left: of levels (0..255, 0..65535) where the format has them, else of floats.
@@ -14,14 +14,15 @@
 #define INTEGRAL_PASTE(a, b) a##b
 #define INTEGRAL_JOIN(a, b) INTEGRAL_PASTE(a, b)
 #define INTEGRAL_FOUR INTEGRAL_JOIN(INTEGRAL_TYPE, 4)
+#define INTEGRAL_CONVERT INTEGRAL_JOIN(convert_, INTEGRAL_FOUR)
 
 /* The sum of the pixels from (left, top) up to, but without, (right, bottom). */
 #define INTEGRAL_BOX(type, sums, left, top, right, bottom)                                         \
     (ROW(type, sums, bottom)[right] - ROW(type, sums, bottom)[left] -                              \
      ROW(type, sums, top)[right] + ROW(type, sums, top)[left])
 
-/* One channel of four pixels from `x` on, with zeros past the right edge. */
-float4 integral_terms(Image image, int x, int y, int channel)
+/* What one channel of four pixels from `x` on adds. Past the right edge that is garbage. */
+INTEGRAL_FOUR integral_terms(Image image, int x, int y, int channel, bool squared)
 {
     Quad quad = read_pixels(image, x, y, 4);
     FOR_PIXELS (i, is_grey(image.format) ? 0 : 4) {
@@ -29,18 +30,20 @@ float4 integral_terms(Image image, int x, int y, int channel)
         quad.at[i].x = channel & 1 ? pair.y : pair.x;
     }
     const float top = top_level(image.format);
-    const float4 terms = top > 0 ? fma(greys_of(quad), top, WHOLE) - WHOLE : greys_of(quad);
-    return x + (int4)(0, 1, 2, 3) < image.width ? terms : (float4)(0);
+    const INTEGRAL_FOUR terms = top > 0 ? INTEGRAL_CONVERT(to_levels(greys_of(quad), top))
+                                        : INTEGRAL_CONVERT(greys_of(quad));
+    return squared ? terms * terms : terms;
 }
 
-/* Adds the first `count` rows of a band to the sums of four columns. */
-#define INTEGRAL_ADD_ROWS(columns, x, band, count)                                                 \
-    UNROLL for (int row = 0; row < INTEGRAL_BAND; row++) if (row < (count))                        \
-    {                                                                                              \
-        const INTEGRAL_FOUR terms = INTEGRAL_JOIN(convert_, INTEGRAL_FOUR)(                        \
-            integral_terms(image, x, (band)*INTEGRAL_BAND + row, channel));                        \
-        columns += squared ? terms * terms : terms;                                                \
-    }
+/* The sums of four columns over the first `count` rows of a band: a multiple of 4. */
+INTEGRAL_FOUR integral_columns(Image image, int x, int band, int count, int channel, bool squared)
+{
+    INTEGRAL_FOUR columns = 0;
+    UNROLL for (int first = 0; first < INTEGRAL_BAND; first += 4) if (first < count)
+        FOR_PIXELS (row, 4) columns +=
+        integral_terms(image, x, band * INTEGRAL_BAND + first + row, channel, squared);
+    return columns;
+}
 
 kernel void integral_bands(const Image image, Image bands, int channel, bool squared)
 {
@@ -50,7 +53,7 @@ kernel void integral_bands(const Image image, Image bands, int channel, bool squ
         return;
     INTEGRAL_FOUR columns = 0;
     if ((band + 1) * INTEGRAL_BAND <= image.height)
-        INTEGRAL_ADD_ROWS(columns, 4 * quad, band, INTEGRAL_BAND)
+        columns = integral_columns(image, 4 * quad, band, INTEGRAL_BAND, channel, squared);
     vstore4(columns, quad, ROW(INTEGRAL_TYPE, bands, band));
 }
 
@@ -77,49 +80,70 @@ kernel void integral_above(const Image image, const Image bands, Image above)
     }
 }
 
-/* A group makes one row: it completes the columns' sums, and adds them up from the left. */
+/* Makes each of four numbers the sum up to it. Those from `count` on are left out. */
+INTEGRAL_FOUR integral_running(INTEGRAL_FOUR four, int count)
+{
+    four.y = four.x + (count > 1 ? four.y : 0);
+    four.z = four.y + (count > 2 ? four.z : 0);
+    four.w = four.z + (count > 3 ? four.w : 0);
+    return four;
+}
+
+void integral_store(Image sums, int x, int y, INTEGRAL_FOUR four)
+{
+    if (!is_inside(sums, x, y))
+        return;
+    if (sums.format == FORMAT_R32I)
+        ROW(uint4, sums, y)[x / 4] = convert_uint4(four);
+    if (sums.format == FORMAT_R32F)
+        ROW(float4, sums, y)[x / 4] = convert_float4(four);
+    if (sums.format == FORMAT_RG32F)
+        ROW(ulong2, sums, y)[x / 2] = convert_ulong2(four.xy);
+    if (sums.format == FORMAT_RG32F && x + 2 < sums.width)
+        ROW(ulong2, sums, y)[x / 2 + 1] = convert_ulong2(four.zw);
+}
+
+/* A group makes four rows: it completes the columns' sums, and adds them up from the left. What its
+ * work-items hand to each other has a number for each row. */
 kernel void integral_rows(const Image image, const Image above, Image sums, int channel,
                           bool squared)
 {
-    local INTEGRAL_TYPE quads[INTEGRAL_SEGMENT * INTEGRAL_SEGMENT], segments[INTEGRAL_SEGMENT];
+    local INTEGRAL_FOUR quads[INTEGRAL_SEGMENT * INTEGRAL_SEGMENT], segments[INTEGRAL_SEGMENT];
     const int own = get_local_id(0);
     const int segment = own / INTEGRAL_SEGMENT;
-    const int y = get_global_id(1);
-    INTEGRAL_TYPE carry = 0;
+    const int y = get_global_id(1) * 4;
+    INTEGRAL_FOUR carry = 0;
     for (int start = 0; start < sums.width; start += 4 * INTEGRAL_SEGMENT * INTEGRAL_SEGMENT) {
         const int x = start + 4 * own;
-        INTEGRAL_FOUR columns = 0;
+        INTEGRAL_FOUR rows[4] = {0};
         if (x < image.width) {
-            columns = vload4(x / 4, ROW(INTEGRAL_TYPE, above, y / INTEGRAL_BAND));
-            columns.y = x + 1 < image.width ? columns.y : 0;
-            columns.z = x + 2 < image.width ? columns.z : 0;
-            columns.w = x + 3 < image.width ? columns.w : 0;
-            INTEGRAL_ADD_ROWS(columns, x, y / INTEGRAL_BAND, y % INTEGRAL_BAND)
+            INTEGRAL_FOUR columns =
+                vload4(x / 4, ROW(INTEGRAL_TYPE, above, y / INTEGRAL_BAND)) +
+                integral_columns(image, x, y / INTEGRAL_BAND, y % INTEGRAL_BAND, channel, squared);
+            FOR_PIXELS (row, 4) {
+                rows[row] = integral_running(columns, image.width - x);
+                columns +=
+                    integral_terms(image, x, min(y + row, image.height - 1), channel, squared);
+            }
         }
-        columns.y += columns.x, columns.z += columns.y, columns.w += columns.z;
-        quads[own] = columns.w;
+        quads[own] = (INTEGRAL_FOUR)(rows[0].w, rows[1].w, rows[2].w, rows[3].w);
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        INTEGRAL_TYPE left = 0;
-        UNROLL for (int i = 0; i < INTEGRAL_SEGMENT - 1; i++) left +=
-            i < own % INTEGRAL_SEGMENT ? quads[segment * INTEGRAL_SEGMENT + i] : 0;
+        INTEGRAL_FOUR left = 0;
+        UNROLL for (int i = 0; i < INTEGRAL_SEGMENT - 1; i++) if (i < own % INTEGRAL_SEGMENT)
+            left += quads[segment * INTEGRAL_SEGMENT + i];
         if (own % INTEGRAL_SEGMENT == INTEGRAL_SEGMENT - 1)
-            segments[segment] = left + columns.w;
+            segments[segment] = left + quads[own];
         barrier(CLK_LOCAL_MEM_FENCE);
 
         UNROLL for (int i = 0; i < INTEGRAL_SEGMENT; i++)
         {
-            left += i == segment ? carry : 0;
+            if (i == segment)
+                left += carry;
             carry += segments[i];
         }
-        const INTEGRAL_FOUR result = left + (INTEGRAL_FOUR)(0, columns.xyz);
-        if (x < sums.width && sums.format == FORMAT_R32I)
-            ROW(uint4, sums, y)[x / 4] = convert_uint4(result);
-        if (x < sums.width && sums.format == FORMAT_R32F)
-            ROW(float4, sums, y)[x / 4] = convert_float4(result);
-        if (x < sums.width && sums.format == FORMAT_RG32F)
-            ROW(ulong2, sums, y)[x / 2] = convert_ulong2(result.xy);
-        if (x + 2 < sums.width && sums.format == FORMAT_RG32F)
-            ROW(ulong2, sums, y)[x / 2 + 1] = convert_ulong2(result.zw);
+        const INTEGRAL_TYPE lefts[4] = {left.x, left.y, left.z, left.w};
+        FOR_PIXELS (row, 4)
+            integral_store(sums, x, y + row, lefts[row] + (INTEGRAL_FOUR)(0, rows[row].xyz));
     }
 }
