@@ -7,7 +7,7 @@ ph_status command_tune(const struct options *options)
 {
     ph_context *context = NULL;
     ph_device_info device;
-    ph_tuning tuning;
+    ph_tuning tuning = {0};
     ph_status status = ph_context_create(&(ph_context_desc){.device = options->device}, &context);
     if (status == PH_OK)
         status = ph_context_device(context, &device);

@@ -198,9 +198,9 @@ struct plan_request {
     const struct port_request *ports; /* one for each of the network's */
     const struct outlet_request *outlets;
     int outlet_count;
-    struct launch_shape launch; /* may be zero for a plan that is not to run */
     bool fuse;
-    bool shapes_only; /* stop after inference */
+    bool shapes_only;           /* stop after inference */
+    struct launch_shape launch; /* may be zero for a plan that is not to run */
 };
 
 ph_status plan_create(const struct plan_request *request, struct plan **plan);

@@ -29,7 +29,7 @@ static struct plan *plan_document(struct registry *registry, cJSON *document, bo
         {{PH_TYPE_IMAGE, PH_FORMAT_R8, 67, 35, NULL}, {.format = PH_FORMAT_R8}},
     };
     struct outlet_request outlets[64];
-    struct plan_request request = {NULL, ports, outlets, 0, fuse, shapes_only};
+    struct plan_request request = {NULL, ports, outlets, 0, fuse, .shapes_only = shapes_only};
     struct plan *plan = NULL;
     error_clear();
     if (network_create(
