@@ -125,15 +125,15 @@ uint links_of(uint3 row, uint3 row_above, int direction, bool has_diagonals)
 /* ---- Within a tile ------------------------------------------------------------------------- */
 
 /* The tile's words have zeros above them and on both sides. */
-#define TILE_PITCH (COMPONENT_TILE_WORDS + 2)
-#define TILE_WORDS (COMPONENT_TILE_WORDS * COMPONENT_TILE_ROWS)
-#define TILE_ROW_RUNS (COMPONENT_TILE_WORDS * RUNS_IN_WORD)
-#define TILE_RUNS (COMPONENT_TILE_ROWS * TILE_ROW_RUNS)
+#define JOIN_PITCH (COMPONENT_TILE_WORDS + 2)
+#define JOIN_WORDS (COMPONENT_TILE_WORDS * COMPONENT_TILE_ROWS)
+#define JOIN_ROW_RUNS (COMPONENT_TILE_WORDS * RUNS_IN_WORD)
+#define JOIN_RUNS (COMPONENT_TILE_ROWS * JOIN_ROW_RUNS)
 
 int tile_run_at(local const uint *words, int2 pixel)
 {
-    const uint word = words[(pixel.y + 1) * TILE_PITCH + (pixel.x >> 5) + 1];
-    return pixel.y * TILE_ROW_RUNS + (start_in_word(word, pixel.x) >> 1);
+    const uint word = words[(pixel.y + 1) * JOIN_PITCH + (pixel.x >> 5) + 1];
+    return pixel.y * JOIN_ROW_RUNS + (start_in_word(word, pixel.x) >> 1);
 }
 
 /* Points a run at its root. Work-items on one long path halve it for each other. */
@@ -164,26 +164,26 @@ void unite_in_tile(volatile local int *tile, int one, int other)
 kernel void join_tiles(const Image bits, const Image seeds, int has_seeds, int has_diagonals,
                        global int *parents)
 {
-    local uint words[(COMPONENT_TILE_ROWS + 1) * TILE_PITCH];
-    local int tile[TILE_RUNS];
-    local ushort2 links[2 * TILE_RUNS]; /* those between two rows never cross or repeat */
+    local uint words[(COMPONENT_TILE_ROWS + 1) * JOIN_PITCH];
+    local int tile[JOIN_RUNS];
+    local ushort2 links[2 * JOIN_RUNS]; /* those between two rows never cross or repeat */
     local int link_count;
     const int own = get_local_id(1) * get_local_size(0) + get_local_id(0);
-    const int part = own / TILE_WORDS;
+    const int part = own / JOIN_WORDS;
     const int2 corner =
         (int2)(get_group_id(0) * COMPONENT_TILE_WORDS, get_group_id(1) * COMPONENT_TILE_ROWS);
-    const int2 place = (int2)(own % COMPONENT_TILE_WORDS, own % TILE_WORDS / COMPONENT_TILE_WORDS);
-    const int first_run = place.y * TILE_ROW_RUNS + place.x * RUNS_IN_WORD;
+    const int2 place = (int2)(own % COMPONENT_TILE_WORDS, own % JOIN_WORDS / COMPONENT_TILE_WORDS);
+    const int first_run = place.y * JOIN_ROW_RUNS + place.x * RUNS_IN_WORD;
     const int column = corner.x + place.x, y = corner.y + place.y;
     const uint word = word_at(bits, column, y);
     const uint seeded = has_seeds ? word_at(seeds, column, y) : 0;
     const uint starts = run_starts(word) & 0xFFu << 8 * part;
-    local uint *centre = words + (place.y + 1) * TILE_PITCH + place.x + 1;
+    local uint *centre = words + (place.y + 1) * JOIN_PITCH + place.x + 1;
     if (part == 0)
         *centre = word;
     if (part == 1)
         centre[place.x == 0 ? -1 : 1] = 0;
-    if (own < TILE_PITCH)
+    if (own < JOIN_PITCH)
         words[own] = 0;
     if (own == 0)
         link_count = 0;
@@ -193,13 +193,13 @@ kernel void join_tiles(const Image bits, const Image seeds, int has_seeds, int h
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const uint linked =
-        links_of(vload3(0, centre - 1), vload3(0, centre - 1 - TILE_PITCH), part, has_diagonals);
+        links_of(vload3(0, centre - 1), vload3(0, centre - 1 - JOIN_PITCH), part, has_diagonals);
     int next = linked ? atomic_add(&link_count, popcount(linked)) : 0;
     FOR_BITS (bit, linked)
         links[next++] = (ushort2)(32 * place.x + bit, 4 * place.y + part);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (int i = own; i < link_count; i += 4 * TILE_WORDS) {
+    for (int i = own; i < link_count; i += 4 * JOIN_WORDS) {
         const int2 pixel = (int2)(links[i].x, links[i].y / 4);
         const int run = tile_run_at(words, pixel);
         const int earlier = tile_run_at(words, pixel + link_step(links[i].y % 4));
@@ -207,10 +207,10 @@ kernel void join_tiles(const Image bits, const Image seeds, int has_seeds, int h
         atomic_min(tile + run, earlier);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int i = own; i < link_count; i += 4 * TILE_WORDS)
+    for (int i = own; i < link_count; i += 4 * JOIN_WORDS)
         flatten_in_tile(tile, links[i].x);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int i = own; i < link_count; i += 4 * TILE_WORDS)
+    for (int i = own; i < link_count; i += 4 * JOIN_WORDS)
         unite_in_tile(tile, tile[links[i].x], tile[links[i].y]);
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -218,8 +218,8 @@ kernel void join_tiles(const Image bits, const Image seeds, int has_seeds, int h
         const int root = flatten_in_tile(tile, first_run + start / 2);
         parents[run_from(bits, 32 * column + start, y)] =
             root == SEEDED ? SEEDED
-                           : run_from(bits, 32 * corner.x, corner.y + root / TILE_ROW_RUNS) +
-                                 root % TILE_ROW_RUNS;
+                           : run_from(bits, 32 * corner.x, corner.y + root / JOIN_ROW_RUNS) +
+                                 root % JOIN_ROW_RUNS;
     }
 }
 

@@ -16,6 +16,7 @@ from support import (
     assert_close,
     assert_same,
     chain,
+    execute,
     noise,
     open_graph,
     run,
@@ -213,3 +214,11 @@ def test_names_stay_text_in_programs_and_in_dot():
     assert graph(image=np.uint8([[5]]))["output"].tolist() == [[250]]
     assert "#error" not in graph.plan("source")
     assert json.dumps(name.replace("/", ""))[:-1] in graph.plan("dot")
+
+
+def test_no_node_redefines_a_macro_of_the_kernels_that_it_includes():
+    """A shared kernel's body comes after the node's own code, so it would get the wrong one."""
+    for node in pinhole.Context().nodes:
+        with open_graph(node) as graph:
+            for program in graph.plan("source").split("#define INLINE "):
+                execute("cpp", "-Werror", "-nostdinc", input=program.encode())
