@@ -58,8 +58,9 @@ static struct buffer *take_from_pool(struct pool *pool, size_t bytes)
 static void give_buffer(struct compiler *compiler, struct resource *resource, struct pool *pool)
 {
     const size_t bytes = (size_t)shape_planes(&resource->shape).bytes;
-    struct buffer *buffer =
-        resource->storage == STORAGE_TEMPORARY ? take_from_pool(pool, bytes) : NULL;
+    const bool may_share =
+        resource->storage == STORAGE_TEMPORARY && !compiler->request->keeps_buffers_apart;
+    struct buffer *buffer = may_share ? take_from_pool(pool, bytes) : NULL;
     if (!buffer) {
         buffer = NEW(compiler->arena, struct buffer, .index = compiler->plan->buffers.count);
         APPEND(compiler->arena, compiler->plan->buffers, buffer);

@@ -201,6 +201,7 @@ struct plan_request {
     bool fuse;
     bool shapes_only;           /* stop after inference */
     struct launch_shape launch; /* may be zero for a plan that is not to run */
+    bool keeps_buffers_apart;
 };
 
 ph_status plan_create(const struct plan_request *request, struct plan **plan);

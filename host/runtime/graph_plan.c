@@ -74,6 +74,7 @@ static ph_status make_plan(const ph_graph *graph, struct network *network, bool 
     struct planning planning = {graph, network, .request.shapes_only = shapes_only};
     planning.request.launch = graph->launch;
     planning.request.fuse = !(graph->flags & PH_GRAPH_NO_FUSE);
+    planning.request.keeps_buffers_apart = graph->flags & PH_GRAPH_NO_REUSE;
     bool has_stand_ins = false;
     EACH (input, network->ports)
         has_stand_ins |= needs_stand_in(graph, input);

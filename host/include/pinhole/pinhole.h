@@ -149,8 +149,9 @@ enum {
      * another kind of binding. Without this, the call that needs a new plan waits for it and
      * returns its error. */
     PH_GRAPH_LIVE = 1,
-    PH_GRAPH_NO_FUSE = 2, /* a pass for every operation; the pixels are the same */
-    PH_GRAPH_POISON = 4,  /* for tests: spoil each recycled buffer before it is used */
+    PH_GRAPH_NO_FUSE = 2,  /* a pass for every operation; the pixels are the same */
+    PH_GRAPH_POISON = 4,   /* for tests: spoil each recycled buffer before it is used */
+    PH_GRAPH_NO_REUSE = 8, /* for tests: recycle no buffer, so that a checker sees each overrun */
 };
 
 typedef struct ph_pass_time {

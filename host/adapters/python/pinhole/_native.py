@@ -18,7 +18,7 @@ from typing import Any
 
 BUSY = 1
 INPUTS, OUTPUTS, NODE_OUTPUTS = range(3)
-LIVE, NO_FUSE, POISON = 1, 2, 4
+LIVE, NO_FUSE, POISON, NO_REUSE = 1, 2, 4, 8
 
 
 class Error(Exception):

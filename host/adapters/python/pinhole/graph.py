@@ -43,11 +43,13 @@ class Graph:
         live: bool = False,
         fuse: bool = True,
         poison: bool = False,
+        reuse: bool = True,
         stand_in: str | None = None,
         on_pass: Callable[[int, str, str, float], object] | None = None,
     ) -> None:
         self.context = context or default_context()
         flags = native.LIVE * live | native.NO_FUSE * (not fuse) | native.POISON * poison
+        flags |= native.NO_REUSE * (not reuse)
         desc = native.GraphDesc(stand_in=encode(stand_in), flags=flags)
         if isinstance(source, dict):
             desc.json = encode(pins.value_text(source))
