@@ -16,6 +16,10 @@ ERROR, WARNING, ELEMENT = 2, 4, 1 << 15
 MINI_OBJECT_BYTES = 64  # what buffers and messages begin with
 
 
+class BusError(Exception):
+    pass
+
+
 class Buffer(ctypes.Structure):
     _fields_ = [
         ("header", ctypes.c_char * MINI_OBJECT_BYTES),
@@ -110,8 +114,8 @@ class Player:
 
     def _pull(self):
         while not (sample := call("gst_app_sink_try_pull_sample", self.sink, SECOND // 10)):
-            errors = self.messages(ERROR)
-            assert not errors, errors
+            if errors := self.messages(ERROR):
+                raise BusError("\n".join(errors))
         self.caps = call("gst_caps_to_string", call("gst_sample_get_caps", sample), gives=c_char_p)
         self.caps = dict(re.findall(r"([\w-]+)=\(\w+\)([^,]+)", self.caps.decode()))
         buffer = call("gst_sample_get_buffer", sample)

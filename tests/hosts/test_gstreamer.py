@@ -10,7 +10,7 @@ import time
 import numpy as np
 import pytest
 
-from hosts.gstreamer import ELEMENT, PLUGIN, SECOND, WARNING, Player, call
+from hosts.gstreamer import ELEMENT, PLUGIN, SECOND, WARNING, BusError, Player, call
 from support import (
     BUILD,
     assert_same,
@@ -85,25 +85,36 @@ def test_a_video_gives_the_commands_pixels(tool, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("middle", "status", "message"),
+    ("properties", "status", "message"),
     [
-        ("pinhole", 255, "set graph="),
-        ("pinhole graph=Invrt", 255, 'did you mean "Invert"?'),
-        ("pinhole graph=missing.json pins::sigma=2", 255, "missing.json: No such file"),
-        ("pinhole graph=Blur pins::radios=2", 1, 'no property "pins::radios"'),
-        ("pinhole graph=Resize pins::size=wide", 255, 'input "size" must be [x, y]'),
-        ("pinhole graph=Invert output=outptu", 255, 'did you mean "output"?'),
-        ("pinhole graph=Invert input=apply", 255, "video needs an image"),
-        ("pinhole graph=Invert device=abacus", 1, "no device matches"),
-        ("pinhole graph=Expression pins::expression=nonsense", 1, "nonsense"),
-        ("video/x-raw,width=40000,height=1 ! pinhole graph=Invert", 1, "32768"),
-        ("video/x-raw,width=64 ! pinhole graph=Resize ! video/x-raw,width=64", 1, "videoscale"),
-        ("video/x-raw,format=I420,colorimetry=bt2020 ! pinhole graph=Invert", 1, "videoconvert"),
+        ("", 255, "set graph="),
+        ("graph=Invrt", 255, 'did you mean "Invert"?'),
+        ("graph=missing.json pins::sigma=2", 255, "missing.json: No such file"),
+        ("graph=Blur pins::radios=2", 1, 'no property "pins::radios"'),
+        ("graph=Resize pins::size=wide", 255, 'input "size" must be [x, y]'),
+        ("graph=Invert output=outptu", 255, 'did you mean "output"?'),
+        ("graph=Invert input=apply", 255, "video needs an image"),
     ],
 )
-def test_errors_go_to_the_bus(tool, middle, status, message):
-    line = f"videotestsrc num-buffers=1 ! {middle} ! fakesink"
+def test_a_wrong_property_keeps_it_from_starting(tool, properties, status, message):
+    line = f"videotestsrc num-buffers=1 ! pinhole {properties} ! fakesink"
     assert message in tool("launch", line, status=status).stderr
+
+
+@pytest.mark.parametrize(
+    ("properties", "frame", "message"),
+    [
+        ("graph=Invert device=abacus", [GREY, "GRAY8"], "no device matches"),
+        ("graph=Expression pins::expression=nonsense", [GREY, "GRAY8"], "nonsense"),
+        ("graph=Invert", [np.zeros((1, 40000), np.uint8), "GRAY8"], "32768"),
+        ("graph=Resize ! video/x-raw,width=16", [GREY, "GRAY8"], "videoscale"),
+        ("graph=Invert", [GREY, "I420", (8, 8), ",colorimetry=bt2020"], "videoconvert"),
+    ],
+)
+def test_an_error_with_the_first_frame_goes_to_the_bus(properties, frame, message):
+    """Not through gst-launch, which can miss an error that comes before its main loop runs."""
+    with Player(properties) as player, pytest.raises(BusError, match=message):
+        player.push(*frame)
 
 
 def test_a_german_locale_changes_nothing(tool, tmp_path, german):
