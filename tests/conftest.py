@@ -13,13 +13,18 @@ os.environ["XDG_DATA_HOME"] = os.path.join(tempfile.gettempdir(), "pinhole-tests
 pytest.register_assert_rewrite("support")
 
 
+def pytest_configure():
+    import pinhole
+
+    # Khronos's loader cuts OCL_ICD_FILENAMES short in place, which would hide a GPU from children.
+    pinhole.devices()
+    os.environ.update(dict(os.environ))
+
+
 def pytest_report_header():
     import pinhole
 
-    name = pinhole.Context().device.name
-    # Khronos's loader cuts OCL_ICD_FILENAMES short in place, which would hide a GPU from workers.
-    os.environ.update(dict(os.environ))
-    return f"device: {name}"
+    return f"device: {pinhole.Context().device.name}"
 
 
 @pytest.fixture(scope="session")
