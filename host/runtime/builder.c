@@ -1,5 +1,7 @@
 #include "runtime/builder.h"
 
+#include "runtime/programs.h"
+
 #include <stdlib.h>
 
 struct builder {
@@ -41,6 +43,8 @@ static void build_one(struct builder *builder)
     builder->waiting = NULL;
     pthread_mutex_unlock(&builder->lock);
     error_clear();
+    EACH (program, plan->programs)
+        program_rehearse(builder->device, program->source);
     executor_create(builder->device, plan, builder->poisons, &executor);
     pthread_mutex_lock(&builder->lock);
     if (serial == builder->posted) {

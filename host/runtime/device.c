@@ -190,6 +190,7 @@ static void choose_build_options(struct device *device)
                         &generation, NULL) != CL_SUCCESS ||
         !strstr(device->info.platform, "NVIDIA"))
         generation = 0;
+    device->nvidia_generation = generation;
     snprintf(device->build_options, sizeof(device->build_options),
              "-cl-std=CL1.2 -w -cl-denorms-are-zero -DIS_CPU=%d -DNVIDIA_GENERATION=%u",
              !device->info.is_gpu, generation);

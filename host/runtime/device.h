@@ -14,6 +14,7 @@ struct device {
     cl_command_queue upload; /* ports' frames, so that they overlap the passes */
     cl_command_queue setup;  /* making plans and ports, without waiting for frames */
     bool profile;
+    cl_uint nvidia_generation; /* the major compute capability; 0 for other makers */
     char build_options[128];
     struct program_cache *programs;
 };

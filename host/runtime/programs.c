@@ -18,6 +18,7 @@ struct key {
 struct program_cache {
     pthread_mutex_t lock;
     const char *folder;
+    cl_context rehearsal;
     int next;
     struct {
         struct key key;
@@ -48,6 +49,8 @@ void program_cache_destroy(struct program_cache *cache)
     for (int i = 0; i < PROGRAMS_IN_MEMORY; i++)
         if (cache->entries[i].program)
             clReleaseProgram(cache->entries[i].program);
+    if (cache->rehearsal)
+        clReleaseContext(cache->rehearsal);
     pthread_mutex_destroy(&cache->lock);
     free(cache);
 }
@@ -202,4 +205,34 @@ ph_status program_get(const struct device *device, const char *source, const cha
     }
     remember(cache, key, *program);
     return PH_OK;
+}
+
+/* Making a context takes too long to hold the lock for. */
+static cl_context rehearsal_context(const struct device *device)
+{
+    struct program_cache *cache = device->programs;
+    pthread_mutex_lock(&cache->lock);
+    cl_context kept = cache->rehearsal;
+    pthread_mutex_unlock(&cache->lock);
+    if (kept)
+        return kept;
+    cl_context made = clCreateContext(NULL, 1, &device->id, NULL, NULL, NULL);
+    pthread_mutex_lock(&cache->lock);
+    kept = cache->rehearsal = cache->rehearsal ? cache->rehearsal : made;
+    pthread_mutex_unlock(&cache->lock);
+    if (made && made != kept)
+        clReleaseContext(made);
+    return kept;
+}
+
+void program_rehearse(const struct device *device, const char *source)
+{
+    if (!device->nvidia_generation)
+        return;
+    cl_program program = recall(device->programs, key_of(device, source));
+    cl_context context = program ? NULL : rehearsal_context(device);
+    if (context && (program = clCreateProgramWithSource(context, 1, &source, NULL, NULL)))
+        clBuildProgram(program, 1, &device->id, device->build_options, NULL, NULL);
+    if (program)
+        clReleaseProgram(program);
 }

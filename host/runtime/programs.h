@@ -13,4 +13,10 @@ void program_cache_destroy(struct program_cache *cache);
 ph_status program_get(const struct device *device, const char *source, const char *where,
                       cl_program *program);
 
+/* NVIDIA's driver locks a context while it assembles a program, which would hold up the frames for
+ * tens of milliseconds or more. So a build beside running frames is first done in a second context,
+ * made for that, after which the driver has the result in its own cache. Other drivers need none
+ * of this. A failure is left for program_get() to report. */
+void program_rehearse(const struct device *device, const char *source);
+
 #endif

@@ -174,8 +174,8 @@ def test_no_submit_waits_for_a_rebuild(workshop):
         plans, times = graph.stats["plans"], []
         while graph.stats["plans"] == plans or len(times) % 20:
             graph.feed("image", frame)
-            graph.wait(2)
             started = time.perf_counter()
+            graph.wait(2)  # the frames are done, but this is where their events are released
             graph.submit()
             times.append(time.perf_counter() - started)
             time.sleep(0.002)
