@@ -10,20 +10,18 @@ float smallest_of(float3 color)
     return min(color.x, min(color.y, color.z));
 }
 
-/* a / b, but 0 for a b of about 0. Exact to a millionth, and far faster than a division. */
-float share_of(float a, float b)
-{
-    return b > FLT_EPSILON ? a * native_recip(b) : 0;
-}
-
-float hue_of(float3 rgb)
+/* The hue, and the spread of the channels as a share of `whole`. Both are 0 for a divisor of about
+ * 0. A reciprocal is exact to a millionth, and far faster than a division. */
+float2 hue_and_saturation(float3 rgb, float whole)
 {
     const float top = largest_of(rgb);
-    const float scale = share_of(1.0f / 6, top - smallest_of(rgb));
-    const float3 hues = fma(rgb.yzx - rgb.zxy, scale, (float3)(0, 1, 2) / 3);
-    const float unless_red = top == rgb.y ? hues.y : hues.z;
-    const float hue = top == rgb.x ? hues.x : unless_red;
-    return hue < 0 ? hue + 1 : hue;
+    const float4 divisors = (float2)(top - smallest_of(rgb), whole).xxxy;
+    const float4 scales = divisors > FLT_EPSILON ? native_recip(divisors) : 0;
+    const float4 rises = (float4)((rgb.yzx - rgb.zxy) * (1.0f / 6), divisors.x);
+    const float4 shares = fma(rises, scales, (float4)(0, 1, 2, 0) / 3);
+    const float unless_red = top == rgb.y ? shares.y : shares.z;
+    const float hue = top == rgb.x ? shares.x : unless_red;
+    return (float2)(hue < 0 ? hue + 1 : hue, shares.w);
 }
 
 /* The brightest and purest colour of a hue. */
@@ -37,7 +35,7 @@ float3 color_of_hue(float hue)
 float3 rgb_to_hsv(float3 rgb)
 {
     const float top = largest_of(rgb);
-    return (float3)(hue_of(rgb), share_of(top - smallest_of(rgb), top), top);
+    return (float3)(hue_and_saturation(rgb, top), top);
 }
 
 float3 hsv_to_rgb(float3 hsv)
@@ -48,8 +46,7 @@ float3 hsv_to_rgb(float3 hsv)
 float3 rgb_to_hls(float3 rgb)
 {
     const float sum = largest_of(rgb) + smallest_of(rgb);
-    const float spread = largest_of(rgb) - smallest_of(rgb);
-    return (float3)(hue_of(rgb), sum / 2, share_of(spread, sum < 1 ? sum : 2 - sum));
+    return (float3)(hue_and_saturation(rgb, sum < 1 ? sum : 2 - sum), sum / 2).xzy;
 }
 
 float3 hls_to_rgb(float3 hls)

@@ -102,23 +102,17 @@ kernel void box_columns(const Image rows, Sink output, int radius, int border, i
     const int y = get_global_id(1) * COLUMN_RUN;
     const int side = 2 * radius + 1;
     const int whole = side / COLUMN_RUN; /* blocks in a window */
-    float4 cells[COLUMN_RUN];
-    if (x < rows.width) {
-        float4 first = NEUTRAL;
-        FOR_RUN (i, COLUMN_RUN) {
-            cells[i] = read_cell(rows, x, lines[i]);
-            first = JOIN(first, cells[i]);
-        }
-        blocks[own.y][own.x] = first;
-        for (int block = own.y + COLUMN_GROUP; block < COLUMN_GROUP + whole - 1;
-             block += COLUMN_GROUP)
+    if (x < rows.width && whole > 1)
+        for (int block = own.y + 1; block < COLUMN_GROUP + whole - 1; block += COLUMN_GROUP)
             blocks[block][own.x] =
                 join_block(rows, x, all_lines + block * COLUMN_RUN, COLUMN_RUN, reduction);
-    }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (!is_inside(rows, x, y))
         return;
+    float4 cells[COLUMN_RUN];
+    FOR_RUN (i, COLUMN_RUN)
+        cells[i] = read_cell(rows, x, lines[i]);
     if (whole) {
         float4 middle =
             join_block(rows, x, lines + whole * COLUMN_RUN, side % COLUMN_RUN, reduction);

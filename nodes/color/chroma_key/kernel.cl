@@ -15,7 +15,9 @@ float2 tint_of(float3 rgb)
 /* Takes away the chroma that points towards the screen's, and keeps the brightness. */
 float3 without_spill(float3 rgb, float2 screen, float amount)
 {
-    const float share = share_of(fmax(dot(chroma_of(rgb), screen), 0), dot(screen, screen));
+    const float whole = dot(screen, screen);
+    const float share =
+        whole > FLT_EPSILON ? fmax(dot(chroma_of(rgb), screen), 0) * native_recip(whole) : 0;
     return rgb - amount * share * ycrcb_to_rgb((float3)(0, screen), 0);
 }
 
