@@ -6,7 +6,6 @@
 
 /* A program in the making, in the order that its parts will stand. */
 struct program_text {
-    struct compiler *compiler;
     struct arena *arena;
     struct text records, libraries, pixel_functions, chains, own_code, kernels;
     struct map included;  /* records and libraries, by name */

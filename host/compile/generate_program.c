@@ -155,11 +155,12 @@ const char *add_function(struct program_text *program, struct text *part, const 
 
 static const char *finish(const struct program_text *program)
 {
-    struct text text = {.arena = &program->compiler->plan->arena};
+    struct text text = {.arena = program->arena};
     /* A compiler that joined one node's multiply to the next node's add would change the pixels. */
     if (program->has_chains)
         text_add(&text, "#pragma OPENCL FP_CONTRACT OFF\n");
-    text_add(&text, "#define INLINE inline __attribute__((always_inline))\n"
+    /* Without `static`, the compiler would also optimise all the functions that go unused. */
+    text_add(&text, "#define INLINE static inline __attribute__((always_inline))\n"
                     "#define DECLARE_LIST(T) typedef struct { global T *items; "
                     "global int *count, *found; int capacity; bool is_linked; } T##List\n");
     for (ph_format format = 1; format < FORMAT_COUNT; format++)
@@ -171,19 +172,31 @@ static const char *finish(const struct program_text *program)
     return text.data;
 }
 
-static void generate_stage(struct compiler *compiler, const struct stage *stage)
+/* Large graphs have the same text many times over, so the plan keeps one copy of each. */
+static const char *keep_source(struct compiler *compiler, struct map *sources, const char *text)
 {
-    struct arena *arena = compiler->arena;
+    char *kept = map_get(sources, text);
+    if (!kept) {
+        kept = arena_string(compiler->arena, text, strlen(text));
+        map_put(compiler->arena, sources, kept, kept);
+    }
+    return kept;
+}
+
+/* `arena` lasts only for this stage. */
+static void generate_stage(struct compiler *compiler, const struct stage *stage,
+                           struct arena *arena, struct map *sources)
+{
     const struct text empty = {.arena = arena};
-    struct program_text text = {compiler, arena, empty, empty,
-                                empty,    empty, empty, .kernels = empty};
+    struct program_text text = {arena, empty, empty, empty, empty, empty, .kernels = empty};
     struct program *program = NULL;
     EACH (pass, stage->passes) {
         if (pass->kind != PASS_KERNEL)
             continue;
         const struct planned_node *node = pass->call.node;
         if (!program) {
-            program = NEW(arena, struct program, NULL, pass->where, compiler->plan->programs.count);
+            program = NEW(compiler->arena, struct program, NULL, pass->where,
+                          compiler->plan->programs.count);
             add_with_libraries(&text, compiler->network->registry->kernels.pointwise);
             if (node && node->type->kind == KIND_STENCIL)
                 add_with_libraries(&text, pass->call.function->source);
@@ -193,16 +206,28 @@ static void generate_stage(struct compiler *compiler, const struct stage *stage)
             }
         }
         pass->program = program;
-        pass->kernel = add_kernel(&text, pass);
+        pass->kernel = arena_format(compiler->arena, "%s", add_kernel(&text, pass));
     }
     if (program) {
-        program->source = finish(&text);
-        APPEND(arena, compiler->plan->programs, program);
+        program->source = keep_source(compiler, sources, finish(&text));
+        APPEND(compiler->arena, compiler->plan->programs, program);
     }
+}
+
+static void free_arena(void *arena)
+{
+    arena_free(arena);
 }
 
 void generate_programs(struct compiler *compiler)
 {
-    EACH (stage, compiler->plan->stages)
-        generate_stage(compiler, stage);
+    struct arena *scratch = arena_own(
+        compiler->arena,
+        NEW(compiler->arena, struct arena, .out_of_memory = compiler->arena->out_of_memory),
+        free_arena);
+    struct map sources = {0};
+    EACH (stage, compiler->plan->stages) {
+        generate_stage(compiler, stage, scratch, &sources);
+        arena_free(scratch);
+    }
 }

@@ -190,6 +190,11 @@ static struct token scan_function(struct scanner *scanner, const char *start, st
     while (scan_parameter(scanner, function))
         continue;
     const struct token token = next(scanner);
+    /* A declaration has to agree with its definition. With no type before it, it is a macro. */
+    if (is(token, ";") && result.length && !is_kernel) {
+        copy_up_to(scanner, start);
+        text_add(&scanner->text, "INLINE ");
+    }
     if (!is(token, "{"))
         return token;
     finish_function(scanner, function, start, is_kernel);

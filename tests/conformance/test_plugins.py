@@ -177,3 +177,17 @@ print(graph.document, graph.plan("source"))
     )
     assert (plain[0], german[0]) == (".", ",") and "0.04" in plain
     assert plain[1:] == german[1:]
+
+
+def test_functions_may_be_static_declared_ahead_or_made_by_a_macro(tmp_path):
+    command("new", "Fade", cwd=tmp_path)
+    (tmp_path / "Fade/kernel.cl").write_text("""
+        #define SCALER(name, factor) float4 name(float4 value) { return value * factor; }
+        SCALER(doubled, 2);
+        float4 later(float4 value);
+        static inline float4 halved(float4 value) { return value / 2; }
+        float4 pixel(float4 input) { return later(halved(input)); }
+        float4 later(float4 value) { return doubled(doubled(value)); }
+    """)
+    with pinhole.Graph("Fade", pinhole.Context(node_folders=[tmp_path])) as graph:
+        assert graph(input=np.uint8([[3, 100]]))["output"].tolist() == [[6, 200]]
