@@ -86,9 +86,10 @@ def growth(seconds: list[float]) -> float:
     return seconds[-1] / NODE_COUNTS[-1] / (seconds[0] / NODE_COUNTS[0])
 
 
-def fusion() -> tuple[float, str]:
+def fusion(format: str) -> tuple[float, str]:
     context, document = machine.context(), chain(POINTWISE, 8)
     image = np.tile(pictures.color(), (2, 2, 1))
+    image = image / np.float32(255) if format == "rgba32f" else image
     with pinhole.Graph(document, context) as graph:
         fused = microseconds(Loop(graph, {"image": image}).repeat)
         passes = graph.stats["passes"]
@@ -145,7 +146,9 @@ def on_the_cpu(example: str) -> tuple[float, str]:
 
 def all_costs() -> Iterator[tuple[str, Callable[[], tuple[float, str]], float]]:
     """A name, a function that gives a figure and its details, and the most it should be."""
-    yield "Eight fused pointwise nodes at 4K, in plain copies", fusion, 1.3
+    for format in "rgba8", "rgba32f":
+        name = f"Eight fused pointwise nodes at 4K, {format}, in plain copies"
+        yield name, functools.partial(fusion, format), 1.3
     yield "Submit with the Vulkan hand-over, the caller's µs", submitting, 100
     yield "Memory of 50 filters, in frames", memory, 6
     for kind in LARGE_GRAPHS:
