@@ -91,9 +91,11 @@ PH_EXPORT cl_kernel loop_copy_kernel(cl_context context, cl_mem from, cl_mem to)
 /* Any failure in making the kernel shows here. */
 PH_EXPORT cl_int loop_copy(cl_command_queue queue, cl_kernel kernel, size_t bytes, int32_t count)
 {
-    size_t items = bytes / sizeof(cl_uint4);
+    /* Left to choose the group, NVIDIA's driver takes twice as long over a launch. */
+    const size_t group = bytes < 256 * sizeof(cl_uint4) ? 1 : 256;
+    const size_t items = bytes / sizeof(cl_uint4) / group * group;
     cl_int status = CL_SUCCESS;
     for (int32_t launch = 0; launch < count && status == CL_SUCCESS; launch++)
-        status = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
+        status = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL);
     return status == CL_SUCCESS ? clFinish(queue) : status;
 }
