@@ -4,6 +4,15 @@
 #include "base/os.h"
 #include "base/text.h"
 
+/* Takes `item`, which would otherwise be lost if memory ran out in making the section. */
+static void put_in_section(struct arena *arena, cJSON *object, const char *name, const char *key,
+                           cJSON *item)
+{
+    json_own(arena, item);
+    cJSON *section = json_section(arena, object, name);
+    json_put(arena, section, key, cJSON_Duplicate(item, true));
+}
+
 cJSON *document_empty(struct arena *arena)
 {
     cJSON *document = json_own(arena, cJSON_CreateObject());
@@ -25,8 +34,7 @@ cJSON *document_of_node(struct arena *arena, const struct node_type *type)
                                 cJSON_Duplicate(pin->json, true));
         for (int i = 0; i < COUNT_OF(for_nodes_only); i++)
             cJSON_DeleteItemFromObjectCaseSensitive(input, for_nodes_only[i]);
-        json_put(arena, json_section(arena, node, "link"), pin->name,
-                 cJSON_CreateString(pin->name));
+        put_in_section(arena, node, "link", pin->name, cJSON_CreateString(pin->name));
     }
     EACH (pin, type->outputs)
         json_put(arena, json_get(document, "outputs"), pin->name,
@@ -74,7 +82,7 @@ static void set_value(struct arena *arena, cJSON *document, const char *pin, con
     cJSON *owner =
         dot ? find_owner(arena, document, pin, path) : find_member(document, "inputs", pin, path);
     if (owner && dot)
-        json_put(arena, json_section(arena, owner, "set"), dot + 1, cJSON_Duplicate(value, true));
+        put_in_section(arena, owner, "set", dot + 1, cJSON_Duplicate(value, true));
     else if (owner)
         json_put(arena, owner, "default", cJSON_Duplicate(value, true));
 }
@@ -146,7 +154,7 @@ static void add_node(struct arena *arena, cJSON *document, const char *name, con
     if (json_get(nodes, name))
         INVALID("%s: there is a node \"%s\" already; choose another name", path, name);
     else
-        json_put(arena, json_section(arena, nodes, name), "type", cJSON_CreateString(type));
+        put_in_section(arena, nodes, name, "type", cJSON_CreateString(type));
 }
 
 static void link_pin(struct arena *arena, cJSON *document, const char *to, const char *from,
@@ -157,7 +165,7 @@ static void link_pin(struct arena *arena, cJSON *document, const char *to, const
     const char *section = dot ? "link" : "outputs";
     const char *key = dot ? dot + 1 : to;
     if (owner && from) {
-        json_put(arena, json_section(arena, owner, section), key, cJSON_CreateString(from));
+        put_in_section(arena, owner, section, key, cJSON_CreateString(from));
         remove_entry(owner, "set", key);
     } else if (owner) {
         remove_entry(owner, section, key);
@@ -188,8 +196,7 @@ void document_stand_in(struct arena *arena, cJSON *document, const char *name, c
     cJSON *node = json_section(arena, nodes, node_name);
     json_put(arena, node, "type", cJSON_CreateString(type));
     if (width > 0)
-        json_put(arena, json_section(arena, node, "set"), "size",
-                 cJSON_CreateIntArray((int[]){width, height}, 2));
+        put_in_section(arena, node, "set", "size", cJSON_CreateIntArray((int[]){width, height}, 2));
 }
 
 /* Puts JSON text under `key`, or removes that member if there is no text. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -153,7 +154,10 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
 
 cJSON *value_text_to_json(struct arena *arena, const char *text, bool is_word)
 {
+    errno = 0;
     cJSON *json = is_word && text[0] != '"' ? NULL : cJSON_ParseWithOpts(text, NULL, true);
+    if (!json && errno == ENOMEM)
+        arena_give_up(arena);
     return json_own(arena, json ? json : cJSON_CreateString(text));
 }
 
