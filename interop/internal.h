@@ -22,6 +22,14 @@ bool opencl_ok(cl_int result, const char *call);
     } while (0)
 #define TRY_VK(call) REQUIRE(vulkan_ok((call), #call))
 #define TRY_CL(call) REQUIRE(opencl_ok((call), #call))
+/* A call that fails may leave anything in its result, which would later be destroyed. */
+#define TRY_CREATE(function, owner, info, handle)                                                  \
+    do {                                                                                           \
+        if (!vulkan_ok(function(owner, info, NULL, handle), #function)) {                          \
+            *(handle) = VK_NULL_HANDLE;                                                            \
+            return false;                                                                          \
+        }                                                                                          \
+    } while (0)
 #define FIND_VULKAN(name) ((PFN_##name)vkGetDeviceProcAddr(interop->vk.device, #name))
 
 static inline int32_t status_of(bool succeeded)
@@ -205,7 +213,7 @@ struct semaphore {
 struct slot {
     struct image image;
     struct buffer buffer; /* also on the routes that copy into the image */
-    void *host;           /* on the host-memory route */
+    void *host;           /* pages of the host-memory route, until `memory` owns them */
     cl_mem memory;
     size_t stride, bytes;
 
@@ -236,6 +244,7 @@ struct swapchain {
     VkSwapchainKHR handle;
     VkExtent2D extent, asked;
     bool is_outdated;
+    bool holds_current; /* acquired and not yet presented, also if that frame failed */
     uint32_t count, current;
     VkImage images[MAX_SWAPCHAIN_IMAGES];
     VkSemaphore drawn[MAX_SWAPCHAIN_IMAGES];

@@ -38,6 +38,8 @@ static void find_common_ground(ph_interop *interop, const char *const *enabled, 
              has(enabled, count, "VK_EXT_external_memory_dma_buf"))
         interop->handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT;
     interop->has_semaphores = cl->imports_semaphores && interop->create_semaphore &&
+                              interop->wait_semaphores && interop->signal_semaphores &&
+                              interop->release_semaphore &&
                               has(enabled, count, opaque.vulkan_semaphore_extension);
     interop->imports_host_memory = has(enabled, count, "VK_EXT_external_memory_host");
 }
@@ -63,7 +65,9 @@ static bool create_instance(const ph_interop_desc *desc, VkInstance *result)
         .enabledExtensionCount = desc->extension_count,
         .ppEnabledExtensionNames = desc->extensions,
     };
-    TRY_VK(vkCreateInstance(&instance, NULL, result));
+    VkInstance created = VK_NULL_HANDLE;
+    TRY_VK(vkCreateInstance(&instance, NULL, &created));
+    *result = created;
     return true;
 }
 
@@ -99,7 +103,7 @@ static bool create_vulkan(ph_interop *interop, const ph_interop_desc *desc)
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
     };
-    TRY_VK(vkCreateDevice(vk->physical_device, &device, NULL, &vk->device));
+    TRY_CREATE(vkCreateDevice, vk->physical_device, &device, &vk->device);
     vkGetDeviceQueue(vk->device, vk->queue_family, 0, &vk->queue);
     find_common_ground(interop, extensions, count);
     return true;
@@ -157,7 +161,7 @@ static bool open_both_sides(ph_interop *interop, const ph_interop_desc *desc)
         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
         .queueFamilyIndex = interop->vk.queue_family,
     };
-    TRY_VK(vkCreateCommandPool(interop->vk.device, &pool, NULL, &interop->pool));
+    TRY_CREATE(vkCreateCommandPool, interop->vk.device, &pool, &interop->pool);
     return true;
 }
 

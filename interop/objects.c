@@ -33,7 +33,7 @@ bool allocate_memory(const ph_interop *interop, VkMemoryRequirements needs,
             continue;
         const VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, chain,
                                                  needs.size, i};
-        TRY_VK(vkAllocateMemory(interop->vk.device, &allocation, NULL, memory));
+        TRY_CREATE(vkAllocateMemory, interop->vk.device, &allocation, memory);
         return true;
     }
     return fail("Vulkan has no suitable kind of memory");
@@ -75,7 +75,7 @@ bool image_create_unbound(const ph_interop *interop, struct image *image, VkImag
     if (image->width > limits.maxExtent.width || image->height > limits.maxExtent.height)
         return fail("%ux%u is past the Vulkan device's limit of %ux%u", image->width, image->height,
                     limits.maxExtent.width, limits.maxExtent.height);
-    TRY_VK(vkCreateImage(interop->vk.device, &info, NULL, &image->handle));
+    TRY_CREATE(vkCreateImage, interop->vk.device, &info, &image->handle);
     return true;
 }
 
@@ -93,7 +93,7 @@ bool image_bind(const ph_interop *interop, struct image *image)
         .subresourceRange = WHOLE_IMAGE,
     };
     TRY_VK(vkBindImageMemory(interop->vk.device, image->handle, image->memory, 0));
-    TRY_VK(vkCreateImageView(interop->vk.device, &view, NULL, &image->view));
+    TRY_CREATE(vkCreateImageView, interop->vk.device, &view, &image->view);
     return true;
 }
 
@@ -162,7 +162,7 @@ bool buffer_create_unbound(const ph_interop *interop, struct buffer *buffer, VkD
                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
     };
-    TRY_VK(vkCreateBuffer(interop->vk.device, &info, NULL, &buffer->handle));
+    TRY_CREATE(vkCreateBuffer, interop->vk.device, &info, &buffer->handle);
     vkGetBufferMemoryRequirements(interop->vk.device, buffer->handle, needs);
     return true;
 }
@@ -249,7 +249,7 @@ void barrier(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImag
 bool fence_create(const ph_interop *interop, VkFence *fence)
 {
     const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    TRY_VK(vkCreateFence(interop->vk.device, &info, NULL, fence));
+    TRY_CREATE(vkCreateFence, interop->vk.device, &info, fence);
     return true;
 }
 

@@ -14,13 +14,15 @@ static bool read_extensions(cl_device_id device, struct opencl_side *side)
     char *names = calloc(1, size + 1);
     if (!names)
         return fail("out of memory");
-    clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, names, NULL);
+    const cl_int result = clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, names, NULL);
     side->imports_opaque = strstr(names, opaque.opencl_memory_extension);
     side->imports_dma_buf = strstr(names, "cl_khr_external_memory_dma_buf");
     side->imports_semaphores = strstr(names, opaque.opencl_semaphore_extension);
-    side->has_uuid = strstr(names, "cl_khr_device_uuid") &&
-                     !clGetDeviceInfo(device, CL_DEVICE_UUID_KHR, VK_UUID_SIZE, side->uuid, NULL);
+    side->has_uuid = strstr(names, "cl_khr_device_uuid");
     free(names);
+    REQUIRE(opencl_ok(result, "clGetDeviceInfo"));
+    if (side->has_uuid)
+        TRY_CL(clGetDeviceInfo(device, CL_DEVICE_UUID_KHR, VK_UUID_SIZE, side->uuid, NULL));
     return true;
 }
 
@@ -80,14 +82,14 @@ static bool list_extensions(VkPhysicalDevice device, const char **names, uint32_
     VkExtensionProperties *all = calloc(total + 1, sizeof(*all));
     if (!all)
         return fail("out of memory");
-    vkEnumerateDeviceExtensionProperties(device, NULL, &total, all);
+    const VkResult result = vkEnumerateDeviceExtensionProperties(device, NULL, &total, all);
     *count = 0;
     for (uint32_t i = 0; i < total; i++)
         for (uint32_t j = 0; j < COUNT_OF(useful_extensions); j++)
             if (strcmp(all[i].extensionName, useful_extensions[j]) == 0)
                 names[(*count)++] = useful_extensions[j];
     free(all);
-    return true;
+    return vulkan_ok(result, "vkEnumerateDeviceExtensionProperties");
 }
 
 static bool suggest(VkInstance instance, cl_command_queue queue, VkPhysicalDevice *best,

@@ -28,14 +28,14 @@ static bool create_pass(VkDevice device, VkRenderPass *pass)
                                     .pColorAttachments =
                                         &(VkAttachmentReference){0, VK_IMAGE_LAYOUT_GENERAL}},
     };
-    TRY_VK(vkCreateRenderPass(device, &info, NULL, pass));
+    TRY_CREATE(vkCreateRenderPass, device, &info, pass);
     return true;
 }
 
 static bool create_layout(VkDevice device, struct pipeline *pipeline)
 {
     const VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
-    TRY_VK(vkCreateSampler(device, &sampler, NULL, &pipeline->sampler));
+    TRY_CREATE(vkCreateSampler, device, &sampler, &pipeline->sampler);
     const VkDescriptorSetLayoutBinding bindings[] = {
         {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT,
          &pipeline->sampler},
@@ -46,7 +46,7 @@ static bool create_layout(VkDevice device, struct pipeline *pipeline)
         .bindingCount = COUNT_OF(bindings),
         .pBindings = bindings,
     };
-    TRY_VK(vkCreateDescriptorSetLayout(device, &set, NULL, &pipeline->set_layout));
+    TRY_CREATE(vkCreateDescriptorSetLayout, device, &set, &pipeline->set_layout);
     const VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
@@ -55,7 +55,7 @@ static bool create_layout(VkDevice device, struct pipeline *pipeline)
         .pPushConstantRanges =
             &(VkPushConstantRange){BOTH_STAGES, 0, sizeof(struct push_constants)},
     };
-    TRY_VK(vkCreatePipelineLayout(device, &layout, NULL, &pipeline->layout));
+    TRY_CREATE(vkCreatePipelineLayout, device, &layout, &pipeline->layout);
     return true;
 }
 
@@ -67,7 +67,7 @@ static bool create_stage(VkDevice device, VkShaderStageFlagBits kind, const uint
     stage->sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
     stage->stage = kind;
     stage->pName = "main";
-    TRY_VK(vkCreateShaderModule(device, &info, NULL, &stage->module));
+    TRY_CREATE(vkCreateShaderModule, device, &info, &stage->module);
     return true;
 }
 

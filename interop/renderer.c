@@ -32,7 +32,7 @@ static bool create_frame(ph_renderer *renderer, struct frame *frame)
                                              renderer->sets, 1, &renderer->pipeline.set_layout};
     const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     TRY_VK(vkAllocateDescriptorSets(interop->vk.device, &set, &frame->set));
-    TRY_VK(vkCreateSemaphore(interop->vk.device, &semaphore, NULL, &frame->acquired));
+    TRY_CREATE(vkCreateSemaphore, interop->vk.device, &semaphore, &frame->acquired);
     return commands_create(interop, &frame->commands) && fence_create(interop, &frame->done);
 }
 
@@ -54,7 +54,7 @@ static bool open_renderer(ph_renderer *renderer)
                                                {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, FRAMES}},
     };
     REQUIRE(pipeline_create(interop, &renderer->pipeline));
-    TRY_VK(vkCreateDescriptorPool(interop->vk.device, &sets, NULL, &renderer->sets));
+    TRY_CREATE(vkCreateDescriptorPool, interop->vk.device, &sets, &renderer->sets);
     for (int i = 0; i < FRAMES; i++)
         REQUIRE(create_frame(renderer, &renderer->frames[i]));
     return true;
@@ -119,7 +119,7 @@ static bool fit_picture(ph_renderer *renderer, VkExtent2D size)
         .height = size.height,
         .layers = 1,
     };
-    TRY_VK(vkCreateFramebuffer(renderer->interop->vk.device, &info, NULL, &renderer->framebuffer));
+    TRY_CREATE(vkCreateFramebuffer, renderer->interop->vk.device, &info, &renderer->framebuffer);
     return true;
 }
 

@@ -134,6 +134,7 @@ static bool share_pages(const ph_interop *interop, struct slot *slot, VkMemoryRe
     REQUIRE(opencl_ok(result, "clCreateBuffer"));
     /* Whoever writes the buffer may hold on to it for longer than the share lives. */
     TRY_CL(clSetMemObjectDestructorCallback(slot->memory, free_pages, slot->host));
+    slot->host = NULL;
     return true;
 }
 
@@ -227,7 +228,7 @@ bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore)
                                                   NULL, opaque.vulkan_semaphore};
     const VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exported, 0};
     union handle handle;
-    TRY_VK(vkCreateSemaphore(interop->vk.device, &info, NULL, &semaphore->vulkan));
+    TRY_CREATE(vkCreateSemaphore, interop->vk.device, &info, &semaphore->vulkan);
     REQUIRE(export_semaphore(interop, semaphore->vulkan, &handle));
 
     const cl_semaphore_properties_khr properties[] = {

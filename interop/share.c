@@ -16,6 +16,7 @@ struct ph_share {
     struct slot slots[SLOTS];
     int next;
     struct slot *writing, *shown;
+    bool is_released, is_signalled; /* how far a hand-over got; neither step can be repeated */
 };
 
 /* Passes what OpenCL imported to or from the outside of Vulkan. */
@@ -153,46 +154,24 @@ void ph_share_destroy(ph_share *share)
         buffer_destroy(interop, &slot->buffer);
         if (slot->memory)
             clReleaseMemObject(slot->memory);
-        else
-            pages_free(slot->host);
+        pages_free(slot->host);
     }
     free(share);
 }
 
-static bool begin(ph_share *share, ph_share_target *target)
-{
-    const ph_interop *interop = share->interop;
-    struct slot *slot = &share->slots[share->next];
-    *target = (ph_share_target){slot->memory, .stride = (int64_t)slot->stride};
-    if (share->writing)
-        return true;
-    if (slot->was_returned && share->has_semaphores)
-        TRY_CL(interop->wait_semaphores(interop->cl.queue, 1, &slot->returned.opencl, NULL, 0, NULL,
-                                        NULL));
-    else if (slot->was_returned)
-        REQUIRE(fence_consume(interop, slot->fence));
-    slot->was_returned = false;
-    if (route_imports(share->route))
-        TRY_CL(interop->acquire(interop->cl.queue, 1, &slot->memory, 0, NULL, NULL));
-    share->writing = slot;
-    return true;
-}
-
-int32_t ph_share_begin(ph_share *share, ph_share_target *target)
-{
-    return status_of(share && target ? begin(share, target)
-                                     : fail("%s() was given NULL", __func__));
-}
-
-static bool finish_in_opencl(const ph_share *share, struct slot *slot)
+static bool finish_in_opencl(ph_share *share, struct slot *slot)
 {
     const ph_interop *interop = share->interop;
     cl_command_queue queue = interop->cl.queue;
     const size_t bytes = slot->bytes;
-    if (route_imports(share->route))
+    if (route_imports(share->route) && !share->is_released)
         TRY_CL(interop->release(queue, 1, &slot->memory, 0, NULL, NULL));
+    share->is_released = true;
     if (share->has_semaphores) {
-        TRY_CL(interop->signal_semaphores(queue, 1, &slot->written.opencl, NULL, 0, NULL, NULL));
+        if (!share->is_signalled)
+            TRY_CL(
+                interop->signal_semaphores(queue, 1, &slot->written.opencl, NULL, 0, NULL, NULL));
+        share->is_signalled = true;
         TRY_CL(clFlush(queue));
         return true;
     }
@@ -239,8 +218,36 @@ static bool end(ph_share *share)
         shown->was_returned = true;
     share->shown = slot;
     share->writing = NULL;
+    share->is_released = share->is_signalled = false;
     share->next = (share->next + 1) % SLOTS;
     return true;
+}
+
+static bool begin(ph_share *share, ph_share_target *target)
+{
+    const ph_interop *interop = share->interop;
+    if (share->is_released)
+        REQUIRE(end(share));
+    struct slot *slot = &share->slots[share->next];
+    *target = (ph_share_target){slot->memory, .stride = (int64_t)slot->stride};
+    if (share->writing)
+        return true;
+    if (slot->was_returned && share->has_semaphores)
+        TRY_CL(interop->wait_semaphores(interop->cl.queue, 1, &slot->returned.opencl, NULL, 0, NULL,
+                                        NULL));
+    else if (slot->was_returned)
+        REQUIRE(fence_consume(interop, slot->fence));
+    slot->was_returned = false;
+    if (route_imports(share->route))
+        TRY_CL(interop->acquire(interop->cl.queue, 1, &slot->memory, 0, NULL, NULL));
+    share->writing = slot;
+    return true;
+}
+
+int32_t ph_share_begin(ph_share *share, ph_share_target *target)
+{
+    return status_of(share && target ? begin(share, target)
+                                     : fail("%s() was given NULL", __func__));
 }
 
 int32_t ph_share_end(ph_share *share, ph_texture *texture)

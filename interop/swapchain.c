@@ -57,13 +57,13 @@ static bool recreate(const ph_interop *interop, struct swapchain *swapchain, VkE
     };
     const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     uint32_t count = 0;
-    TRY_VK(vkCreateSwapchainKHR(device, &info, NULL, &swapchain->handle));
+    TRY_CREATE(vkCreateSwapchainKHR, device, &info, &swapchain->handle);
     TRY_VK(vkGetSwapchainImagesKHR(device, swapchain->handle, &count, NULL));
     if (count > MAX_SWAPCHAIN_IMAGES)
         return fail("the window has %u images, past the limit of %d", count, MAX_SWAPCHAIN_IMAGES);
     TRY_VK(vkGetSwapchainImagesKHR(device, swapchain->handle, &count, swapchain->images));
     for (; swapchain->count < count; swapchain->count++)
-        TRY_VK(vkCreateSemaphore(device, &semaphore, NULL, &swapchain->drawn[swapchain->count]));
+        TRY_CREATE(vkCreateSemaphore, device, &semaphore, &swapchain->drawn[swapchain->count]);
     swapchain->is_outdated = false;
     return true;
 }
@@ -78,6 +78,9 @@ static bool note_result(struct swapchain *swapchain, VkResult result, const char
 bool swapchain_acquire(const ph_interop *interop, struct swapchain *swapchain, VkExtent2D size,
                        VkSemaphore ready, bool *acquired)
 {
+    *acquired = swapchain->holds_current;
+    if (*acquired)
+        return true;
     if (!swapchain->handle || swapchain->is_outdated || size.width != swapchain->asked.width ||
         size.height != swapchain->asked.height)
         REQUIRE(recreate(interop, swapchain, size));
@@ -85,7 +88,7 @@ bool swapchain_acquire(const ph_interop *interop, struct swapchain *swapchain, V
         return true;
     const VkResult result = vkAcquireNextImageKHR(interop->vk.device, swapchain->handle, UINT64_MAX,
                                                   ready, VK_NULL_HANDLE, &swapchain->current);
-    *acquired = result >= VK_SUCCESS;
+    *acquired = swapchain->holds_current = result >= VK_SUCCESS;
     return note_result(swapchain, result, "vkAcquireNextImageKHR");
 }
 
@@ -116,7 +119,11 @@ bool swapchain_present(const ph_interop *interop, struct swapchain *swapchain)
         .pSwapchains = &swapchain->handle,
         .pImageIndices = &swapchain->current,
     };
-    return note_result(swapchain, vkQueuePresentKHR(interop->vk.queue, &info), "vkQueuePresentKHR");
+    const VkResult result = vkQueuePresentKHR(interop->vk.queue, &info);
+    swapchain->holds_current = false;
+    /* After any failure, only a new swapchain gets the image and its semaphore back. */
+    swapchain->is_outdated |= result < VK_SUCCESS;
+    return note_result(swapchain, result, "vkQueuePresentKHR");
 }
 
 void swapchain_destroy(const ph_interop *interop, struct swapchain *swapchain)
