@@ -44,6 +44,28 @@ double os_file_time(const char *path)
                : 0;
 }
 
+uint64_t os_file_bytes(const char *path)
+{
+    struct file_facts facts;
+    return platform_describe(path, &facts) ? facts.bytes : 0;
+}
+
+void os_touch(const char *path)
+{
+    FILE *file = os_open(path, "r+b");
+    if (!file)
+        return;
+    const int first = fgetc(file);
+    if (first != EOF && fseek(file, 0, SEEK_SET) == 0)
+        fputc(first, file);
+    fclose(file);
+}
+
+void os_remove(const char *path)
+{
+    platform_remove(path);
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);

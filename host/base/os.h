@@ -27,8 +27,13 @@ bool os_is_absolute(const char *path);
 bool os_same_file(const char *a, const char *b);
 /* A number that changes when the file does; 0 if there is no file. */
 uint64_t os_file_stamp(const char *path);
+/* 0 if there is no file. */
+uint64_t os_file_bytes(const char *path);
 /* When it was last written, in seconds; 0 if there is no file. */
 double os_file_time(const char *path);
+/* Makes that time now, if the file can be written and is not empty. */
+void os_touch(const char *path);
+void os_remove(const char *path);
 /* The names in a folder, sorted, without hidden ones. */
 string_list os_list_folder(struct arena *arena, const char *path);
 /* Makes the folder and any above it. */

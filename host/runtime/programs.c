@@ -3,6 +3,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "runtime/build_log.h"
+#include "runtime/pruning.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -129,6 +130,7 @@ static cl_program load(const struct device *device, const char *path, struct key
         clReleaseProgram(program);
         return NULL;
     }
+    os_touch(path);
     return program;
 }
 
@@ -148,6 +150,7 @@ static void save(const struct device *device, const char *path, struct key key, 
         CL_SUCCESS) {
         *header = (struct file_header){key, bytes, hash_bytes(HASH_SEED, binary, bytes)};
         os_write_file(path, header, sizeof(*header) + bytes);
+        prune_programs(device->programs->folder);
     }
     free(header);
 }
