@@ -15,6 +15,7 @@ struct ph_edit {
     LIST(struct change) changes;
     struct change next;
     bool is_incomplete; /* memory ran out */
+    bool knows_words;   /* each change's `is_word` is right */
 };
 
 ph_status ph_edit_begin(ph_graph *graph, ph_edit **edit)
@@ -83,17 +84,48 @@ static cJSON *apply_changes(struct network *network, void *argument)
     const ph_edit *edit = argument;
     const struct network *old = edit->graph->network;
     cJSON *document = document_of_network(&network->arena, old);
-    EACH (change, edit->changes) {
-        const struct terminal *input =
-            change->name ? network_lookup(old, change->name, false) : NULL;
-        change->is_word = input && input->pin->type == PH_TYPE_STRING;
-        document_change(&network->arena, document, change, network->path);
-    }
+    EACH (change, edit->changes)
+        if (change->kind != CHANGE_SET || edit->knows_words)
+            document_change(&network->arena, document, change, network->path);
     EACH (file, old->files)
         if (same(file->path, old->location))
             APPEND(&network->arena, network->files,
                    NEW(&network->arena, struct file_stamp, network->location, file->stamp));
     return error_count() ? NULL : document;
+}
+
+static bool has_change(const ph_edit *edit, enum change_kind kind)
+{
+    EACH (change, edit->changes)
+        if (change->kind == kind)
+            return true;
+    return false;
+}
+
+/* What a text means depends on its pin, and only a draft of the network, made without the values,
+ * has the pins that the edit adds. Its errors can wait for the real one. */
+static ph_status find_words(ph_edit *edit)
+{
+    struct network *old = edit->graph->network;
+    struct network *draft = NULL;
+    ph_status status = PH_OK;
+    if (has_change(edit, CHANGE_SET) &&
+        (has_change(edit, CHANGE_ADD) || has_change(edit, CHANGE_INPUT)))
+        status = network_create(
+            &(struct network_recipe){
+                .base = old, .make = apply_changes, .argument = edit, .rejected = &draft},
+            &draft);
+    EACH (change, edit->changes) {
+        const struct terminal *input =
+            change->kind == CHANGE_SET && change->name && change->text
+                ? network_lookup(draft ? draft : old, change->name, false)
+                : NULL;
+        change->is_word = input && pin_takes_as_word(input->pin, change->text);
+    }
+    edit->knows_words = true;
+    network_release(draft);
+    error_clear();
+    return status == PH_ERROR_MEMORY ? error_out_of_memory() : PH_OK;
 }
 
 static ph_status commit(ph_edit *edit)
@@ -103,6 +135,7 @@ static ph_status commit(ph_edit *edit)
     struct network *network = NULL;
     if (edit->is_incomplete)
         return error_out_of_memory();
+    TRY(find_words(edit));
     TRY(network_create(
         &(struct network_recipe){.base = old, .make = apply_changes, .argument = edit}, &network));
     /* What a document does not hold: which values were set, and bangs that wait for their frame. */

@@ -92,6 +92,11 @@ ph_status graph_open_device(ph_graph *graph);
 /* The ports or taps have changed so that the running plan cannot be used. */
 void graph_strand(ph_graph *graph);
 
+/* graph_pins.c */
+
+/* Whether the text means itself, even if it reads as JSON. */
+bool pin_takes_as_word(const struct pin *pin, const char *text);
+
 /* graph_plan.c */
 
 /* Makes `network`, which it takes, the graph's own, unless no plan can be made of it. */

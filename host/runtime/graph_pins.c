@@ -99,12 +99,17 @@ struct setting {
     const char *text;
 };
 
+bool pin_takes_as_word(const struct pin *pin, const char *text)
+{
+    return pin->type == PH_TYPE_STRING ||
+           index_of(text, pin->options.items, pin->options.count) >= 0;
+}
+
 static void set_from_text(void *argument)
 {
     struct setting *setting = argument;
     const struct pin *pin = setting->terminal->pin;
-    const bool is_word = pin->type == PH_TYPE_STRING ||
-                         index_of(setting->text, pin->options.items, pin->options.count) >= 0;
+    const bool is_word = pin_takes_as_word(pin, setting->text);
     const cJSON *json = value_text_to_json(&setting->arena, setting->text, is_word);
     struct value value;
     if (value_from_json(&setting->arena, pin, json, &value, setting->terminal->where))

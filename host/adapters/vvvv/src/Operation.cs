@@ -81,7 +81,7 @@ public abstract class Operation : Node
             ph_edit_link(edit, pin, link?.ToString());
             // A string is never linked, so once it is in the graph, Send() keeps it up to date.
             if (link is null && input.IsValue && (isNew || input.Type != PinType.String))
-                ph_edit_set(edit, pin, input.Json);
+                ph_edit_set(edit, pin, input.Text);
         }
     }
 

@@ -17,7 +17,6 @@ internal sealed class Setting
     public bool IsUnsent { get; set; }
 
     public bool IsValue => Type < PinType.Image;
-    public string Json => Type == PinType.String ? JsonSerializer.Serialize(Text) : Text;
 
     public unsafe Setting(PinInfo pin)
     {
