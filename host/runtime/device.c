@@ -41,29 +41,48 @@ static void copy_name(char *to, size_t size, const char *from)
     snprintf(to, size, "%.*s", (int)size - 1, from);
 }
 
-/* Returns a score by which to rank it: discrete GPUs, then integrated ones, then the rest. */
-static double describe_device(cl_device_id id, ph_device_info *info)
+static cl_int describe_device(cl_device_id id, ph_device_info *info)
 {
-    char text[1024] = "";
+    char name[1024] = "";
+    char driver[1024] = "";
+    char platform_name[1024] = "";
     cl_platform_id platform = NULL;
     cl_device_type type = 0;
+    *info = (ph_device_info){.cl_device = id};
+    const struct {
+        cl_device_info what;
+        size_t size;
+        void *value;
+    } queries[] = {
+        {CL_DEVICE_NAME, sizeof(name), name},
+        {CL_DRIVER_VERSION, sizeof(driver), driver},
+        {CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform},
+        {CL_DEVICE_TYPE, sizeof(type), &type},
+        {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(info->memory), &info->memory},
+    };
+    cl_int result = CL_SUCCESS;
+    for (int i = 0; i < COUNT_OF(queries) && result == CL_SUCCESS; i++)
+        result = clGetDeviceInfo(id, queries[i].what, queries[i].size, queries[i].value, NULL);
+    if (result == CL_SUCCESS)
+        result = clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof(platform_name), platform_name,
+                                   NULL);
+    copy_name(info->name, sizeof(info->name), name);
+    copy_name(info->driver, sizeof(info->driver), driver);
+    copy_name(info->platform, sizeof(info->platform), platform_name);
+    info->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    return result;
+}
+
+/* Discrete GPUs rank first, then integrated ones, then the rest. */
+static double score_of(const ph_device_info *info)
+{
+    cl_device_id id = info->cl_device;
     cl_bool is_unified = CL_FALSE;
     cl_uint units = 0;
     cl_uint megahertz = 0;
-    *info = (ph_device_info){.cl_device = id};
-    clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof(text), text, NULL);
-    copy_name(info->name, sizeof(info->name), text);
-    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof(text), text, NULL);
-    copy_name(info->driver, sizeof(info->driver), text);
-    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
-    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof(text), text, NULL);
-    copy_name(info->platform, sizeof(info->platform), text);
-    clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof(type), &type, NULL);
-    clGetDeviceInfo(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(info->memory), &info->memory, NULL);
     clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(is_unified), &is_unified, NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(units), &units, NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof(megahertz), &megahertz, NULL);
-    info->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
     return (info->is_gpu ? 2 - (is_unified != 0) : 0) * 1e12 + (double)units * megahertz;
 }
 
@@ -91,16 +110,20 @@ ph_status device_list(ph_device_info *devices, int capacity, int *count)
 {
     cl_device_id ids[MAX_DEVICES];
     double scores[MAX_DEVICES];
-    ph_device_info info;
-    *count = find_devices(ids);
+    ph_device_info found[MAX_DEVICES];
+    const int listed = find_devices(ids);
+    /* A device that does not answer is left out, so that the others can be used. */
+    *count = 0;
+    for (int i = 0; i < listed; i++)
+        *count += describe_device(ids[i], &found[*count]) == CL_SUCCESS;
     for (int i = 0; i < *count; i++)
-        scores[i] = describe_device(ids[i], &info);
+        scores[i] = score_of(&found[i]);
     for (int i = 0; i < *count; i++) {
         int rank = 0;
         for (int other = 0; other < *count; other++)
             rank += scores[other] > scores[i] || (scores[other] == scores[i] && other < i);
         if (rank < capacity) {
-            describe_device(ids[i], &devices[rank]);
+            devices[rank] = found[i];
             devices[rank].index = rank;
         }
     }
@@ -175,7 +198,7 @@ static ph_status adopt(struct device *device, cl_command_queue queue)
     device->context = context;
     TRY_CL(clRetainCommandQueue(queue), doing);
     device->queue = queue;
-    describe_device(device->id, &device->info);
+    TRY_CL(describe_device(device->id, &device->info), doing);
     device->info.index = -1;
     return PH_OK;
 }
@@ -249,14 +272,17 @@ void release_event(cl_event *event)
     *event = NULL;
 }
 
-ph_status event_status(cl_event event, bool wait)
+ph_status event_status(const struct device *device, cl_event event, bool wait)
 {
-    cl_int state = wait ? clWaitForEvents(1, &event) : CL_SUCCESS;
-    if (!wait)
-        TRY_CL(
-            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, NULL),
-            "waiting for the device");
-    return state > CL_COMPLETE ? PH_BUSY : opencl_status(state, "running a frame");
+    cl_int state = CL_COMPLETE;
+    const cl_int result = wait ? clWaitForEvents(1, &event)
+                               : clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                                sizeof(state), &state, NULL);
+    if (result == CL_SUCCESS && state >= CL_COMPLETE)
+        return state == CL_COMPLETE ? PH_OK : PH_BUSY;
+    /* It may only be the question that failed, and the caller will now reuse the memory. */
+    clFinish(device->queue);
+    return opencl_status(result == CL_SUCCESS ? state : result, "running a frame");
 }
 
 ph_status pinned_create(const struct device *device, size_t bytes, struct pinned *pinned)

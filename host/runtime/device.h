@@ -33,8 +33,8 @@ void device_close(struct device *device);
 ph_status device_allocate(const struct device *device, size_t bytes, cl_mem *memory);
 void release_memory(cl_mem *memory);
 void release_event(cl_event *event);
-/* PH_OK if it is done, PH_BUSY if not, or its failure. */
-ph_status event_status(cl_event event, bool wait);
+/* PH_OK if it is done, PH_BUSY if not, or its failure, after which nothing is under way. */
+ph_status event_status(const struct device *device, cl_event event, bool wait);
 
 /* Host memory that the device copies to and from at full speed, without blocking. */
 struct pinned {

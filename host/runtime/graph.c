@@ -149,7 +149,7 @@ void graph_strand(ph_graph *graph)
 static ph_status retire_oldest(ph_graph *graph, bool wait)
 {
     struct frame *frame = &graph->frames[graph->finished % RING];
-    const ph_status status = event_status(frame->done, wait);
+    const ph_status status = event_status(graph->device, frame->done, wait);
     if (status == PH_BUSY)
         return status;
     if (graph->context->profile)

@@ -8,37 +8,19 @@
 
 enum { SMALLEST_LIST = 256 };
 
+/* What a call to feed an input works on. */
+struct inlet {
+    const struct terminal *input;
+    struct port *port;
+    ph_shape shape; /* that the port needs for the frame */
+};
+
 struct port *port_find(const ph_graph *graph, const char *name)
 {
     struct port *port = graph->ports;
     while (port && !same(port->name, name))
         port = port->next;
     return port;
-}
-
-/* Finds the input, and its port, which is made if need be. */
-static ph_status open_port(ph_graph *graph, const char *name, const struct terminal **found,
-                           struct port **opened)
-{
-    const struct terminal *input = *found =
-        network_find(graph->network, name, false, graph->network->path);
-    if (!input)
-        return PH_ERROR_INVALID;
-    if (!type_is_data(input->pin->type))
-        return INVALID("%s is a value; set it", input->where);
-    if (input->port < 0)
-        return INVALID("%s cannot be fed; link it to an input of the graph, and feed that",
-                       input->where);
-    *opened = port_find(graph, name);
-    if (*opened)
-        return PH_OK;
-    struct port *port = calloc(1, sizeof(*port) + strlen(name) + 1);
-    if (!port)
-        return error_out_of_memory();
-    memcpy(port->name, name, strlen(name) + 1);
-    port->next = graph->ports;
-    *opened = graph->ports = port;
-    return PH_OK;
 }
 
 /* NULL unless the running plan uses the port. */
@@ -81,9 +63,10 @@ static ph_status fit_ring(ph_graph *graph, struct port *port, const ph_shape *sh
     /* The port keeps its frame until it has the next, unless that is only in the old ring. */
     if (port->upload_bytes)
         set_port(graph, port, &port->now, &(struct placement){0});
-    if (!port->foreign && port->placement.memory &&
-        clRetainMemObject(port->placement.memory) == CL_SUCCESS)
+    if (!port->foreign && port->placement.memory) {
+        TRY_CL(clRetainMemObject(port->placement.memory), port->name);
         port->foreign = port->placement.memory;
+    }
     free_ring(graph, port);
     const size_t bytes = shape_planes(shape).bytes;
     for (int i = 0; i < RING; i++) {
@@ -119,6 +102,35 @@ static ph_status shape_for(const ph_graph *graph, const struct terminal *input,
     return PH_OK;
 }
 
+static struct port *add_port(ph_graph *graph, const char *name)
+{
+    struct port *port = calloc(1, sizeof(*port) + strlen(name) + 1);
+    if (port) {
+        memcpy(port->name, name, strlen(name) + 1);
+        port->next = graph->ports;
+        graph->ports = port;
+    }
+    return port;
+}
+
+/* Makes the port if need be. With no `frame`, there is no shape. */
+static ph_status open_inlet(ph_graph *graph, const char *name, const ph_frame *frame,
+                            struct inlet *inlet)
+{
+    const struct terminal *input = network_find(graph->network, name, false, graph->network->path);
+    if (!input)
+        return PH_ERROR_INVALID;
+    if (!type_is_data(input->pin->type))
+        return INVALID("%s is a value; set it", input->where);
+    if (input->port < 0)
+        return INVALID("%s cannot be fed; link it to an input of the graph, and feed that",
+                       input->where);
+    *inlet = (struct inlet){input, .port = port_find(graph, name)};
+    if (!inlet->port && !(inlet->port = add_port(graph, name)))
+        return error_out_of_memory();
+    return frame ? shape_for(graph, input, inlet->port, frame, &inlet->shape) : PH_OK;
+}
+
 static struct port_request request_for(const ph_shape *shape, ph_color_space color_space)
 {
     return (struct port_request){
@@ -129,30 +141,25 @@ static struct port_request request_for(const ph_shape *shape, ph_color_space col
 ph_status ph_graph_expect(ph_graph *graph, const char *pin, const ph_shape *expected)
 {
     ENTER(graph && pin && expected);
-    const struct terminal *input = NULL;
-    struct port *port = NULL;
-    TRY(open_port(graph, pin, &input, &port));
+    struct inlet inlet;
     const ph_frame frame = {expected->format, expected->width, .height = expected->height};
-    ph_shape shape;
-    TRY(shape_for(graph, input, port, &frame, &shape));
-    const struct port_request now = request_for(&shape, PH_BT601);
-    set_port(graph, port, &now, &(struct placement){0});
+    TRY(open_inlet(graph, pin, &frame, &inlet));
+    const struct port_request now = request_for(&inlet.shape, PH_BT601);
+    set_port(graph, inlet.port, &now, &(struct placement){0});
     return PH_OK;
 }
 
 ph_status ph_graph_lend(ph_graph *graph, const char *pin, ph_frame *frame)
 {
     ENTER(graph && pin && frame);
-    const struct terminal *input = NULL;
-    struct port *port = NULL;
-    TRY(open_port(graph, pin, &input, &port));
-    ph_shape shape;
-    TRY(shape_for(graph, input, port, frame, &shape));
-    TRY(port->upload_bytes ? PH_BUSY : fit_ring(graph, port, &shape));
-    const struct planes planes = shape_planes(&shape);
+    struct inlet inlet;
+    TRY(open_inlet(graph, pin, frame, &inlet));
+    TRY(inlet.port->upload_bytes ? PH_BUSY : fit_ring(graph, inlet.port, &inlet.shape));
+    const struct planes planes = shape_planes(&inlet.shape);
     for (int i = 0; i < COUNT_OF(frame->planes); i++) {
-        frame->planes[i] =
-            i < planes.count ? port->ring[port->turn].host.data + planes.at[i].offset : NULL;
+        frame->planes[i] = i < planes.count
+                               ? inlet.port->ring[inlet.port->turn].host.data + planes.at[i].offset
+                               : NULL;
         frame->strides[i] = planes.at[i].stride;
     }
     return PH_OK;
@@ -184,19 +191,16 @@ static ph_status complete_frame(ph_frame *frame, const ph_shape *shape, const ch
 ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame *given)
 {
     ENTER(graph && pin && given);
-    const struct terminal *input = NULL;
-    struct port *port = NULL;
-    TRY(open_port(graph, pin, &input, &port));
+    struct inlet inlet;
     ph_frame frame = *given;
-    ph_shape shape;
-    TRY(shape_for(graph, input, port, &frame, &shape));
-    TRY(complete_frame(&frame, &shape, input->where));
-    TRY(fit_ring(graph, port, &shape));
+    TRY(open_inlet(graph, pin, &frame, &inlet));
+    TRY(complete_frame(&frame, &inlet.shape, inlet.input->where));
+    TRY(fit_ring(graph, inlet.port, &inlet.shape));
 
-    ph_shape filled = shape;
+    ph_shape filled = inlet.shape;
     filled.height = frame.height;
     const struct planes planes = shape_planes(&filled);
-    uint8_t *data = port->ring[port->turn].host.data;
+    uint8_t *data = inlet.port->ring[inlet.port->turn].host.data;
     for (int i = 0; i < planes.count; i++) {
         const struct plane *plane = &planes.at[i];
         if (frame.planes[i] != data + plane->offset)
@@ -204,34 +208,33 @@ ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame *given)
                       &(struct rows){data + plane->offset, frame.planes[i], plane->stride,
                                      frame.strides[i], plane->row_bytes, plane->rows});
     }
-    if (shape_has_header(&shape))
+    if (shape_has_header(&inlet.shape))
         memcpy(data, (int32_t[]){frame.height, frame.height}, 2 * sizeof(int32_t));
 
-    const struct port_request now = request_for(&shape, frame.color_space);
-    set_port(graph, port, &now,
-             &(struct placement){
-                 port->ring[port->turn].device,
-                 {shape.width, shape.height, (int)planes.at[0].stride, (int)planes.at[0].offset}});
-    port->upload_bytes = planes.bytes;
+    const struct port_request now = request_for(&inlet.shape, frame.color_space);
+    set_port(graph, inlet.port, &now,
+             &(struct placement){inlet.port->ring[inlet.port->turn].device,
+                                 {inlet.shape.width, inlet.shape.height, (int)planes.at[0].stride,
+                                  (int)planes.at[0].offset}});
+    inlet.port->upload_bytes = planes.bytes;
     return PH_OK;
 }
 
 ph_status ph_graph_feed_device(ph_graph *graph, const char *pin, const ph_device_image *image)
 {
     ENTER(graph && pin && image);
-    const struct terminal *input = NULL;
-    struct port *port = NULL;
-    TRY(open_port(graph, pin, &input, &port));
+    struct inlet inlet;
     struct port_request now;
     struct placement placement;
+    TRY(open_inlet(graph, pin, NULL, &inlet));
     TRY(graph_open_device(graph));
-    if (input->pin->type != PH_TYPE_IMAGE)
-        return INVALID("%s is not an image, so feed it from host memory", input->where);
-    TRY(foreign_describe(graph->device, image, false, input->where, &now.layout, &placement));
-    TRY_CL(clRetainMemObject(image->memory), input->where);
+    if (inlet.input->pin->type != PH_TYPE_IMAGE)
+        return INVALID("%s is not an image, so feed it from host memory", inlet.input->where);
+    TRY(foreign_describe(graph->device, image, false, inlet.input->where, &now.layout, &placement));
+    TRY_CL(clRetainMemObject(image->memory), inlet.input->where);
     now.shape = ph_image(now.layout.format, placement.layout.width, placement.layout.height);
-    set_port(graph, port, &now, &placement);
-    port->foreign = image->memory;
+    set_port(graph, inlet.port, &now, &placement);
+    inlet.port->foreign = image->memory;
     return PH_OK;
 }
 

@@ -204,7 +204,7 @@ ph_status ph_graph_read(ph_graph *graph, const char *pin, int32_t wait, ph_resul
     if (tap->requested == tap->delivered)
         TRY(request(graph, tap));
     struct reading *reading = &tap->readings[tap->delivered % RING];
-    const ph_status status = event_status(reading->done, wait);
+    const ph_status status = event_status(graph->device, reading->done, wait);
     if (status == PH_BUSY)
         return status;
     release_event(&reading->done);
