@@ -58,6 +58,22 @@ foreach(unit ${units})
     target_link_libraries(${name}-address PRIVATE PkgConfig::cmocka)
 endforeach()
 
+# The interop library joins it here, and the program's own drivers stand in for the loaders.
+file(GLOB faults CONFIGURE_DEPENDS hosts/faults/*.c)
+file(GLOB interop CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/interop/*.c)
+list(FILTER interop EXCLUDE REGEX /opengl[^/]*$)
+set_source_files_properties(${faults} PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
+set_source_files_properties(${interop} PROPERTIES
+    COMPILE_OPTIONS "-UCL_TARGET_OPENCL_VERSION;-DCL_TARGET_OPENCL_VERSION=300")
+add_sanitized(faults address ${faults} ${interop})
+add_dependencies(faults-address pinhole-interop)
+set_target_properties(faults-address PROPERTIES ENABLE_EXPORTS ON C_VISIBILITY_PRESET default)
+target_include_directories(faults-address
+    PRIVATE ${PROJECT_SOURCE_DIR}/interop/include ${PROJECT_BINARY_DIR}/interop)
+foreach(function malloc calloc realloc aligned_alloc strdup free pthread_create)
+    target_link_options(faults-address PRIVATE LINKER:--wrap=${function})
+endforeach()
+
 # libFuzzer needs clang, whatever builds the rest.
 include(ExternalProject)
 ExternalProject_Add(fuzzer EXCLUDE_FROM_ALL ON BUILD_ALWAYS ON INSTALL_COMMAND ""
@@ -68,6 +84,8 @@ ExternalProject_Add(fuzzer EXCLUDE_FROM_ALL ON BUILD_ALWAYS ON INSTALL_COMMAND "
 add_library(fuzz-readers OBJECT fuzz/readers.c fuzz/mutate_json.c)
 target_link_libraries(fuzz-readers PRIVATE pinhole-compile)
 target_include_directories(fuzz-readers PRIVATE ${PROJECT_SOURCE_DIR}/host)
+add_library(faulty-drivers OBJECT EXCLUDE_FROM_ALL ${faults})
+target_link_libraries(faulty-drivers PRIVATE pinhole pinhole-interop)
 add_library(windows-host OBJECT hosts/windows_host.c)
 target_link_libraries(windows-host PRIVATE Pinhole::Node)
 add_library(template-module OBJECT ${PROJECT_SOURCE_DIR}/host/cli/templates/module/node.c)

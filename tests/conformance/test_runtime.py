@@ -1,10 +1,16 @@
 """What runs when: changes, state, feedback and the cache of programs."""
 
+import json
+import os
+import shutil
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 import pinhole
-from support import assert_same, chain, noise, open_graph, run
+from support import BUILD, BUILT_NODES, ROOT, assert_same, chain, execute, noise, open_graph, run
 
 SIZE = (67, 35)
 
@@ -124,17 +130,98 @@ def test_a_stand_in_supplies_an_image_until_it_is_fed():
     assert graph(input=np.uint8([[1]]))["output"].tolist() == [[254]]
 
 
-def test_programs_are_cached_on_disk_and_a_damaged_file_heals(tmp_path):
-    def invert():
-        graph = pinhole.Graph("Invert", pinhole.Context(cache_folder=tmp_path / "new folder"))
-        assert graph(input=np.uint8([[5]]))["output"].tolist() == [[250]]
-        [file] = (tmp_path / "new folder").iterdir()
-        return file, file.stat().st_ino
+TICKS = """
+import ctypes, sys, numpy, pinhole
+process = ctypes.CDLL(None)
+class Heap(ctypes.Structure):
+    _fields_ = [("figures", ctypes.c_size_t * 10)]
+process.mallinfo2.restype = Heap
+graph = pinhole.Graph("Scale", pinhole.Context(node_folders=["."]), live=sys.argv[1] == "True")
+def tick():
+    try:
+        graph(input=numpy.uint8([[1]]))
+    except pinhole.Error as error:
+        return "does not compile" in str(error)
+assert all(tick() for _ in range(10))
+before = process.mallinfo2().figures[7]
+assert all(tick() for _ in range(10_000))
+print(process.mallinfo2().figures[7] - before, flush=True)
+process.report_calls()
+"""
+PYTHON = {"PYTHONPATH": str(ROOT / "host/adapters/python")}
 
-    file, written = invert()
-    assert invert() == (file, written)
-    whole = file.read_bytes()
-    for damaged in b"", whole[:100], whole[:-9] + b"something":
+
+@pytest.mark.parametrize("live", [False, True])
+def test_a_syntax_error_is_built_once_and_memory_stays_flat(tmp_path, live):
+    shutil.copytree(BUILT_NODES / "scale", tmp_path / "scale")
+    (tmp_path / "scale/kernel.cl").write_text("float pixel(float input) { oops }")
+    env = PYTHON | {"LD_PRELOAD": BUILD / "tests/libcount-calls.so"}
+    done = execute(sys.executable, "-c", TICKS, live, cwd=tmp_path, env=env)
+    growth, calls = map(json.loads, done.stdout.splitlines())
+    assert calls["builds"] == 1 and growth < 64 * 1024
+
+
+def invert(cache, dtype=np.uint8):
+    """In a new context, which has no program in memory."""
+    graph = pinhole.Graph("Invert", pinhole.Context(cache_folder=cache))
+    assert graph(input=np.array([[5]], dtype))["output"].item() == np.iinfo(dtype).max - 5
+
+
+def test_programs_are_cached_on_disk_and_a_damaged_file_heals(tmp_path):
+    cache = tmp_path / "new folder"
+    invert(cache)
+    [file] = cache.iterdir()
+    whole, written = file.read_bytes(), file.stat().st_ino
+    invert(cache)
+    assert (file.read_bytes(), file.stat().st_ino) == (whole, written)
+    too_long = whole[:16] + b"\xff" * 8 + whole[24:]
+    for damaged in b"", whole[:20], whole[:100], whole[:-9] + b"something", too_long:
+        file.unlink()
         file.write_bytes(damaged)
-        invert()
-        assert file.read_bytes() != damaged
+        file.chmod(0o444)
+        invert(cache)
+        assert file.read_bytes() != damaged and list(cache.iterdir()) == [file]
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
+    invert(tmp_path)
+    [file] = tmp_path.iterdir()
+    # These stop the superuser too, as permissions would not.
+    for cache in file, file / "folder", "/proc/self":
+        invert(cache)
+    file.unlink()
+    file.mkdir()
+    invert(tmp_path)
+    assert list(tmp_path.iterdir()) == [file]
+
+
+def test_many_processes_can_fill_and_heal_one_cache_at_once(tmp_path):
+    np.save(tmp_path / "in.npy", np.uint8([[5]]))
+    env = os.environ | {"PINHOLE_CACHE": "cache"}
+    words = BUILD / "bin/pinhole", "run", "Invert", "--in", "input=in.npy", "--out"
+    for _ in "empty", "damaged":
+        names = [f"{index}.npy" for index in range(6)]
+        runs = [subprocess.Popen([*words, f"output={n}"], cwd=tmp_path, env=env) for n in names]
+        assert [process.wait() for process in runs] == [0] * len(names)
+        assert all(np.load(tmp_path / name).item() == 250 for name in names)
+        [file] = (tmp_path / "cache").iterdir()
+        written = file.stat().st_ino
+        execute(*words, "output=0.npy", cwd=tmp_path, env=env)
+        assert file.stat().st_ino == written
+        file.write_bytes(file.read_bytes()[:100])
+
+
+def test_the_programs_used_longest_ago_make_room(tmp_path):
+    invert(tmp_path)
+    [used] = tmp_path.iterdir()
+    os.utime(used, (1, 1))
+    programs = [tmp_path / f"{age:032x}.bin" for age in range(4)]
+    others = [tmp_path / "0123456789abcdef.tuning", tmp_path / "someone's.bin"]
+    for age, file in enumerate(programs + others):
+        file.touch()
+        os.truncate(file, 100 * 1024 * 1024)
+        os.utime(file, (1000 - age, 1000 - age))
+    invert(tmp_path)
+    invert(tmp_path, np.uint16)
+    assert [file.exists() for file in programs] == [True, True, False, False]
+    assert all(file.exists() for file in [used, *others]) and len(list(tmp_path.iterdir())) == 6

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 
 import cv2
@@ -60,6 +61,30 @@ def test_every_format_arrives_exactly(route):
                     graph.submit()
                 if frame in (0, 4):
                     assert_same(share.download(), image)
+
+
+COORDINATES = """
+import sys, numpy, pinhole
+from pinhole.interop import Interop, Share
+rows, columns = numpy.mgrid[:35, :67].astype("float32")
+context = pinhole.Context()
+document = {"pinhole": 1, "inputs": {"image": {"type": "image"}}, "outputs": {"output": "image"}}
+graph = pinhole.Graph(document, context)
+share = Share(Interop(context, sys.argv[1]), 67, 35, "r32f")
+for frame in range(5):
+    pattern = rows * 1000 + columns + frame / 8
+    graph.feed("image", pattern)
+    with share.receiving(graph):
+        graph.submit()
+    print((share.download() != pattern).sum())
+"""
+
+
+@pytest.mark.skipif(not HAS_VALIDATION, reason="needs Vulkan's validation layer")
+def test_float_coordinates_arrive_exactly_with_the_validation_layer_silent(route):
+    env = VALIDATION | {"PYTHONPATH": ROOT / "host/adapters/python"}
+    done = execute(sys.executable, "-c", COORDINATES, route, env=env)
+    assert done.stdout + done.stderr == "0\n" * 5
 
 
 def test_each_texture_of_the_ring_is_written_even_if_nothing_changed(route):
