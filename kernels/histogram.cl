@@ -8,7 +8,7 @@
 /* Every work-item must call these two. */
 void clear_bins(local int *bins, int count)
 {
-    for (int i = place_in_group(); i < count; i += items_in_group())
+    FOR_SHARE (i, count)
         bins[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -16,7 +16,7 @@ void clear_bins(local int *bins, int count)
 void add_bins(global int *total, local const int *bins, int count)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int i = place_in_group(); i < count; i += items_in_group())
+    FOR_SHARE (i, count)
         if (bins[i])
             atomic_add(&total[i], bins[i]);
 }

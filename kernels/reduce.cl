@@ -5,18 +5,9 @@
  *
  * Every work-item must make the call, and every one gets the result. `room` has a place for each,
  * and is free again afterwards. */
+#include "group.cl"
 
 #define REDUCE_LANES 16
-
-int place_in_group(void)
-{
-    return get_local_id(1) * get_local_size(0) + get_local_id(0);
-}
-
-int items_in_group(void)
-{
-    return get_local_size(0) * get_local_size(1);
-}
 
 /* Two short serial steps need three barriers, where a tree needs one for each level. */
 #define DEFINE_REDUCTION(name, Type, combine)                                                      \

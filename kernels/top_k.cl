@@ -11,6 +11,7 @@
  *
  * Several sets can be ranked side by side. Set s has candidate_count[s] candidates from
  * candidates[s * candidate_room], and its result starts at best[s * N]. */
+#include "group.cl"
 #include "types.cl"
 
 /* As in top_k.h. */
@@ -67,7 +68,7 @@ int reserve_candidates(int amount, global int *candidate_count, local int *share
 /* One step of Batcher's bitonic sort, in the form whose comparisons all point the same way. */
 void top_k_exchange(local ulong *run, int length, int span, bool is_mirrored)
 {
-    for (int pair = get_local_id(0); pair < length / 2; pair += TOP_K_GROUP) {
+    FOR_ROW_SHARE (pair, length / 2, TOP_K_GROUP) {
         const int first = 2 * pair - (pair & (span - 1));
         const int second = first ^ (is_mirrored ? 2 * span - 1 : span);
         const ulong a = run[first];
@@ -87,7 +88,7 @@ kernel void top_k_sort(global ulong *candidates, global const int *candidate_cou
     for (int start = get_group_id(0) * TOP_K_RUN; start < count;
          start += get_num_groups(0) * TOP_K_RUN) {
         const int length = min(TOP_K_RUN, 2 << (31 - clz((count - start - 1) | 1)));
-        for (int i = get_local_id(0); i < TOP_K_RUN; i += TOP_K_GROUP)
+        FOR_ROW_SHARE (i, TOP_K_RUN, TOP_K_GROUP)
             run[i] = start + i < count ? set[start + i] : 0;
         barrier(CLK_LOCAL_MEM_FENCE);
         for (int sorted = 1; sorted < length; sorted *= 2)
@@ -95,7 +96,7 @@ kernel void top_k_sort(global ulong *candidates, global const int *candidate_cou
                 top_k_exchange(run, length, span, span == sorted);
                 barrier(CLK_LOCAL_MEM_FENCE);
             }
-        for (int i = get_local_id(0); i < TOP_K_RUN; i += TOP_K_GROUP)
+        FOR_ROW_SHARE (i, TOP_K_RUN, TOP_K_GROUP)
             set[start + i] = run[i];
         barrier(CLK_LOCAL_MEM_FENCE);
     }

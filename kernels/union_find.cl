@@ -14,6 +14,8 @@
  *
  * is the first run, in reading order, of the component that holds that set pixel. With seeds, all
  * components that hold a seed have the root SEEDED instead; seeded_pixels() is then hysteresis. */
+#include "bits.cl"
+#include "group.cl"
 
 #define SEEDED (-1)
 
@@ -21,16 +23,6 @@
 #define COMPONENT_TILE_WORDS 2 /* join_tiles relies on that */
 #define COMPONENT_TILE_ROWS 32
 #define RUNS_IN_WORD 16
-
-int lowest_bit(uint word)
-{
-    return 31 - clz(word & -word);
-}
-
-/* Goes through the set bits of `word`, from the lowest. */
-#define FOR_BITS(bit, word)                                                                        \
-    for (uint bit##_left = (word), bit; bit = lowest_bit(bit##_left), bit##_left;                  \
-         bit##_left &= bit##_left - 1)
 
 /* 0 outside the mask. */
 uint word_at(Image bits, int column, int y)
@@ -168,7 +160,7 @@ kernel void join_tiles(const Image bits, const Image seeds, int has_seeds, int h
     local int tile[JOIN_RUNS];
     local ushort2 links[2 * JOIN_RUNS]; /* those between two rows never cross or repeat */
     local int link_count;
-    const int own = get_local_id(1) * get_local_size(0) + get_local_id(0);
+    const int own = place_in_group();
     const int part = own / JOIN_WORDS;
     const int2 corner =
         (int2)(get_group_id(0) * COMPONENT_TILE_WORDS, get_group_id(1) * COMPONENT_TILE_ROWS);

@@ -2,10 +2,8 @@
 #ifndef NODES_MASK_H
 #define NODES_MASK_H
 
+#include "../scan.h"
 #include "components.h"
-
-/* As SCAN_GROUP in scan.cl. */
-enum { WORD_GROUP = 256 };
 
 /* Packs the pin "input" into the scratch "bits". */
 static inline struct components plan_mask(ph_node *node)
@@ -20,7 +18,7 @@ static inline struct components plan_mask(ph_node *node)
 /* The work-items of a grid of one row with one for each word, in whole groups. */
 static inline int32_t word_grid(ph_shape bits)
 {
-    return ph_pieces(bits.width * bits.height, WORD_GROUP) * WORD_GROUP;
+    return ph_pieces(bits.width * bits.height, SCAN_GROUP) * SCAN_GROUP;
 }
 
 /* Finds the regions of "input" by the pin "connectivity", and returns the shape of "bits". */
@@ -41,7 +39,7 @@ static inline void plan_numbering(ph_node *node, ph_shape bits, const char *choo
 {
     const int32_t words = word_grid(bits);
     ph_scratch(node, "roots", ph_array(words, 2 * sizeof(int32_t)));
-    ph_scratch(node, "totals", ph_array(words / WORD_GROUP, sizeof(int32_t)));
+    plan_scan_totals(node, words);
     ph_launch(node, &(ph_kernel_pass){.kernel = chooser, .grid = {words}});
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "number_roots",

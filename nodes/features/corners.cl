@@ -16,9 +16,6 @@
 #define GREYS_HEIGHT (GRADIENTS_HEIGHT + 2)
 #define CORNERS_EACH (CORNER_TILE_WIDTH * CORNER_TILE_HEIGHT / CORNER_GROUP)
 
-#define FOR_CELLS(cell, count)                                                                     \
-    for (int cell = get_local_id(0); cell < (count); cell += CORNER_GROUP)
-
 /* Sobel's. Outside the image it is the mirrored pixel's gradient, not the mirror image's. */
 float2 corner_gradient(local const float *greys, int cell, int2 origin, int2 size)
 {
@@ -84,8 +81,7 @@ kernel void find_corners(Source input, const Image mask, float quality, bool har
         (int2)(get_group_id(0) * CORNER_TILE_WIDTH, get_group_id(1) * CORNER_TILE_HEIGHT);
     if (get_local_id(0) == 0)
         tile_peak = 0;
-    FOR_CELLS(cell, GREYS_WIDTH * GREYS_HEIGHT)
-    {
+    FOR_ROW_SHARE (cell, GREYS_WIDTH * GREYS_HEIGHT, CORNER_GROUP) {
         const int2 at =
             origin + (int2)(cell % GREYS_WIDTH, cell / GREYS_WIDTH) - 2 - CORNER_BLOCK / 2;
         const int x = border_index(at.x, size.x, BORDER_REFLECT_101);
@@ -93,13 +89,11 @@ kernel void find_corners(Source input, const Image mask, float quality, bool har
         greys[cell] = fetch(input, x, y).x;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_CELLS(cell, GRADIENTS_WIDTH * GRADIENTS_HEIGHT)
-    {
+    FOR_ROW_SHARE (cell, GRADIENTS_WIDTH * GRADIENTS_HEIGHT, CORNER_GROUP) {
         gradients[cell] = corner_gradient(greys, cell, origin, size);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_CELLS(cell, RESPONSES_WIDTH * RESPONSES_HEIGHT)
-    {
+    FOR_ROW_SHARE (cell, RESPONSES_WIDTH * RESPONSES_HEIGHT, CORNER_GROUP) {
         const float response = corner_response(gradients, cell, harris, harris_k);
         responses[cell] = isfinite(response) ? response : 0;
     }

@@ -5,6 +5,7 @@
  *
  * search.h defines DESCRIPTOR_BYTES, ARE_FLOATS, METRIC and IS_COLLECTION. */
 #include "descriptors.cl"
+#include "group.cl"
 #include "scan.cl"
 
 /* As in search.h. */
@@ -37,8 +38,7 @@ uint read_word(Matrix descriptors, int row, int word)
 
 void read_descriptor(uint4 *blocks, Matrix descriptors, int row)
 {
-    FOR_BLOCKS(block)
-    {
+    FOR_BLOCKS (block) {
         blocks[block] = (uint4)(read_word(descriptors, row, 4 * block),
                                 read_word(descriptors, row, 4 * block + 1),
                                 read_word(descriptors, row, 4 * block + 2),
@@ -50,8 +50,7 @@ float distance_between(const uint4 *query, local const uint4 *train)
 {
     float4 floats = 0;
     uint4 wholes = 0;
-    FOR_BLOCKS(block)
-    {
+    FOR_BLOCKS (block) {
         if (METRIC == NORM_HAMMING) {
             wholes += popcount(query[block] ^ train[block]);
         } else if (ARE_FLOATS) {
@@ -118,7 +117,7 @@ bool next_tile(Search *search, Matrix train, local uint4 *tile)
     search->first += search->rows;
     search->rows = min(search->end - search->first, TILE_ROWS);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int i = get_local_id(0); i < search->rows * 4 * BLOCKS; i += SEARCH_GROUP)
+    FOR_ROW_SHARE (i, search->rows * 4 * BLOCKS, SEARCH_GROUP)
         ((local uint *)tile)[i] =
             read_word(train, search->first + i / (4 * BLOCKS), i % (4 * BLOCKS));
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -85,7 +85,7 @@ void score_tile(local Tile *tile, int2 origin, int2 size, float threshold)
     const int2 end = min(origin + (int2)(TILE_WIDTH, TILE_HEIGHT) + 1, size - 3);
     if (get_local_id(0) == 0)
         tile->queued = tile->corner_count = 0;
-    for (int word = get_local_id(0); word < TILE_CELLS / 4; word += TILE_GROUP)
+    FOR_ROW_SHARE (word, TILE_CELLS / 4, TILE_GROUP)
         tile->scores.words[word] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int cell = 3 * PITCH + get_local_id(0); cell < TILE_CELLS - 3 * PITCH; cell += TILE_GROUP)
@@ -93,7 +93,7 @@ void score_tile(local Tile *tile, int2 origin, int2 size, float threshold)
             may_be_corner(tile->levels.at + cell, level))
             tile->queue[atomic_inc(&tile->queued)] = cell;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int i = get_local_id(0); i < tile->queued; i += TILE_GROUP) {
+    FOR_ROW_SHARE (i, tile->queued, TILE_GROUP) {
         const int contrast = arc_contrast(tile->levels.at + tile->queue[i], PITCH);
         tile->scores.at[tile->queue[i]] = contrast > level ? contrast : 0;
     }
@@ -107,7 +107,7 @@ void collect_corners(local Tile *tile, int2 origin, int2 size, int margin, bool 
 {
     const int2 start = max(origin, margin);
     const int2 end = min(origin + (int2)(TILE_WIDTH, TILE_HEIGHT), size - margin);
-    for (int i = get_local_id(0); i < tile->queued; i += TILE_GROUP) {
+    FOR_ROW_SHARE (i, tile->queued, TILE_GROUP) {
         const int cell = tile->queue[i];
         const int2 position = cell_position(origin, cell);
         local const uchar *score = tile->scores.at + cell;

@@ -1,5 +1,6 @@
 /* Reading a Source across its borders, four pixels at a time. These are macros because fetch()
  * works only in a kernel's own body. */
+#include "group.cl"
 
 /* Declares `quad`. `x` is a multiple of 4, and the position may lie anywhere. */
 #define FETCH_BORDERED_QUAD(quad, source, x, y, border)                                            \
@@ -12,11 +13,6 @@
             const int inside = border_index((x) + place, source.width, border);                    \
             quad.at[place] = inside < 0 ? (float4)(0) : fetch(source, inside, quad##_y);           \
         }
-
-/* Shares `count` jobs among the work-items of a group. */
-#define FOR_SHARE(job, count)                                                                      \
-    for (int job = get_local_id(1) * get_local_size(0) + get_local_id(0); job < (count);           \
-         job += get_local_size(0) * get_local_size(1))
 
 /* A loop of constant length whose arrays stay in registers. */
 #define FOR_RUN(i, count) UNROLL for (int i = 0; i < (count); i++)

@@ -9,11 +9,6 @@
 #define SLOTS 256 /* one for each work-item */
 #define FREE (-1)
 
-int own_slot(void)
-{
-    return get_local_id(1) * TILE_WORDS + get_local_id(0);
-}
-
 /* Returns FREE if another key has the slot. */
 int claim_slot(local int *keys, int key)
 {
@@ -26,7 +21,7 @@ kernel void sum_areas(const Image bits, global int *parents, global int *areas)
 {
     local int keys[SLOTS];
     local int sums[SLOTS];
-    const int own = own_slot();
+    const int own = place_in_group();
     keys[own] = FREE;
     sums[own] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -137,7 +132,7 @@ kernel void sum_moments(const Image bits, global const int *parents, global cons
     local int keys[SLOTS];
     local TileMoments sums[SLOTS];
     const TileMoments nothing = {{0}, {0}};
-    const int own = own_slot();
+    const int own = place_in_group();
     keys[own] = FREE;
     sums[own] = nothing;
     barrier(CLK_LOCAL_MEM_FENCE);

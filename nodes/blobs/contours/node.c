@@ -18,7 +18,7 @@ static ph_resource *plan_visits(ph_node *node, int32_t room)
 {
     const int32_t words = word_grid(plan_mask(node).shape);
     ph_scratch(node, "exits", ph_array(words, EXITS_SIZE));
-    ph_scratch(node, "totals", ph_array(words / WORD_GROUP, sizeof(int32_t)));
+    plan_scan_totals(node, words);
     ph_resource *visits = ph_scratch(node, "visits", ph_array(room, VISIT_SIZE));
     /* Those that have room, and all of them. */
     ph_scratch(node, "visit_count", ph_array(2, sizeof(int32_t)));
@@ -41,8 +41,8 @@ static void plan_order(ph_node *node, int32_t room, ph_resource *visits)
                         });
         shorter = spans;
     }
-    ph_scratch(node, "contour_totals", ph_array(room / WORD_GROUP, sizeof(int32_t)));
-    ph_scratch(node, "point_totals", ph_array(room / WORD_GROUP, sizeof(int32_t)));
+    ph_scratch(node, "contour_totals", ph_array(room / SCAN_GROUP, sizeof(int32_t)));
+    ph_scratch(node, "point_totals", ph_array(room / SCAN_GROUP, sizeof(int32_t)));
     ph_scratch(node, "numbers", ph_array(room, sizeof(int32_t)));
     ph_scratch(node, "trace", ph_array(room, TRACE_POINT_SIZE));
     ph_scratch(node, "trace_count", ph_array(1, sizeof(int32_t)));
@@ -53,13 +53,15 @@ static void plan_order(ph_node *node, int32_t room, ph_resource *visits)
 
 static void plan(ph_node *node)
 {
-    const int32_t room = ph_pieces(ph_int(node, "max_points"), WORD_GROUP) * WORD_GROUP;
+    const int32_t room = ph_pieces(ph_int(node, "max_points"), SCAN_GROUP) * SCAN_GROUP;
+    const int32_t max_count = ph_int(node, "max_count");
+    const int32_t groups = max_count < CONTOUR_GROUPS ? max_count : CONTOUR_GROUPS;
     plan_order(node, room, plan_visits(node, room));
     if (strcmp(ph_text(node, "simplify"), "polygon") == 0) {
         ph_scratch(node, "chords", ph_array(room, CHORD_SIZE));
-        launch(node, "fit_polygons", CONTOUR_GROUPS * WORD_GROUP);
+        launch(node, "fit_polygons", groups * SCAN_GROUP);
     }
-    launch(node, "measure_contours", CONTOUR_GROUPS * WORD_GROUP);
+    launch(node, "measure_contours", groups * SCAN_GROUP);
     launch(node, "count_points", room);
     launch(node, "list_points", room);
 }

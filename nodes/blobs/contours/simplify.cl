@@ -1,8 +1,6 @@
 /* Measures the traced contours and chooses their points, with a work-group for each contour. */
 #include "order.cl"
 
-#define FOR_OWN_POINTS(i, count) for (int i = get_local_id(0); i < (count); i += SCAN_GROUP)
-
 /* What a point knows while its contour is cut into chords. As in node.c. */
 typedef struct {
     int from, to;  /* its chord's ends; `from` is SETTLED once the point's fate is known */
@@ -30,7 +28,7 @@ float squared_distance(int2 pixel, int2 from, int2 to)
 void find_farthest(global const TracePoint *trace, volatile global Chord *chords, int count,
                    float tolerance)
 {
-    FOR_OWN_POINTS (i, count) {
+    FOR_ROW_SHARE (i, count, SCAN_GROUP) {
         const int from = chords[i].from;
         if (from == SETTLED)
             continue;
@@ -46,7 +44,7 @@ void find_farthest(global const TracePoint *trace, volatile global Chord *chords
 /* Of several points that are equally far, the first. */
 void choose_cuts(volatile global Chord *chords, int count)
 {
-    FOR_OWN_POINTS (i, count) {
+    FOR_ROW_SHARE (i, count, SCAN_GROUP) {
         const int from = chords[i].from;
         if (from != SETTLED && chords[i].distance && chords[i].distance == chords[from].farthest)
             atomic_min(&chords[from].cut, i);
@@ -57,7 +55,7 @@ void choose_cuts(volatile global Chord *chords, int count)
 bool cut_chords(global TracePoint *trace, volatile global Chord *chords, int count)
 {
     bool goes_on = false;
-    FOR_OWN_POINTS (i, count) {
+    FOR_ROW_SHARE (i, count, SCAN_GROUP) {
         const int from = chords[i].from;
         if (from == SETTLED)
             continue;
@@ -76,7 +74,7 @@ bool cut_chords(global TracePoint *trace, volatile global Chord *chords, int cou
 /* The first chord runs from the first point all the way around to itself. */
 void clear_chords(global TracePoint *trace, volatile global Chord *chords, int count, bool is_fresh)
 {
-    FOR_OWN_POINTS (i, count) {
+    FOR_ROW_SHARE (i, count, SCAN_GROUP) {
         chords[i].farthest = 0;
         chords[i].cut = NO_CUT;
         if (is_fresh) {
@@ -123,7 +121,7 @@ void tally_points(global TracePoint *trace, int count, int simplify, local int *
     int kept = 0, diagonals = 0;
     uint twice_area = 0; /* may wrap around on the way */
     int4 sides = INT_MIN;
-    FOR_OWN_POINTS (i, count) {
+    FOR_ROW_SHARE (i, count, SCAN_GROUP) {
         const int2 pixel = trace[i].pixel;
         const int2 arrival = pixel - trace[i == 0 ? count - 1 : i - 1].pixel;
         const int2 step = trace[i + 1 == count ? 0 : i + 1].pixel - pixel;

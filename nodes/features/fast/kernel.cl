@@ -6,13 +6,13 @@ kernel void find_corners(Source input, const Image mask, float threshold, bool s
     local Tile tile;
     const int2 origin = (int2)(get_group_id(0) * TILE_WIDTH, get_group_id(1) * TILE_HEIGHT);
     const int2 size = image_size(input);
-    for (int word = get_local_id(0); word < TILE_CELLS / 4; word += TILE_GROUP) {
+    FOR_ROW_SHARE (word, TILE_CELLS / 4, TILE_GROUP) {
         const int2 at = word_position(origin, word, size);
         tile.levels.words[word] = pack_bytes(greys_of(fetch_quad(input, at.x, at.y)));
     }
     score_tile(&tile, origin, size, threshold);
     collect_corners(&tile, origin, size, 3, suppress, mask, candidate_count);
-    for (int i = get_local_id(0); i < tile.corner_count; i += TILE_GROUP) {
+    FOR_ROW_SHARE (i, tile.corner_count, TILE_GROUP) {
         const int2 at = cell_position(origin, tile.corners[i]);
         const float response = corner_contrast(&tile, tile.corners[i]);
         candidates[tile.first + i] = candidate_of(response, position_id(at.x, at.y));

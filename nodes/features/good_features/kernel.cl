@@ -1,4 +1,5 @@
 #include "../corners.cl"
+#include "sample.cl"
 
 /* As in node.c. */
 #define REFINE_GROUP 128
@@ -8,18 +9,6 @@
 #define PATCH (WINDOW + 2)
 #define MOST_STEPS 20
 #define SETTLED 0.005f
-
-float grey_between(Image image, float2 position)
-{
-    const int2 corner = convert_int2(floor(position));
-    const float2 share = position - floor(position);
-    float greys[4];
-    UNROLL for (int i = 0; i < 4; i++)
-    {
-        greys[i] = read_bordered(image, corner.x + i % 2, corner.y + i / 2, BORDER_REPLICATE).x;
-    }
-    return mix(mix(greys[0], greys[1], share.x), mix(greys[2], greys[3], share.x), share.y);
-}
 
 /* One pixel's share of the normal equations: xx, xy, yy and the two right-hand sides. */
 float8 edge_terms(local const float *patch, int cell)
@@ -46,9 +35,10 @@ kernel void refine_corners(const Image input, const List corners, List keypoints
     float2 point = start;
     bool moves = exists;
     for (int step = 0; step < MOST_STEPS && moves; step++) {
-        for (int cell = item; cell < PATCH * PATCH; cell += REFINE_GROUP)
-            patch[cell] =
-                grey_between(input, point + (float2)(cell % PATCH, cell / PATCH) - (REACH + 1));
+        FOR_ROW_SHARE (cell, PATCH * PATCH, REFINE_GROUP) {
+            const float2 at = point + (float2)(cell % PATCH, cell / PATCH) - (REACH + 1);
+            patch[cell] = sample_linear(input, at, BORDER_REPLICATE).x;
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (item < WINDOW * WINDOW)
             terms[item] = edge_terms(patch, item);

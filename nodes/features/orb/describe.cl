@@ -11,9 +11,6 @@
 #define PATCH_SIDE (2 * PATCH_REACH + 1)
 #define BLURRED_SIDE (PATCH_SIDE - 2 * BLUR_REACH)
 
-#define FOR_PATCH(cell, count)                                                                     \
-    for (int cell = get_local_id(0); cell < (count); cell += DESCRIBE_GROUP)
-
 typedef struct {
     uchar levels[PATCH_SIDE * PATCH_SIDE];
     ushort rows[PATCH_SIDE * BLURRED_SIDE];
@@ -35,8 +32,7 @@ void load_patch(local Patch *patch, Image image, int2 centre)
         patch->moments[get_local_id(0)] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     int2 moments = 0;
-    FOR_PATCH(cell, PATCH_SIDE * PATCH_SIDE)
-    {
+    FOR_ROW_SHARE (cell, PATCH_SIDE * PATCH_SIDE, DESCRIBE_GROUP) {
         const int2 offset = (int2)(cell % PATCH_SIDE, cell / PATCH_SIDE) - PATCH_REACH;
         const int2 at = clamp(centre + offset, (int2)(0), image_size(image) - 1);
         const int level = ROW(uchar, image, at.y)[at.x];
@@ -51,13 +47,11 @@ void load_patch(local Patch *patch, Image image, int2 centre)
 
 void blur_patch(local Patch *patch)
 {
-    FOR_PATCH(cell, PATCH_SIDE * BLURRED_SIDE)
-    {
+    FOR_ROW_SHARE (cell, PATCH_SIDE * BLURRED_SIDE, DESCRIBE_GROUP) {
         patch->rows[cell] = BLUR(patch->levels + cell + cell / BLURRED_SIDE * 2 * BLUR_REACH, 1);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_PATCH(cell, BLURRED_SIDE * BLURRED_SIDE)
-    {
+    FOR_ROW_SHARE (cell, BLURRED_SIDE * BLURRED_SIDE, DESCRIBE_GROUP) {
         patch->blurred[cell] = BLUR(patch->rows + cell, BLURRED_SIDE) >> 8;
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -42,13 +42,13 @@ kernel void find_corners(global const uchar *pyramid, global const Level *level_
     const int index = get_group_id(0) - level_table[level].first_tile;
     const int columns = (size.x + TILE_WIDTH - 1) / TILE_WIDTH;
     const int2 origin = (int2)(index % columns * TILE_WIDTH, index / columns * TILE_HEIGHT);
-    for (int word = get_local_id(0); word < TILE_CELLS / 4; word += TILE_GROUP) {
+    FOR_ROW_SHARE (word, TILE_CELLS / 4, TILE_GROUP) {
         const int2 at = word_position(origin, word, size);
         tile.levels.words[word] = ROW(uint, image, at.y)[at.x / 4];
     }
     score_tile(&tile, origin, size, threshold);
     collect_corners(&tile, origin, size, margin, true, mask, candidate_count + level);
-    for (int i = get_local_id(0); i < tile.corner_count; i += TILE_GROUP) {
+    FOR_ROW_SHARE (i, tile.corner_count, TILE_GROUP) {
         const int cell = tile.corners[i];
         const int2 at = cell_position(origin, cell);
         const float response =
@@ -109,9 +109,9 @@ kernel void describe_corners(global const uchar *pyramid, global const Level *le
     const float angle = patch_angle(&patch);
     const float2 shift = corner_shift(&patch);
     compare_pairs(&patch, pattern, angle, shift);
+    global uchar *descriptor = ROW(uchar, descriptors, index);
     if (item < DESCRIBE_GROUP / 2)
-        ROW(uchar, descriptors, index)
-    [item] = patch.nibbles[2 * item] | patch.nibbles[2 * item + 1] << 4;
+        descriptor[item] = patch.nibbles[2 * item] | patch.nibbles[2 * item + 1] << 4;
     if (item == 0) {
         const float2 ratio =
             (float2)(level_table->width, level_table->height) / (float2)(level.width, level.height);

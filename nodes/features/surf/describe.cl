@@ -9,8 +9,6 @@
 #define CELL_SIDE 5
 #define WINDOW_SIDE (4 * CELL_SIDE)
 
-#define FOR_GRID(i, side) for (int i = get_local_id(0); i < (side) * (side); i += DESCRIBE_GROUP)
-
 typedef struct {
     float means[(WINDOW_SIDE + 1) * (WINDOW_SIDE + 1)];
     float2 wavelets[WINDOW_SIDE * WINDOW_SIDE];
@@ -41,15 +39,13 @@ void sample_wavelets(local Neighbourhood *around, Image sums, float2 centre, flo
 {
     const int pitch = side + span;
     const int box = max((int)rint(span * length(along)), 1);
-    FOR_GRID(i, pitch)
-    {
+    FOR_ROW_SHARE (i, pitch * pitch, DESCRIBE_GROUP) {
         const float2 offset = (float2)(i % pitch, i / pitch) - (pitch - 1) / 2.0f;
         around->means[i] =
             box_mean(sums, centre + offset.x * along + offset.y * (float2)(-along.y, along.x), box);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_GRID(i, side)
-    {
+    FOR_ROW_SHARE (i, side * side, DESCRIBE_GROUP) {
         const float2 offset = (float2)(i % side, i / side) - (side - 1) / 2.0f;
         local const float *mean = around->means + i / side * pitch + i % side;
         const float falling = mean[span * pitch + span] - mean[0];
@@ -112,6 +108,6 @@ void write_unit_vector(local const Neighbourhood *around, global float *descript
     float squares = FLT_MIN;
     for (int i = 0; i < NUMBERS; i++)
         squares += around->numbers[i] * around->numbers[i];
-    for (int i = get_local_id(0); i < NUMBERS; i += DESCRIBE_GROUP)
+    FOR_ROW_SHARE (i, NUMBERS, DESCRIBE_GROUP)
         descriptor[i] = around->numbers[i] * rsqrt(squares);
 }

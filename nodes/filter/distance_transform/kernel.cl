@@ -4,6 +4,7 @@
  * "Distance Transforms of Sampled Functions", 2012). So only a few anchor pixels search freely,
  * and those between two anchors search between the anchors' columns. */
 #include "../tile.cl"
+#include "bits.cl"
 
 /* As in node.c. */
 #define BAND 32 /* rows, one for each bit of a word */
@@ -28,11 +29,6 @@ kernel void mark_dark(Source input, Image dark, float threshold)
     ROW(uint, dark, band)[x] = bits;
 }
 
-int first_bit(uint bits)
-{
-    return 31 - clz(bits & -bits);
-}
-
 /* Writes each pixel's squared distance to the nearest dark one of its column. */
 kernel void measure_columns(const Image dark, Image squares)
 {
@@ -47,13 +43,13 @@ kernel void measure_columns(const Image dark, Image squares)
         if (bits && other < band)
             above = other * BAND + 31 - clz(bits);
         if (bits && other > band)
-            below = min(below, other * BAND + first_bit(bits));
+            below = min(below, other * BAND + lowest_bit(bits));
     }
     const int limit = min(squares.width + squares.height, FARTHEST);
     uint ahead = ROW(uint, dark, band)[x];
     for (int y = band * BAND; y < min((band + 1) * BAND, squares.height); y++, ahead >>= 1) {
         above = ahead & 1 ? y : above;
-        const int gap = min(min(y - above, ahead ? first_bit(ahead) : below - y), limit);
+        const int gap = min(min(y - above, ahead ? lowest_bit(ahead) : below - y), limit);
         ROW(uint, squares, y)[x] = gap * gap;
     }
 }
