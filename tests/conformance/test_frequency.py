@@ -326,7 +326,7 @@ def test_find_peaks_between_limits_and_pixels():
     image = np.float32(np.max([h - ((x - u) ** 2 + (y - v) ** 2) / 99 for u, v, h in hills], 0))
     image[30, 3], image[30, 9] = np.nan, np.inf
     graph = open_graph("FindPeaks")
-    outputs = graph(input=image, sub_pixel=True, lower=0.5, size=(7, 9))
+    outputs = graph(input=image, subpixel=True, lower=0.5, size=(7, 9))
     expected = [[10.25, 8.4, 7, 9], [40, 20.7, 7, 9]]
     np.testing.assert_allclose(outputs["rectangles"]["bounds"], expected, 0, 1e-3)
     assert outputs["keypoints"]["size"].tolist() == [9, 9]

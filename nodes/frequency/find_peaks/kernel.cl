@@ -71,7 +71,7 @@ float parabola_top(Image input, int2 at, int2 step, int extreme)
 }
 
 kernel void list_peaks(const Image input, global const ulong *best,
-                       global const int *candidate_count, int extreme, bool sub_pixel, float2 size,
+                       global const int *candidate_count, int extreme, bool subpixel, float2 size,
                        List keypoints, List rectangles)
 {
     const int index = get_global_id(0);
@@ -79,7 +79,7 @@ kernel void list_peaks(const Image input, global const ulong *best,
     if (index < count) {
         const int2 at = candidate_position(best[index]);
         float2 place = convert_float2(at);
-        if (sub_pixel)
+        if (subpixel)
             place += (float2)(parabola_top(input, at, (int2)(1, 0), extreme),
                               parabola_top(input, at, (int2)(0, 1), extreme));
         const float value = read_pixel(input, at.x, at.y).x;
