@@ -11,6 +11,8 @@
  *
  * Write every stroke up to the count, with no_stroke() for a gap. Any position is safe, and a
  * stroke with a number that is not finite is left out. */
+#include "bits.cl"
+#include "group.cl"
 #include "paint.cl"
 
 #define STROKE_SEGMENT 0
@@ -120,11 +122,6 @@ kernel void bin_strokes(const List strokes, global uint *bands, int columns, int
     }
 }
 
-int lowest_bit(uint bits)
-{
-    return 31 - clz(bits & -bits);
-}
-
 /* Which of the strokes from 32 * `word` on reach this work-group's tile. */
 uint strokes_in_tile(StrokeList strokes, global const uint *bands, int word)
 {
@@ -161,7 +158,7 @@ kernel void draw_strokes(Source input, const List strokes, global const uint *ba
 {
     local uint words[DRAW_GROUP];
     local uint filled_words[DRAW_GROUP / 32];
-    const int own = get_local_id(1) * get_local_size(0) + get_local_id(0);
+    const int own = place_in_group();
     const int x = get_global_id(0) * 4;
     const int y = get_global_id(1);
     Quad pixels = quad_of(0);
