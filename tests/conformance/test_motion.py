@@ -93,6 +93,12 @@ def test_mog2_learns_nothing_when_only_a_value_changes():
             assert_same(graph(threshold=threshold)["background"], before)
 
 
+def test_mog2_learns_nothing_from_nan_and_infinity():
+    with open_graph("BackgroundMog2") as graph:
+        graph(input=np.float32([[np.nan, np.inf]]))
+        assert_close(graph(input=np.float32([[0.5, 0.5]]))["background"], np.float32([[0.5, 0.5]]))
+
+
 def texture(size, format="r8", shift=(0, 0), seed=0):
     """Has detail at every scale, and is moved by `shift` exactly."""
     spectrum = np.fft.fft2(np.random.default_rng(seed).normal(size=(size[1] + 64, size[0] + 64)))

@@ -75,6 +75,15 @@ def test_running_average_is_that_of_opencv_and_ignores_a_rerun():
         assert_same(graph(input=frames[7], reset=True)["output"], frames[7])
 
 
+def test_running_average_gets_over_nan_and_infinity():
+    wild = np.float32([[np.nan, np.inf, -np.inf]])
+    with open_graph("RunningAverage") as graph:
+        graph(input=wild, weight=0.5)
+        for frame, expected in (1, 1), (wild, 1), (0, 0.5):
+            result = graph(input=np.full_like(wild, frame))["output"]
+            assert_same(result, np.full_like(wild, expected))
+
+
 @pytest.mark.parametrize("format", ALL_FORMATS)
 def test_sample_and_hold(format):
     with open_graph("SampleAndHold") as graph:

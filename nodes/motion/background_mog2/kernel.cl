@@ -143,7 +143,9 @@ kernel void subtract(Source input, Sink output, Image used, global float *weight
     if (!is_inside(used, x, y))
         return;
     const Color color = COLOR(fetch(input, x, y)) * 255;
-    const float rate = !new_frame                      ? 0
+    /* A mode of NaN or infinity would spoil the background until it had faded. */
+    const bool learns = new_frame && (top_level(INPUT_FORMAT) > 0 || isfinite(squared(color)));
+    const float rate = !learns                         ? 0
                        : learning_rate >= 0 && age > 0 ? learning_rate
                                                        : 1 / fmin(2.0f * age + 2, (float)history);
     Mixture mixture = load_mixture(used, weights, bells, x, y);

@@ -1,3 +1,12 @@
+/* NaN or infinity would stay for ever, so it is passed over, and gives way if it came first. */
+float4 moved_towards(float4 pixel, float4 average, float weight)
+{
+    const float4 moved = fma(pixel - average, weight, average);
+    if (top_level(INPUT_FORMAT) > 0)
+        return moved;
+    return select(select(pixel, average, isfinite(average)), moved, isfinite(moved));
+}
+
 kernel void blend_in(Source input, Source mask, const Image before, Image average, Sink output,
                      float weight, int age)
 {
@@ -9,9 +18,8 @@ kernel void blend_in(Source input, Source mask, const Image before, Image averag
     const Quad chosen = fetch_quad(mask, x, y);
     const Quad earlier = age > 0 ? read_pixels(before, x, y, 4) : pixels;
     FOR_PIXELS (i, 4)
-        pixels.at[i] = chosen.at[i].x != 0
-                           ? fma(pixels.at[i] - earlier.at[i], weight, earlier.at[i])
-                           : earlier.at[i];
+        pixels.at[i] = chosen.at[i].x != 0 ? moved_towards(pixels.at[i], earlier.at[i], weight)
+                                           : earlier.at[i];
     write_pixels(average, x, y, 4, pixels);
     emit_quad(output, x, y, pixels);
 }
