@@ -1,5 +1,6 @@
 /* One work-group pairs the tracks with the blobs, the closest pair first. Two that are each other's
  * favourite would be paired in that order anyway, so each round takes all such pairs at once. */
+#include "ids.cl"
 #include "scan.cl"
 
 #define NOBODY (-1)
@@ -18,9 +19,10 @@ Candidate candidate_of(int index, float2 place, int area, float size_weight)
     return candidate;
 }
 
-bool is_single(Candidate candidate)
+/* Others are read field by field, since their owners may be writing their favourites. */
+bool is_single(global const Candidate *candidate)
 {
-    return !isnan(candidate.place.x);
+    return !isnan(candidate->place.x);
 }
 
 /* The best of the candidates from `first` up to `end`. Of equals, the earliest. */
@@ -30,9 +32,8 @@ int favourite_of(Candidate own, global const Candidate *candidates, int first, i
     int favourite = NOBODY;
     float lowest = INFINITY;
     for (int i = first; i < end; i++) {
-        const Candidate other = candidates[i];
-        const float2 offset = other.place - own.place;
-        const float growth = other.size - own.size;
+        const float2 offset = candidates[i].place - own.place;
+        const float growth = candidates[i].size - own.size;
         const float squared = fma(offset.x, offset.x, offset.y * offset.y);
         const float cost = fma(growth, growth, squared);
         if (squared <= max_distance * max_distance && cost < lowest)
@@ -44,9 +45,9 @@ int favourite_of(Candidate own, global const Candidate *candidates, int first, i
 /* Whether a candidate has no favourite yet, or has lost it to another. */
 bool must_choose(global const Candidate *candidates, int index)
 {
-    const Candidate own = candidates[index];
-    return is_single(own) && own.favourite != NOBODY &&
-           (own.favourite == index || !is_single(candidates[own.favourite]));
+    const int favourite = candidates[index].favourite;
+    return is_single(candidates + index) && favourite != NOBODY &&
+           (favourite == index || !is_single(candidates + favourite));
 }
 
 TrackedBlob seen_as(TrackedBlob track, Blob blob)
@@ -108,7 +109,7 @@ kernel void pair_up(const List before, const List blobs_in, global Candidate *ca
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         for (int i = own; i < count; i += SCAN_GROUP) {
             const int favourite = candidates[i].favourite;
-            if (is_single(candidates[i]) && favourite != NOBODY &&
+            if (is_single(candidates + i) && favourite != NOBODY &&
                 candidates[favourite].favourite == i) {
                 candidates[i].place = NAN;
                 last_pairing = turn + 1;
@@ -148,7 +149,7 @@ kernel void update_tracks(const List before, const List blobs_in,
         const bool shows = lives && track.age >= min_age && (list_missing || !track.missing);
         const Scan shown = group_scan(shows, space);
         if (i >= old)
-            track.id = *ids_before + born + birth.before + 1;
+            track.id = new_id(*ids_before, born + birth.before);
         if (lives)
             tracks.items[alive + place.before] = track;
         if (shows)
@@ -156,7 +157,7 @@ kernel void update_tracks(const List before, const List blobs_in,
         alive += place.total, born += birth.total, listed += shown.total;
     }
     if (get_local_id(0) == 0) {
-        *ids = *ids_before + born;
+        *ids = ids_after(*ids_before, born);
         *tracks.count = *tracks.found = min(alive, tracks.capacity);
         *blobs_out.count = listed;
         *blobs_out.found = listed + max(alive - tracks.capacity, 0) + *blobs_in.count + old - count;

@@ -1,5 +1,6 @@
 #include "../../features/corners.cl"
 #include "../lucas_kanade.cl"
+#include "ids.cl"
 
 kernel void keep_frame(Source input, Image pyramid)
 {
@@ -28,7 +29,7 @@ kernel void drop_lost(const Image input, const List before, const List forward, 
         const Scan place = group_scan(stays, space);
         if (stays)
             survivors.items[total + place.before] =
-                (TrackedPoint){end.x, end.y, end - start, point.id, point.age + 1};
+                (TrackedPoint){end.x, end.y, end - start, point.id, add_sat(point.age, 1)};
         total += place.total;
     }
     if (get_local_id(0) == 0)
@@ -46,10 +47,10 @@ kernel void refill(const List survivors, const List corners, global const int *i
     } else if (i < count) {
         const Keypoint corner = corners.items[i - old];
         points.items[i] = kept.items[i] =
-            (TrackedPoint){corner.x, corner.y, (float2)(0), *ids_before + i - old + 1, 0};
+            (TrackedPoint){corner.x, corner.y, (float2)(0), new_id(*ids_before, i - old), 0};
     }
     if (i == 0) {
         *points.count = *points.found = *kept.count = *kept.found = count;
-        *ids_given = *ids_before + count - old;
+        *ids_given = ids_after(*ids_before, count - old);
     }
 }
