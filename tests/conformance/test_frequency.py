@@ -59,9 +59,9 @@ def test_dft_there_and_back(size):
     graph = open_graph("Dft")
     for format in "r32f", "rg32f":
         image = signed(format, size)
-        spectrum = graph(input=image, inverse=False, scale=False)["output"]
+        spectrum = graph(input=image, inverse=False, normalize=False)["output"]
         assert_relative(as_complex(spectrum), np.fft.fft2(as_complex(image)))
-    back = graph(input=spectrum, inverse=True, scale=True)["output"]
+    back = graph(input=spectrum, inverse=True, normalize=True)["output"]
     assert_relative(back, image)
 
 
@@ -70,7 +70,7 @@ def test_dft_of_rows_to_real_numbers():
     image = signed("r32f", (35, 6))
     spectrum = run("Dft", input=image, rows=True)["output"]
     assert_relative(as_complex(spectrum), np.fft.fft(as_complex(image)))
-    back = run("Dft", input=spectrum, rows=True, inverse=True, scale=True, real_output=True)
+    back = run("Dft", input=spectrum, rows=True, inverse=True, normalize=True, real_output=True)
     assert_relative(back["output"], image)
 
 

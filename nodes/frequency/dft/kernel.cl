@@ -10,14 +10,14 @@ kernel void load_numbers(Source input, bool inverse, global float2 *numbers)
     numbers[y * input.width + x] = inverse ? conjugate_of(number) : number;
 }
 
-kernel void store_numbers(global const float2 *numbers, bool inverse, bool scale, int plane_height,
-                          Sink output)
+kernel void store_numbers(global const float2 *numbers, bool inverse, bool normalize_,
+                          int plane_height, Sink output)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
     if (!is_inside(output, x, y))
         return;
-    const float factor = scale ? 1.0f / (output.width * plane_height) : 1;
+    const float factor = normalize_ ? 1.0f / (output.width * plane_height) : 1;
     const float2 number = numbers[y * output.width + x] * factor;
     emit(output, x, y, pixel_from_float2(inverse ? conjugate_of(number) : number));
 }
