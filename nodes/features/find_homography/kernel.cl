@@ -82,7 +82,7 @@ kernel void refit_best(global const float4 *pairs, global const int *pair_count,
 {
     local Refit refit;
     const int part = get_group_id(0);
-    const int sample = highest_score(scores, part % iterations, PARTS, iterations);
+    const int sample = highest_score(scores, part, PARTS, iterations);
     Model model = model_of_sample(pairs, *pair_count, sample, seed);
     for (int step = 0; step < REFIT_STEPS; step++)
         model = refit_model(&refit, model, pairs, *pair_count, refit_reach(step) * threshold);
@@ -94,12 +94,12 @@ kernel void refit_best(global const float4 *pairs, global const int *pair_count,
 }
 
 kernel void choose_model(const List query, const List train, const List matches, int image,
-                         float threshold, int min_inliers, global const Model *models,
-                         global const float *model_scores, global float *homography, List inliers,
-                         global int *found)
+                         float threshold, int min_inliers, int iterations,
+                         global const Model *models, global const float *model_scores,
+                         global float *homography, List inliers, global int *found)
 {
     local int space[SCAN_SPACE];
-    const Model model = models[highest_score(model_scores, 0, 1, PARTS)];
+    const Model model = models[highest_score(model_scores, 0, 1, min(iterations, PARTS))];
     int count = 0;
     for (int start = 0; start < *matches.count; start += SCAN_GROUP) {
         const int index = start + get_local_id(0);

@@ -105,7 +105,7 @@ static inline const char *prepare_product(const ph_call *call)
     if (status == CL_SUCCESS) {
         const struct product least = {.format = product->format, 1, 1, 1};
         cl_mem any = *call->instance;
-        status = multiply(&least, any, any, any, NULL, call->cl_queue);
+        status = multiply(&least, any, any, call->writes[0].memory, NULL, call->cl_queue);
     }
     return explain(call, status);
 }
