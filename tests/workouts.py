@@ -1,0 +1,242 @@
+"""Runs the nodes named as arguments on small inputs that reach their real work.
+
+conformance/test_oclgrind.py starts this under Oclgrind. A node that WORKOUTS lacks gets one run
+with its defaults."""
+
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+import pinhole
+from pinhole.arrays import FORMATS
+
+# Rows are padded to 64 bytes, and a kernel may use them up to the next 16. At these widths the two
+# agree for pixels of 1, 2 and 4 bytes, so one word too far in the last row leaves the buffer.
+STRIP, SMALL, TILES = (61, 3), (61, 19), (125, 35)
+# What a port has room for, so that one record too far leaves the buffer too.
+RECORDS = 256
+WILD = [np.nan, np.inf, -np.inf, -1e30, 1e30, -1, 2**31 - 128]
+
+
+@dataclass
+class Workout:
+    values: dict = field(default_factory=dict)
+    """Inputs in place of the usual ones. None leaves one unlinked."""
+    format: str = "r8"
+    size: tuple = SMALL
+    frames: int = 1
+    overflows: str = ""
+    """A list that must run out of room."""
+    graph: dict | None = None
+    """In place of the bare node."""
+
+
+def picture(format, size, frame=0, seed=0, cell=3):
+    """Squares of random colours, which move by a pixel a frame."""
+    dtype, channels = FORMATS[format]
+    squares = np.random.default_rng(seed).random((size[1], size[0], channels))
+    values = squares[np.arange(size[1]) // cell][:, (np.arange(size[0]) + frame) // cell]
+    top = {"u": 256 ** np.dtype(dtype).itemsize - 1, "i": 9, "f": 1}[np.dtype(dtype).kind]
+    return (values * top).astype(dtype)[..., 0 if channels == 1 else slice(None)]
+
+
+def spoiled(array):
+    """With numbers at its end that no sane source gives."""
+    array = np.array(array)
+    wild = WILD if array.dtype.kind == "f" else [-(2**31), 2**31 - 1, -1, RECORDS]
+    array.reshape(-1)[-len(wild) :] = wild
+    return array
+
+
+def records(dtype, size, frame, count=RECORDS):
+    """A few lie in the image. Whole numbers are good indices, but for the last ones."""
+    made = np.zeros(count, dtype)
+    for seed, name in enumerate(dtype.names):
+        numbers = np.random.default_rng(seed).random(made[name].shape)
+        if dtype[name].base.kind == "f":
+            spread = np.where(np.arange(count) % 32 == 0, size[name == "y"], 3000)
+            made[name] = spoiled(np.float32((numbers.T * spread).T - 4 + frame))
+        else:
+            made[name] = spoiled(np.arange(count, dtype=np.int32))
+    return made
+
+
+def mask(size, share=0.55, cell=1):
+    return np.uint8(picture("r32f", size, cell=cell) < share) * 255
+
+
+def numbers(rows, columns, dtype=np.uint8, seed=0):
+    return (np.random.default_rng(seed).random((rows, columns)) * 255).astype(dtype)
+
+
+def both(size=SMALL, frames=1, **values):
+    """For code that differs between grey and colour."""
+    return [Workout(values, format, size, frames) for format in ("r8", "rgba8")]
+
+
+def once(format="r8", size=SMALL, frames=1, overflows="", **values):
+    return [Workout(values, format, size, frames, overflows)]
+
+
+def after_larger_images(fault):
+    """Faulty's input would fit into a buffer that an earlier image has left."""
+    nodes = {
+        "a": {"type": "Flip", "link": {"input": "input"}},
+        "b": {"type": "Flip", "link": {"input": "a.output"}},
+        "c": {"type": "Crop", "link": {"input": "b.output"}, "set": {"size": STRIP}},
+        "d": {"type": "Faulty", "link": {"input": "c.output"}, "set": {"fault": fault}},
+    }
+    inputs = {"input": {"type": "image"}}
+    return {"pinhole": 1, "inputs": inputs, "nodes": nodes, "outputs": {"total": "d.total"}}
+
+
+BYTES = {"query": numbers(9, 32), "train": numbers(37, 32, seed=1)}
+FLOATS = {"query": numbers(9, 7, np.float32), "train": spoiled(numbers(35, 7, np.float32))}
+TILT = [0.9, 0.2, -3, -0.1, 1.1, 2, 0.02, 0.001, 1]
+WILD_FLOW = spoiled(picture("rg32f", SMALL) * 20 - 10)
+QUICK_SEARCH = {"levels": 1, "iterations": 2, "radius": 3}
+# A port's list would have it launch a work-group for each of RECORDS.
+FOLLOW_PEAKS = {
+    "pinhole": 1,
+    "inputs": {
+        "input": {"type": "image"},
+        "input2": {"type": "image"},
+        "guesses": {"type": "list", "record": "keypoint"},
+    },
+    "nodes": {
+        "peaks": {"type": "FindPeaks", "link": {"input": "input"}, "set": {"max_count": 2}},
+        "flow": {
+            "type": "SparseFlow",
+            "link": {
+                "input": "input",
+                "input2": "input2",
+                "guesses": "guesses",
+                "points": "peaks.keypoints",
+            },
+            "set": QUICK_SEARCH,
+        },
+    },
+    "outputs": {"points": "flow.points"},
+}
+FAULTS = ["none", "row", "list", "local", "private", "barrier", "divergence", "sum"]
+
+WORKOUTS = {
+    "Constant": [Workout({"size": STRIP})],
+    "TestScene": [Workout({"size": STRIP})],
+    "Lut": once("rgba8", STRIP) + once("r32f", STRIP, input=spoiled(picture("r32f", STRIP))),
+    "Clahe": once(tiles=(3, 2)) + once("rgba8", STRIP, tiles=(2, 1)),
+    "Label": once(input=mask(TILES)),
+    "Blobs": once(input=mask(TILES), connectivity=4, max_count=37, overflows="blobs"),
+    "Contours": once(input=mask(SMALL), max_points=256, max_count=5, overflows="points")
+    + once(input=mask(SMALL, cell=3), max_points=700, max_count=3, simplify="polygon"),
+    "BlobTracker": once(frames=3, max_count=9, max_distance=2, overflows="blobs"),
+    "DrawText": [Workout({"text": "a{}\nb", "value": -1.5, "size": 4, "position": (-3, 4)})],
+    "Fast": once(size=TILES, max_count=9, threshold=0.5, suppress=False, overflows="keypoints"),
+    "GoodFeatures": once(max_count=2, subpixel=True, min_distance=2)
+    + once("r32f", input=spoiled(picture("r32f", SMALL)), max_count=9, avoid=None, harris=True),
+    "Orb": once(size=(61, 47), max_count=3, levels=2, margin=16, overflows="keypoints"),
+    "Surf": once(size=(61, 35), max_count=2, octaves=2, layers=1, overflows="keypoints"),
+    "Match": once(**BYTES, cross_check=True, mask=mask((35, 5))),
+    "MatchKnn": once(**FLOATS, k=3, mask=None),
+    "MatchRadius": once(**BYTES, max_distance=125, max_count=37, mask=None, overflows="matches"),
+    "RatioTest": once(matches=[{"query": i // 2, "distance": i % 2} for i in range(RECORDS)]),
+    "DescriptorCollection": once(collection=numbers(3, 15)),
+    "FindHomography": once(iterations=2),
+    "Blur": once(radius=9)
+    + once("rgba8", STRIP, radius=5)
+    + once(radius=1, border="zero")
+    + once(size=(13, 3), radius=256),
+    "GaussianBlur": once() + once("rgba8", STRIP) + once(size=(13, 3), radius=256, border="wrap"),
+    "AdaptiveThreshold": once(size=STRIP, method="gaussian"),
+    "Erode": once("r32i", STRIP, iterations=2),
+    "Dilate": once(size=STRIP, shape="ellipse", radius=2),
+    "Morphology": once(size=STRIP, operation="top_hat"),
+    "Bilateral": both(STRIP, radius=2),
+    "Sobel": once(size=STRIP, radius=3),
+    "MedianBlur": once() + once("rgba8", STRIP, radius=1) + once(size=(5, 1), radius=10),
+    "Filter2D": once("rgba8", STRIP, kernel=None) + once(kernel=numbers(3, 5, np.float32)),
+    "Canny": once(size=(61, 35), low=0.05, high=2),
+    "DistanceTransform": once(size=(61, 35), threshold=0.02),
+    "Integral": once(size=(60, 19)) + once("r32f", (60, 3)),
+    "Convolve": both((61, 7), kernel=picture("r32f", (5, 3)))
+    + both((13, 3), kernel=picture("r32f", (3, 2)), block_size=(8, 4)),
+    "MatchTemplate": once(template=picture("r8", (9, 9)))
+    + once("rgba8", (61, 7), template=picture("rgba8", (3, 5))),
+    "FindPeaks": once(radius=1, max_count=5, subpixel=True, overflows="keypoints"),
+    "Dft": once("rg32f", (5, 3)),
+    "Gemm": once(
+        a=numbers(5, 7, "f"), b=numbers(5, 3, "f"), c=numbers(7, 3, "f"), transpose_a=True
+    ),
+    "Crop": [Workout({"size": STRIP, "position": (-3, 17), "border": "wrap"})],
+    "Insert": once(position=(7, -2)),
+    "Resize": [
+        Workout({"size": (61, 5), "interpolation": interpolation}, size=(37, 19))
+        for interpolation in ("nearest", "linear", "cubic", "area")
+    ],
+    "Remap": once(map=WILD_FLOW),
+    "Displace": once(flow=WILD_FLOW, interpolation="nearest"),
+    "WarpAffine": once(size=STRIP, matrix=TILT, interpolation="cubic", border="reflect"),
+    "WarpPerspective": once("rgba8", STRIP, matrix=TILT),
+    "Histogram": once("rgba8", STRIP)
+    + once("r32f", STRIP, input=spoiled(picture("r32f", STRIP)), bins=1024),
+    "Mean": both(STRIP),
+    "MinMaxLoc": once(size=(61, 35)),
+    "Pipet": once(position=(60.5, 18.5), interpolation="cubic"),
+    "BackgroundMog2": both((13, 1), frames=3, learning_rate=0.2),
+    "FlowToColor": once("rg32f", input=WILD_FLOW),
+    "DrawFlow": once(flow=WILD_FLOW, spacing=12),
+    "DrawTracks": once(frames=3, length=3, max_count=11),
+    "FlowTvl1": once("r32f", (61, 3), frames=2, warps=1, iterations=2, from_last=True),
+    "SparseFlow": [Workout({"guesses": [{"x": np.nan, "y": 1e30}]}, graph=FOLLOW_PEAKS)],
+    "PointTracker": once(size=(29, 19), frames=2, max_count=2, **QUICK_SEARCH),
+    "Cache": once(size=STRIP, frames=4, delay=2, max_delay=2),
+    "FrameDelay": once(size=STRIP, frames=2),
+    "FrameDifference": both(STRIP, frames=2),
+    "RunningAverage": both(STRIP, frames=2),
+    "SampleAndHold": once(size=STRIP, frames=2),
+    "Faulty": [
+        Workout(graph=after_larger_images(fault), format="r32f", size=(61, 5)) for fault in FAULTS
+    ],
+}
+
+
+def usual_input(pin, workout, frame):
+    if pin.type == "list":
+        return records(pin.dtype, workout.size, frame)
+    if pin.type == "matrix":
+        return numbers(5, 7)
+    if pin.name == "mask":
+        return mask(workout.size, 0.9)
+    takes_it = not pin.formats or workout.format in pin.formats
+    format = workout.format if takes_it else pin.formats[0]
+    return picture(format, workout.size, frame + (pin.name == "input2"))
+
+
+def work_out(context, node, workout):
+    with pinhole.Graph(workout.graph or node, context, poison=True, reuse=False) as graph:
+        data = [pin for pin in graph.inputs.values() if pin.type in ("image", "matrix", "list")]
+        for frame in range(workout.frames):
+            inputs = {pin.name: usual_input(pin, workout, frame) for pin in data} | workout.values
+            outputs = graph(**{name: value for name, value in inputs.items() if value is not None})
+        for name, pin in graph.outputs.items():
+            if pin.type == "list":
+                assert len(outputs[name]), f"{name} is empty"
+        if workout.overflows:
+            result = graph.result(workout.overflows)
+            assert result.found > len(result.value), f"{workout.overflows} has room"
+        return outputs
+
+
+def main():
+    context = pinhole.Context(node_folders=[Path(__file__).parent / "nodes/faulty"])
+    assert context.device.platform == "Oclgrind"
+    for node in sys.argv[1:]:
+        for index, workout in enumerate(WORKOUTS.get(node, once("rgba8", STRIP))):
+            print(f"\nworkout {node} {index}", file=sys.stderr, flush=True)
+            work_out(context, node, workout)
+
+
+if __name__ == "__main__":
+    main()
