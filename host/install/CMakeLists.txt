@@ -33,7 +33,7 @@ if(PINHOLE_COMMAND)
     install(FILES completion.bash RENAME pinhole DESTINATION share/bash-completion/completions
         COMPONENT command)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
-        DESTINATION share/doc/pinhole COMPONENT command)
+        DESTINATION share/doc/pinhole COMPONENT command PATTERN generate.py EXCLUDE)
     install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
         DESTINATION share/doc/pinhole COMPONENT command)
 endif()
@@ -44,6 +44,26 @@ set(CPACK_PACKAGE_CONTACT "The Pinhole authors")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, mesa-vulkan-drivers | vulkan-icd")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
+# CPack would write this itself, but with a warning for every node's module.
+set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/shlibs)
+list(TRANSFORM libraries REPLACE ".+" "lib\\0 ${PROJECT_VERSION_MAJOR} pinhole (>= ${PROJECT_VERSION})\n"
+    OUTPUT_VARIABLE lines)
+file(WRITE ${CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA} ${lines})
+
+# Each plugin is a package of its own, so that Pinhole itself needs none of their hosts.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+foreach(component RUNTIME DEVELOPMENT COMMAND)
+    set(CPACK_COMPONENT_${component}_GROUP main)
+endforeach()
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME pinhole)
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS
+    "pocl-opencl-icd | opencl-icd, mesa-vulkan-drivers | vulkan-icd")
+set(CPACK_DEBIAN_GSTREAMER_PACKAGE_NAME gstreamer1.0-pinhole)
+set(CPACK_DEBIAN_GSTREAMER_PACKAGE_DEPENDS "pinhole (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_GSTREAMER_DESCRIPTION "The GStreamer element.")
+set(CPACK_DEBIAN_PURE-DATA_PACKAGE_NAME pd-pinhole)
+set(CPACK_DEBIAN_PURE-DATA_PACKAGE_DEPENDS "pinhole (= ${PROJECT_VERSION}), puredata-core | pd, gem")
+set(CPACK_DEBIAN_PURE-DATA_DESCRIPTION "The Pure Data external.")
 include(CPack)

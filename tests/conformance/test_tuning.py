@@ -33,6 +33,12 @@ def tuned(tmp_path_factory):
     return next(cache.glob("*.tuning")), said
 
 
+def test_tuning_from_python(tmp_path):
+    found = pinhole.Context(cache_folder=tmp_path).tune()
+    assert found.pixels >= 1 and found.speedup > 0
+    assert shapes_in(tmp_path) == {(found.group_width, found.group_height)}
+
+
 def test_a_tuning_is_kept_changes_no_pixel_and_may_be_damaged(tuned):
     file, said = tuned
     assert context().device.name in said

@@ -82,11 +82,13 @@ def test_cmake_and_pkg_config(prefix, tmp_path):
     assert execute(tmp_path / "a.out", env=env).stdout == "250"
 
 
-@pytest.mark.parametrize("name", ["pinhole", "pinhole-interop"])
-def test_a_library_exports_its_header_and_nothing_else(prefix, name):
+@pytest.mark.parametrize(
+    ("name", "mark"), [("pinhole", "PH_API"), ("pinhole-interop", "PH_INTEROP_API")]
+)
+def test_a_library_exports_its_headers_and_nothing_else(prefix, name, mark):
     library = prefix / f"lib/lib{name}.so"
-    header = (prefix / "include/pinhole" / f"{name.split('-')[-1]}.h").read_text()
-    declared = set(re.findall(r"(?m)^PH_\w*API [^(]*\b(ph_\w+)\(", header))
+    headers = "".join(file.read_text() for file in (prefix / "include/pinhole").iterdir())
+    declared = set(re.findall(rf"(?m)^{mark} [^(]*\b(ph_\w+)\(", headers))
     assert set(execute("nm", "-Dj", "--defined-only", library).stdout.split()) == declared
     assert f"[lib{name}.so.1]" in execute("readelf", "-d", library).stdout
 
@@ -104,10 +106,19 @@ def test_completion(prefix):
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs dpkg-dev")
-def test_the_deb(tmp_path):
-    execute("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
-    [package] = tmp_path.glob("*.deb")
-    assert "libcjson1" in execute("dpkg-deb", "--field", package, "Depends").stdout
+def test_the_debs(tmp_path):
+    packing = execute("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
+    assert "Warning" not in packing.stderr
+    [package] = tmp_path.glob("pinhole_*.deb")
+    needs = execute("dpkg-deb", "--field", package, "Depends", "Recommends").stdout
+    assert "libcjson1" in needs and not re.search("gstreamer|glib|puredata|gem|libopengl", needs)
+    for name, file in [
+        ("gstreamer1.0-pinhole", "/gstreamer-1.0/libgstpinhole.so"),
+        ("pd-pinhole", "/usr/lib/pd/extra/pinhole/pinhole.pd_linux"),
+    ]:
+        [plugin] = tmp_path.glob(f"{name}_*.deb")
+        assert file in execute("dpkg-deb", "--contents", plugin).stdout
+        assert execute("dpkg-deb", "--field", plugin, "Depends").stdout.startswith("pinhole (=")
     execute("dpkg-deb", "--extract", package, tmp_path / "root")
     example = tmp_path / "root/usr/share/doc/pinhole/examples/chroma-key.json"
     execute(

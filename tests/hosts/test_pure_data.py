@@ -215,9 +215,8 @@ def test_a_framebuffer_arrives_the_right_way_up(pd):
         pd.wait_for_picture(expected)
 
 
-def test_a_german_locale(pd, tmp_path):
-    execute("localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8")
-    start_filter(pd, "Gamma", env={"LOCPATH": tmp_path, "LC_ALL": "de_DE.UTF-8"})
+def test_a_german_locale(pd, german):
+    start_filter(pd, "Gamma", env=german)
     image = opaque((61, 35))
     pd.load("image", image)
     for gamma in 0.04, 0.01:  # the second is the minimum, which a float falls short of
@@ -294,6 +293,22 @@ def test_objects_come_and_go_while_the_window_plays(pd):
     assert set(pd.lines("color")) == {"1 1 1 1"}
     pd.load("image", image := opaque((61, 35)))
     pd.wait_for_picture(255 - image)
+    assert not pd.errors()
+
+
+def test_an_outlet_that_loses_its_cord_does_not_hold_the_size(pd, tmp_path):
+    graph = chain("Invert")
+    graph["nodes"]["count"] = {"type": "Histogram", "link": {"input": "image"}, "set": {"bins": 2}}
+    graph["outputs"]["counts"] = "count.histogram"
+    (tmp_path / "graph.json").write_text(json.dumps(graph))
+    objects = {"it": "pinhole graph.json", "unused": "pix_texture", "rows": "print rows"}
+    objects |= SOURCE | {"edit": "send pd-test.pd"}
+    pd.start(objects, f"{SOURCE_CORDS}, texture:1 it, it unused:1, it:1 rows")
+    pd.load("image", np.full((3, 5, 4), 255, np.uint8))
+    wait_for(lambda: "1 15 15 15 15" in pd.lines("rows"))
+    pd.send("edit disconnect 2 0 3 1")
+    pd.load("image", np.full((4, 6, 4), 255, np.uint8))
+    wait_for(lambda: "1 24 24 24 24" in pd.lines("rows") or pd.errors())
     assert not pd.errors()
 
 

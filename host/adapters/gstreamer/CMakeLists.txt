@@ -2,8 +2,9 @@ option(PINHOLE_GSTREAMER "Build the GStreamer element, where GStreamer's headers
 if(NOT PINHOLE_GSTREAMER)
     return()
 endif()
-pkg_check_modules(gstreamer IMPORTED_TARGET gstreamer-video-1.0>=1.20)
+pkg_check_modules(gstreamer QUIET IMPORTED_TARGET gstreamer-video-1.0>=1.20)
 if(NOT gstreamer_FOUND)
+    message(STATUS "The GStreamer element is left out: it needs gstreamer-video 1.20 or later")
     return()
 endif()
 

@@ -62,6 +62,7 @@ static GstObject *adopt_pins(GstPinhole *self, GType type)
 struct runner *element_open(GstPinhole *self, GstObject **pins, GError **error)
 {
     struct settings settings = {0};
+    g_rec_mutex_lock(&self->opening);
     GST_OBJECT_LOCK(self);
     for (guint i = 0; i < G_N_ELEMENTS(text_properties); i++)
         *setting(&settings, i) = g_strdup(*setting(&self->settings, i));
@@ -70,6 +71,7 @@ struct runner *element_open(GstPinhole *self, GstObject **pins, GError **error)
     clear_settings(&settings);
 
     g_autoptr(GstObject) adopted = runner ? adopt_pins(self, pins_type_for(runner->graph)) : NULL;
+    g_rec_mutex_unlock(&self->opening);
     if (pins)
         *pins = g_steal_pointer(&adopted);
     return runner;
@@ -129,12 +131,14 @@ static void finalize(GObject *object)
     GstPinhole *self = GST_PINHOLE(object);
     clear_settings(&self->settings);
     g_clear_pointer(&self->pins, gst_object_unparent);
+    g_rec_mutex_clear(&self->opening);
     G_OBJECT_CLASS(gst_pinhole_parent_class)->finalize(object);
 }
 
 static void gst_pinhole_init(GstPinhole *self)
 {
     self->post_messages = TRUE;
+    g_rec_mutex_init(&self->opening);
 }
 
 static void gst_pinhole_class_init(GstPinholeClass *class)

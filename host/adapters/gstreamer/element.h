@@ -11,6 +11,8 @@ G_DECLARE_FINAL_TYPE(GstPinhole, gst_pinhole, GST, PINHOLE, GstVideoFilter)
 struct _GstPinhole { /* NOLINT(bugprone-reserved-identifier) */
     GstVideoFilter parent;
 
+    GRecMutex opening; /* so that `pins` ends up those of the newest settings */
+
     /* Under the object's lock. */
     struct settings settings;
     GstObject *pins; /* of the last graph that opened */

@@ -82,7 +82,8 @@ static void post(GstBaseTransform *element, const GstBuffer *buffer, const ph_pi
 ph_status post_outputs(GstBaseTransform *element, ph_graph *graph, const GstBuffer *buffer)
 {
     ph_pin_info pin;
-    for (int i = 0; ph_graph_pin(graph, PH_OUTPUTS, i, &pin) == PH_OK; i++) {
+    for (int i = 0; i < ph_graph_pin_count(graph, PH_OUTPUTS); i++) {
+        ph_graph_pin(graph, PH_OUTPUTS, i, &pin);
         if (pin.type != PH_TYPE_LIST && !ph_type_numbers(pin.type))
             continue;
         ph_result result;

@@ -108,8 +108,7 @@ gboolean runner_follow_pins(struct runner *runner, gboolean wait, GError **error
 gboolean runner_predict(struct runner *runner, const GstVideoInfo *in, ph_shape *shape,
                         GError **error)
 {
-    /* Another kind of target would bring a plan that is on its way forward, and its size with it.
-     */
+    /* A plan that is on its way may have another size, and binding a new target adopts it. */
     runner_follow_pins(runner, TRUE, NULL);
     return expect(runner, in, error) &&
            succeeded(ph_graph_shape(runner->graph, runner->output, shape), error);

@@ -96,9 +96,13 @@ static void send_result(const struct port *output)
 
 static bool submit(struct object *object, const ph_type *wanted)
 {
-    for (int i = 0; i < object->output_count; i++)
-        if (wanted[i] == PH_TYPE_IMAGE && !texture_prepare(&object->outputs[i]))
+    for (int i = 0; i < object->output_count; i++) {
+        /* Left bound, an outlet that has lost its cord would refuse the next change of size. */
+        if (wanted[i] != PH_TYPE_IMAGE)
+            texture_release(&object->outputs[i]);
+        else if (!texture_prepare(&object->outputs[i]))
             return false;
+    }
     if (!graph_ok(object, ph_graph_wait(object->graph, PH_FRAMES_IN_FLIGHT - 1)) ||
         !textures_begin(object))
         return false;

@@ -59,6 +59,8 @@ bool texture_receive(struct port *input, int count, const t_atom *atoms);
 /* Binds an output to a texture of the size that it is about to have. */
 bool texture_prepare(struct port *output);
 void texture_send(const struct port *output);
+/* Takes the port's texture, if it has one, from the graph and destroys it. */
+void texture_release(struct port *port);
 
 /* Between these, the object's textures are the graph's. */
 bool textures_begin(struct object *object);

@@ -79,22 +79,23 @@ static bool follow_context(struct object *object)
     return true;
 }
 
-void textures_release(struct object *object)
+void texture_release(struct port *port)
 {
     static uint8_t nothing[4];
-    for (struct port *port = object->inputs; port < object->inputs + object->input_count; port++) {
-        if (port->texture && object->graph)
-            ph_graph_feed(object->graph, port->pin,
-                          &(ph_frame){PH_FORMAT_RGBA8, 1, 1, .planes = {nothing}});
-        ph_opengl_texture_destroy(port->texture);
-        port->texture = NULL;
-    }
-    for (struct port *port = object->outputs; port < object->outputs + object->output_count;
-         port++) {
-        if (port->texture && object->graph)
-            ph_graph_bind(object->graph, port->pin, NULL);
-        ph_opengl_texture_destroy(port->texture);
-        port->texture = NULL;
+    ph_graph *graph = port->texture ? port->object->graph : NULL;
+    if (graph && port->outlet)
+        ph_graph_bind(graph, port->pin, NULL);
+    else if (graph)
+        ph_graph_feed(graph, port->pin, &(ph_frame){PH_FORMAT_RGBA8, 1, 1, .planes = {nothing}});
+    ph_opengl_texture_destroy(port->texture);
+    port->texture = NULL;
+}
+
+void textures_release(struct object *object)
+{
+    for (int i = 0; i < MAX_PORTS; i++) {
+        texture_release(&object->inputs[i]);
+        texture_release(&object->outputs[i]);
     }
     struct bridge *bridge = object->bridge;
     object->bridge = NULL;

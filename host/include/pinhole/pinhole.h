@@ -4,10 +4,11 @@
  * changes nothing. The library never exits, aborts or prints.
  *
  * Threads. One thread at a time drives a graph and its edits. Graphs of one context may be driven
- * from different threads, and a context's own functions may be called from any.
+ * from different threads, and a context's own functions may be called from any. Text that a context
+ * has given out goes with ph_context_reload(), on whichever thread that is called.
  *
- * Structs. Zero means the default in every field, so start from {0}. Later releases give meaning
- * to the `reserved` fields and never change a struct's size.
+ * Structs. Zero means the default in every field, so start from {0}, or {} in C++. Later releases
+ * give meaning to the `reserved` fields and to other flags, and never change a struct's size.
  *
  * Names. A pin is a graph's input or output ("image"), or a node's ("soft.sigma"). All text is
  * UTF-8, and the library copies what it keeps. */
@@ -43,7 +44,7 @@ enum {
 
 enum { PH_FRAMES_IN_FLIGHT = 3 };
 
-/* "major.minor.patch" */
+/* "major.minor.patch". This and the names below are static. */
 PH_API const char *ph_version(void);
 
 /* The message of this thread's last failed call, one problem to a line. Valid until this thread
@@ -272,7 +273,8 @@ PH_API ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame 
  * Returns PH_BUSY while a frame that was fed has not been submitted. */
 PH_API ph_status ph_graph_lend(ph_graph *graph, const char *pin, ph_frame *frame);
 
-/* Says what an input will be fed, without a device, for ph_graph_shape() and ph_graph_plan(). */
+/* Says what an input will be fed, without a device, for ph_graph_shape(), ph_graph_plan() and
+ * ph_graph_prepare(). It takes the format and size from `shape`, as it would from a frame. */
 PH_API ph_status ph_graph_expect(ph_graph *graph, const char *pin, const ph_shape *shape);
 
 /* An image in the application's own OpenCL buffer or 2D image, in the context's OpenCL context. */
@@ -310,7 +312,7 @@ PH_API ph_status ph_graph_wait(ph_graph *graph, int32_t in_flight);
 /* ---- Results out --------------------------------------------------------------------------- */
 
 /* The shape that an output will have in the next submit, unless the graph is changed or prepared
- * before it. Needs no device. */
+ * before it. Needs no device. A record's name is valid until the next reload. */
 PH_API ph_status ph_graph_shape(ph_graph *graph, const char *pin, ph_shape *shape);
 
 /* Has the submits to come write an image output, or any node's, into the application's memory,
@@ -358,7 +360,8 @@ PH_API ph_status ph_graph_read(ph_graph *graph, const char *pin, int32_t wait, p
 /* ---- Editing ------------------------------------------------------------------------------- */
 
 /* An edit collects changes, and ph_edit_commit() makes all of them or none. Mistakes in any of
- * them are reported there. Nodes that stay, and that some output still needs, keep their state. */
+ * them are reported there. Nodes that stay, and that some output still needs, keep their state.
+ * End an edit before its graph is destroyed. */
 PH_API ph_status ph_edit_begin(ph_graph *graph, ph_edit **edit);
 /* `type` is a node type or the path of a graph file. */
 PH_API void ph_edit_add(ph_edit *edit, const char *node, const char *type);
@@ -372,11 +375,13 @@ PH_API void ph_edit_set(ph_edit *edit, const char *pin, const char *text);
 PH_API void ph_edit_input(ph_edit *edit, const char *name, const char *json);
 /* Stores any JSON as the "editor" member of a node, or of the graph if `node` is NULL. */
 PH_API void ph_edit_annotate(ph_edit *edit, const char *node, const char *json);
-/* Both end the edit and free it. */
+/* Both end the edit and free it, also when the commit fails. */
 PH_API ph_status ph_edit_commit(ph_edit *edit);
 PH_API void ph_edit_cancel(ph_edit *edit);
 
-enum { PH_RELOAD_KEEP_EDITS = 1 /* all but the graph's own file */ };
+enum {
+    PH_RELOAD_KEEP_EDITS = 1, /* the graph's own file is not read, so edits made since stay */
+};
 
 /* Reads the graph's file, its nested graphs and its nodes again, as one edit. Values that were set
  * stay. The context, and its other graphs, keep the nodes as they read them. */

@@ -5,7 +5,7 @@
 """
 
 from ._native import Error, version
-from .context import Context, Device, Node, devices
+from .context import Context, Device, Node, Tuning, devices
 from .edit import Edit
 from .graph import Graph, Result, run
 from .pins import Pin, Shape
@@ -20,6 +20,7 @@ __all__ = [
     "Pin",
     "Result",
     "Shape",
+    "Tuning",
     "devices",
     "run",
     "version",

@@ -8,6 +8,7 @@ from ctypes import (
     c_char,
     c_char_p,
     c_double,
+    c_float,
     c_int32,
     c_int64,
     c_uint64,
@@ -56,6 +57,10 @@ DeviceInfo = struct(
 ContextDesc = struct(
     "ContextDesc", device=c_char_p, cl_queue=c_void_p, node_folders=POINTER(c_char_p),
     node_folder_count=c_int32, profile=c_int32, cache_folder=c_char_p, reserved=Reserved,
+)  # fmt: skip
+Tuning = struct(
+    "Tuning", group_width=c_int32, group_height=c_int32, pixels=c_int32, speedup=c_float,
+    reserved=Reserved,
 )  # fmt: skip
 NodeInfo = struct(
     "NodeInfo", name=c_char_p, category=c_char_p, summary=c_char_p, kind=c_char_p, folder=c_char_p,

@@ -111,11 +111,14 @@ def to_frame(data: Any, pin: Pin, wanted: str | None, color_space: str) -> tuple
     return frame, array
 
 
-def view(address: int, name: str, width: int, height: int, stride: int) -> Array:
-    """An array over memory that the library owns."""
+def view(
+    address: int, name: str, width: int, height: int, stride: int, owner: object = None
+) -> Array:
+    """An array over the library's memory. It keeps that memory's `owner` alive."""
     dtype, channels = FORMATS[name]
     size = np.dtype(dtype).itemsize
-    memory = (ctypes.c_char * (stride * height)).from_address(address)
+    memory: Any = (ctypes.c_char * (stride * height)).from_address(address)
+    memory.owner = owner
     array: Array = np.ndarray(
         (height, width, channels), dtype, memoryview(memory), 0, (stride, size * channels, size)
     )

@@ -32,6 +32,16 @@ class Node:
     folder: str
 
 
+@dataclass(frozen=True)
+class Tuning:
+    """The fields of ph_tuning."""
+
+    group_width: int
+    group_height: int
+    pixels: int
+    speedup: float
+
+
 def _device(info: Any) -> Device:
     name, platform = decode(info.name), decode(info.platform)
     return Device(name, platform, bool(info.is_gpu), info.memory, info.cl_context, info.cl_queue)
@@ -78,6 +88,12 @@ class Context:
     def reload(self) -> None:
         """Looks for new and changed nodes. Open graphs keep theirs until they are reloaded."""
         check(library.ph_context_reload(self.handle))
+
+    def tune(self) -> Tuning:
+        """Takes some seconds to find the fastest way to launch kernels, for graphs made later."""
+        found = native.Tuning()
+        check(library.ph_context_tune(self.handle, byref(found)))
+        return Tuning(found.group_width, found.group_height, found.pixels, found.speedup)
 
     @property
     def warnings(self) -> list[str]:

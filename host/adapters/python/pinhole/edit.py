@@ -2,16 +2,19 @@
 
 import json
 from ctypes import byref, c_void_p
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ._native import check, encode, library
 from .pins import value_text
+
+if TYPE_CHECKING:
+    from .graph import Graph
 
 
 class Edit:
     """Collects changes, and makes all or none of them when its `with` block ends."""
 
-    def __init__(self, graph: c_void_p) -> None:
+    def __init__(self, graph: "Graph") -> None:
         self._graph = graph
         self._changes: list[tuple[Any, bytes | None, bytes | None]] = []
 
@@ -21,7 +24,7 @@ class Edit:
     def __exit__(self, error_type: object, *_: object) -> None:
         if error_type is None:
             handle = c_void_p()
-            check(library.ph_edit_begin(self._graph, byref(handle)))
+            check(library.ph_edit_begin(self._graph.handle, byref(handle)))
             for function, name, text in self._changes:
                 function(handle, name, text)
             check(library.ph_edit_commit(handle))

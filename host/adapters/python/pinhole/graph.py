@@ -63,6 +63,7 @@ class Graph:
                 on_pass(time.frame, decode(time.node), decode(time.name), seconds)
 
             desc.on_pass = self._on_pass = native.OnPass(report)
+        self._owners: dict[tuple[int, str], object] = {}
         self.handle = c_void_p()
         check(library.ph_graph_create(self.context.handle, byref(desc), byref(self.handle)))
         self._destroy = weakref.finalize(self, library.ph_graph_destroy, self.handle)
@@ -70,6 +71,7 @@ class Graph:
     def close(self) -> None:
         self._destroy()
         self.handle.value = None
+        self._owners.clear()
 
     def __enter__(self) -> "Graph":
         return self
@@ -100,6 +102,11 @@ class Graph:
     def outputs(self) -> dict[str, Pin]:
         return self._pins(native.OUTPUTS)
 
+    @property
+    def node_outputs(self) -> dict[str, Pin]:
+        """Every "node.pin" that can be watched."""
+        return self._pins(native.NODE_OUTPUTS)
+
     def pin(self, name: str, output: bool = False) -> Pin:
         """An input or output of the graph, or of a node as "node.pin"."""
         info = native.PinInfo()
@@ -126,24 +133,47 @@ class Graph:
     def lend(self, pin: str, width: int, height: int, format: str = "rgba8") -> arrays.Array:
         """The port's own pinned frame. Fill it and feed it, and nothing is copied.
 
-        Don't touch it after the next submit, or once the port has had another size.
+        Don't touch it after the next submit or close(), or once the port has had another size.
         """
         if format in arrays.PLANAR:
             raise Error(f"the planes of {format} are no single array; feed it instead")
         frame = native.Frame(arrays.format_number(format), width, height)
         if check(library.ph_graph_lend(self.handle, encode(pin), byref(frame))) == BUSY:
             raise Error(f'"{pin}" has a frame that was fed; submit before lending the next')
-        return arrays.view(frame.planes[0], format, width, height, frame.strides[0])
+        return arrays.view(frame.planes[0], format, width, height, frame.strides[0], self)
 
-    def feed_device(self, pin: str, memory: int, format: str | None = None, **where: int) -> None:
-        """Reads a cl_mem in place. `where` has the other fields of ph_device_image."""
+    def expect(self, pin: str, width: int, height: int, format: str = "rgba8") -> None:
+        """Says what an image or matrix input will be fed, for shape(), plan() and prepare()."""
+        shape = native.Shape(format=arrays.format_number(format), width=width, height=height)
+        check(library.ph_graph_expect(self.handle, encode(pin), byref(shape)))
+
+    def feed_device(
+        self, pin: str, memory: int, format: str | None = None, owner: object = None, **where: int
+    ) -> None:
+        """Reads a cl_mem in place. `where` has the other fields of ph_device_image.
+
+        An `owner` is kept alive for as long as the graph may use the memory.
+        """
         image = _device_image(memory, format, where)
         check(library.ph_graph_feed_device(self.handle, encode(pin), image))
+        self._owners[native.INPUTS, pin] = owner
 
-    def bind(self, pin: str, memory: int | None, format: str | None = None, **where: int) -> None:
-        """Writes an output into a cl_mem from now on; None stops that."""
+    def bind(
+        self,
+        pin: str,
+        memory: int | None,
+        format: str | None = None,
+        owner: object = None,
+        **where: int,
+    ) -> None:
+        """Writes an output into a cl_mem from now on; None stops that. See feed_device()."""
         image = _device_image(memory, format, where) if memory else None
         check(library.ph_graph_bind(self.handle, encode(pin), image))
+        self._owners[native.OUTPUTS, pin] = owner
+
+    def bind_list(self, pin: str, memory: int | None) -> None:
+        """The same for a list, laid out as ph_graph_bind_list() says."""
+        check(library.ph_graph_bind_list(self.handle, encode(pin), c_void_p(memory)))
 
     def watch(self, pin: str, on: bool = True) -> None:
         """Keeps a node's output, so that it can be read after the next submit."""
@@ -189,7 +219,7 @@ class Graph:
         return result and result.value
 
     def edit(self) -> Edit:
-        return Edit(self.handle)
+        return Edit(self)
 
     def reload(self, keep_edits: bool = False) -> None:
         check(library.ph_graph_reload(self.handle, c_uint64(keep_edits)))

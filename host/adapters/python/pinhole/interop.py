@@ -83,7 +83,7 @@ class Share:
         target = Target()
         _check(library.ph_share_begin(self.handle, byref(target)))
         size = {"width": self.width, "height": self.height}
-        graph.bind(pin, target.memory, self.format, stride=target.stride, **size)
+        graph.bind(pin, target.memory, self.format, self, stride=target.stride, **size)
         yield
         _check(library.ph_share_end(self.handle, byref(self.texture)))
 

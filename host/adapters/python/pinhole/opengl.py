@@ -106,15 +106,7 @@ class Texture:
 
     def feed(self, graph: Graph, pin: str) -> None:
         """Call this for each new picture."""
-        graph.feed_device(pin, self._memory, self.format, **self._layout)
-        _in_use.setdefault(graph, {})["input", pin] = self
+        graph.feed_device(pin, self._memory, self.format, self, **self._layout)
 
     def bind(self, graph: Graph, pin: str = "output") -> None:
-        graph.bind(pin, self._memory, self.format, **self._layout)
-        _in_use.setdefault(graph, {})["output", pin] = self
-
-
-# A texture's memory goes with it, so it lives as long as a graph may use that.
-_in_use: weakref.WeakKeyDictionary[Graph, dict[tuple[str, str], Texture]] = (
-    weakref.WeakKeyDictionary()
-)
+        graph.bind(pin, self._memory, self.format, self, **self._layout)
