@@ -126,7 +126,9 @@ static void record(struct tester *tester, const char *node, const char *name)
     const bool has_passed = error_status() == PH_OK;
     ++*(has_passed ? &tester->passed : &tester->failed);
     printf("%s %s: %s\n", has_passed ? "ok    " : "FAILED", node, name);
-    if (!has_passed)
+    if (starts_with(error_text(), tester->path))
+        puts(error_text());
+    else if (!has_passed)
         printf("%s: %s\n", tester->path, error_text());
     fflush(stdout);
     error_clear();
@@ -139,7 +141,8 @@ static void test_node(struct tester *tester, const ph_node_info *node)
     const cJSON *cases =
         json && json_check_version(json, tester->path) ? json_get(json, "cases") : NULL;
     if (!cases || !cJSON_IsArray(cases) || !cases->child) {
-        INVALID("a node's test needs a list of \"cases\"");
+        if (!error_count())
+            INVALID("a node's test needs a list of \"cases\"");
         record(tester, node->name, "its test");
         return;
     }

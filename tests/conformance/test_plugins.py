@@ -43,6 +43,13 @@ def test_a_failed_case_says_which_number(tmp_path):
     assert "cannot name a node" in command("new", "my node", cwd=tmp_path, status=2).stderr
 
 
+def test_a_missing_test_is_told_once(tmp_path):
+    command("new", "Fade", "--kind", "pointwise", cwd=tmp_path)
+    (tmp_path / "Fade/test.json").unlink()
+    report = command("test", "Fade", cwd=tmp_path, status=1).stdout
+    assert report.count("test.json") == 1 and "cases" not in report
+
+
 def test_a_cpu_node_costs_one_download_and_one_upload():
     graph = open_graph(NEWSPRINT)
     for frame in range(1, 4):
