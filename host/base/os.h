@@ -79,6 +79,8 @@ const char *os_library_error(void);
 void os_library_close(void *library);
 
 int os_core_count(void);
+/* On a clock that never steps. */
+double os_seconds(void);
 
 /* The rest serves the command and the media module, and has no Windows version. */
 
@@ -99,7 +101,6 @@ int os_udp_listen(const char *host, const char *port);
 size_t os_udp_receive(int socket, void *packet, size_t room);
 void os_udp_close(int socket);
 
-double os_seconds(void);
 void os_sleep(double seconds);
 bool os_is_terminal(FILE *stream);
 

@@ -258,4 +258,13 @@ int os_core_count(void)
     return (int)info.dwNumberOfProcessors;
 }
 
+double os_seconds(void)
+{
+    LARGE_INTEGER count;
+    LARGE_INTEGER frequency;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&frequency);
+    return (double)count.QuadPart / (double)frequency.QuadPart;
+}
+
 #endif
