@@ -176,13 +176,29 @@ void swap_states(struct executor *a, const struct resource *in_a, struct executo
     b->resources[in_b->index].host_copy = copy;
 }
 
+/* A port whose frames now come in another format has a new stream, even if nodes see the same. */
+static stream_set restarted_streams(const struct plan *plan, const struct plan *old)
+{
+    stream_set restarted = 0;
+    EACH (input, plan->network->ports) {
+        const struct terminal *earlier = network_lookup(old->network, input->name, false);
+        const struct resource *now = plan->ports[input->port];
+        const struct resource *before =
+            earlier && earlier->port >= 0 ? old->ports[earlier->port] : NULL;
+        if (now && before && now->layout.format != before->layout.format)
+            restarted |= now->streams;
+    }
+    return restarted;
+}
+
 void executor_inherit(struct executor *executor, struct executor *old)
 {
+    const stream_set restarted = restarted_streams(executor->plan, old->plan);
     for (int i = 0; i < executor->plan->histories.count; i++) {
         const struct history *history = executor->plan->histories.items[i];
         for (int j = 0; j < old->plan->histories.count; j++) {
             const struct history *earlier = old->plan->histories.items[j];
-            if (!same_states(history, earlier))
+            if ((history->streams & restarted) || !same_states(history, earlier))
                 continue;
             for (int k = 0; k < history->states.count; k++)
                 swap_states(executor, history->states.items[k], old, earlier->states.items[k]);

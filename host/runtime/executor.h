@@ -62,7 +62,8 @@ ph_status executor_create(const struct device *device, struct plan *plan, bool p
 /* None of its frames may be in flight. */
 void executor_destroy(struct executor *executor);
 
-/* Takes over the state of each node that has the same name, type and shapes in both. */
+/* Takes over the state of each node that has the same name, type and shapes in both, and
+ * whose frames come in the same formats. */
 void executor_inherit(struct executor *executor, struct executor *old);
 
 /* Writes a setting, and notes a change. */

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "model/document.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static cJSON *parse_text(struct network *network, void *text)
@@ -40,8 +41,18 @@ static cJSON *read_file_again(struct network *network, void *unused)
     return json_read(&network->arena, network->location, &network->files);
 }
 
+/* So that a later release can give the other bits a meaning. */
+static ph_status check_flags(uint64_t flags, uint64_t known)
+{
+    if (flags & ~known)
+        return INVALID("Pinhole %s has no flag 0x%" PRIx64, ph_version(), flags & ~known);
+    return PH_OK;
+}
+
 static ph_status fill_graph(ph_graph *graph, const ph_graph_desc *desc)
 {
+    TRY(check_flags(desc->flags,
+                    PH_GRAPH_LIVE | PH_GRAPH_NO_FUSE | PH_GRAPH_POISON | PH_GRAPH_NO_REUSE));
     graph->flags = desc->flags;
     graph->on_pass = desc->on_pass;
     graph->user = desc->user;
@@ -84,8 +95,13 @@ static void carry_values(const struct network *from, const struct network *to)
 {
     EACH (old, from->terminals) {
         struct terminal *now = old->was_set ? map_get(&to->inputs_by_name, old->name) : NULL;
-        if (now && now->pin->type == old->pin->type)
-            terminal_set(now, &old->value);
+        if (!now || now->pin->type != old->pin->type)
+            continue;
+        struct value value = old->value;
+        if (old->pin->type == PH_TYPE_ENUM)
+            value.numbers[0] = index_of(old->pin->options.items[(int)value.numbers[0]],
+                                        now->pin->options.items, now->pin->options.count);
+        terminal_set(now, &value);
     }
     error_clear();
 }
@@ -93,6 +109,7 @@ static void carry_values(const struct network *from, const struct network *to)
 ph_status ph_graph_reload(ph_graph *graph, uint64_t flags)
 {
     ENTER(graph);
+    TRY(check_flags(flags, PH_RELOAD_KEEP_EDITS));
     const ph_context *context = graph->context;
     document_maker *const makers[] = {document_copy, read_file_again, wrap_node};
     struct network *network = NULL;

@@ -126,6 +126,20 @@ def test_reloading_keeps_state_and_values(workshop):
     assert [graph(image=PIXEL)["output"].item() for _ in range(2)] == [20, 60]
 
 
+def test_reloading_keeps_an_option_by_its_name(tmp_path):
+    def save(*options):
+        document = {"pinhole": 1, "inputs": {"mode": {"type": "enum", "options": options}}}
+        (tmp_path / "graph.json").write_text(json.dumps(document | {"nodes": {}, "outputs": {}}))
+
+    save("a", "b", "c")
+    graph = open_graph(tmp_path / "graph.json")
+    graph.set("mode", "c")
+    for options, expected in (("b", "c", "a"), "c"), (("a", "b"), "a"):
+        save(*options)
+        graph.reload()
+        assert graph.pin("mode").value == expected
+
+
 def test_a_broken_kernel_is_tried_once_and_the_old_plan_runs_on(workshop):
     graph = open_live(workshop)
     (workshop / "scale/kernel.cl").write_text(

@@ -107,7 +107,11 @@ TEST(wrong_calls_are_refused)
     ph_graph *graph = open_node("Blur");
     uint8_t pixels[16] = {0};
     ph_result result;
+    ph_graph *other = NULL;
     assert_refused(ph_graph_submit(NULL, NULL), "NULL");
+    assert_refused(ph_graph_create(context, &(ph_graph_desc){.flags = 0x101}, &other),
+                   "flag 0x100");
+    assert_refused(ph_graph_reload(graph, 2), "flag 0x2");
     assert_refused(ph_graph_read(graph, "output", 1, &result), "submit a frame first");
     assert_refused(ph_graph_feed(graph, "radius", &(ph_frame){0}), "is a value");
     assert_refused(ph_graph_feed(graph, "input", &(ph_frame){PH_FORMAT_R8, 4, .height = 4}),

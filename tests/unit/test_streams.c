@@ -41,16 +41,15 @@ static void assert_grey(ph_graph *graph, const char *pin, struct grey_frame fram
             assert_int_equal(((const uint8_t *)result.data)[y * result.stride + x * 4], level);
 }
 
-/* Nodes see every chroma format as RGBA, so their history still fits after a change of it. */
-TEST(a_new_size_resets_history_and_a_new_chroma_format_keeps_it)
+TEST(a_new_size_or_chroma_format_resets_history)
 {
     static const struct {
         struct grey_frame frame;
         int average, last;
     } steps[] = {
-        {{PH_FORMAT_YUYV, 16, 8, 200}, 200, 0},     {{PH_FORMAT_YUYV, 16, 8, 100}, 150, 200},
-        {{PH_FORMAT_YUV420P, 16, 8, 50}, 100, 150}, {{PH_FORMAT_YUV420P, 67, 35, 40}, 40, 0},
-        {{PH_FORMAT_YUV420P, 67, 35, 80}, 60, 40},  {{PH_FORMAT_YUYV, 3, 1, 10}, 10, 0},
+        {{PH_FORMAT_YUYV, 16, 8, 200}, 200, 0},    {{PH_FORMAT_YUYV, 16, 8, 100}, 150, 200},
+        {{PH_FORMAT_YUV420P, 16, 8, 50}, 50, 0},   {{PH_FORMAT_YUV420P, 67, 35, 40}, 40, 0},
+        {{PH_FORMAT_YUV420P, 67, 35, 80}, 60, 40}, {{PH_FORMAT_YUYV, 3, 1, 10}, 10, 0},
     };
     ph_context *context = NULL;
     assert_ok(ph_context_create(NULL, &context));
@@ -72,7 +71,7 @@ TEST(a_new_size_resets_history_and_a_new_chroma_format_keeps_it)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_new_size_resets_history_and_a_new_chroma_format_keeps_it),
+        cmocka_unit_test(a_new_size_or_chroma_format_resets_history),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
