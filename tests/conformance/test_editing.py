@@ -176,6 +176,7 @@ needs_gpu = pytest.mark.skipif(not pinhole.devices()[0].is_gpu, reason="a GPU's 
 
 
 @needs_gpu
+@pytest.mark.alone
 def test_no_submit_waits_for_a_rebuild(workshop):
     graph = open_live(workshop)
     frame = noise("rgba8", (1920, 1080))
@@ -198,6 +199,7 @@ def test_no_submit_waits_for_a_rebuild(workshop):
     assert max(worst) < 0.002
 
 
+@pytest.mark.alone
 def test_a_saved_kernel_reaches_the_screen(workshop):
     np.save(workshop / "in.npy", np.full((64, 64), 10, np.uint8))
     words = "view", "Scale", "--nodes", ".", "--in", "input=in.npy", "--out", "output=-"

@@ -4,6 +4,8 @@ import json
 import os
 from statistics import median
 
+import pytest
+
 import pinhole
 from support import BUILD, BUILT_NODES, execute
 
@@ -21,6 +23,7 @@ ALLOWANCES = {
 }
 
 
+@pytest.mark.alone
 def test_memory_descriptors_and_frame_time_stay_flat():
     words = BUILD / "tests/soak", BUILT_NODES, FRAMES, ROUNDS
     done = execute(*words, env={"LD_PRELOAD": BUILD / "tests/libcount-calls.so"})
