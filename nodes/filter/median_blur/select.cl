@@ -109,7 +109,9 @@ float4 value_of_key(uint4 key)
     if (top_level(INPUT_FORMAT) > 0)
         return from_levels(key, top_level(INPUT_FORMAT));
     const uint4 ordered = max(key, ~as_uint(-INFINITY));
-    return as_float4(as_int4(ordered) < 0 ? ordered ^ 0x80000000u : ~ordered);
+    const uint4 bits = as_int4(ordered) < 0 ? ordered ^ 0x80000000u : ~ordered;
+    /* A denormal compares equal to zero, and would be found in its place. */
+    return as_float4((bits & as_uint(INFINITY)) != 0 ? bits : 0);
 }
 
 /* Finds the median's key bit by bit: it is the highest that more than half the pixels reach. */
