@@ -4,8 +4,8 @@ if(NOT PINHOLE_PURE_DATA OR NOT PINHOLE_INTEROP OR NOT CMAKE_SYSTEM_NAME STREQUA
 endif()
 pkg_check_modules(pd QUIET IMPORTED_TARGET pd)
 find_package(OpenGL QUIET COMPONENTS OpenGL GLX)
-if(NOT pd_FOUND OR NOT OpenGL_FOUND)
-    message(STATUS "The Pure Data external is left out: it needs puredata-dev and libgl-dev")
+if(NOT pd_FOUND OR NOT TARGET OpenGL::OpenGL OR NOT TARGET OpenGL::GLX)
+    message(STATUS "The Pure Data external is left out: it needs puredata-dev, libgl-dev and libopengl-dev")
     return()
 endif()
 
