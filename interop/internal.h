@@ -68,6 +68,11 @@ size_t page_size(void);
 void *pages_allocate(size_t alignment, size_t bytes);
 void pages_free(void *pages);
 
+/* ---- leak.c -------------------------------------------------------------------------------- */
+
+/* Returns false if this one must not acquire, release or use a semaphore in OpenCL. */
+bool count_hand_over(const ph_interop *interop);
+
 /* ---- pair.c: what each side can do --------------------------------------------------------- */
 
 struct opencl_side {
@@ -218,9 +223,13 @@ struct slot {
     size_t stride, bytes;
 
     struct semaphore written, returned;
-    VkFence fence; /* in place of `returned`, where there are no semaphores */
+    VkFence fence; /* in place of `returned`, without semaphores */
     VkCommandBuffer take, give;
-    bool was_returned; /* and OpenCL has not yet waited for that */
+    enum {
+        NOT_RETURNED,
+        RETURNED_BY_SEMAPHORE,
+        RETURNED_BY_FENCE
+    } returning; /* and OpenCL has not yet waited for that */
 };
 
 /* Why the route cannot work between these devices, or NULL if it is worth a try. */

@@ -28,10 +28,12 @@ bool is_lent(const ph_opengl_texture *texture)
     return false;
 }
 
-static bool give_images(const ph_opengl *opengl)
+static bool give_images(ph_opengl *opengl)
 {
     const struct lists lists = list_lent(opengl);
     const cl_uint count = opengl->lent_count;
+    opengl->acquires = count_hand_over(opengl->vulkan);
+    opengl->info.has_semaphores &= opengl->acquires;
     if (opengl->info.has_semaphores) {
         opengl->gl.SignalSemaphoreEXT(opengl->to_opencl.name, 0, NULL, count, lists.names,
                                       lists.layouts);
@@ -41,7 +43,8 @@ static bool give_images(const ph_opengl *opengl)
     } else {
         opengl->gl.Finish();
     }
-    TRY_CL(opengl->vulkan->acquire(opengl->queue, count, lists.memories, 0, NULL, NULL));
+    if (opengl->acquires)
+        TRY_CL(opengl->vulkan->acquire(opengl->queue, count, lists.memories, 0, NULL, NULL));
     return true;
 }
 
@@ -49,7 +52,8 @@ static bool take_images(const ph_opengl *opengl)
 {
     const struct lists lists = list_lent(opengl);
     const cl_uint count = opengl->lent_count;
-    TRY_CL(opengl->vulkan->release(opengl->queue, count, lists.memories, 0, NULL, NULL));
+    if (opengl->acquires)
+        TRY_CL(opengl->vulkan->release(opengl->queue, count, lists.memories, 0, NULL, NULL));
     if (!opengl->info.has_semaphores)
         return opencl_ok(clFinish(opengl->queue), "clFinish");
     TRY_CL(opengl->vulkan->signal_semaphores(opengl->queue, 1, &opengl->from_opencl.shared.opencl,
@@ -83,7 +87,7 @@ static bool pass_buffers(const ph_opengl *opengl, int32_t direction)
     return true;
 }
 
-static bool give(const ph_opengl *opengl)
+static bool give(ph_opengl *opengl)
 {
     if (opengl->info.route == PH_ROUTE_SHARED_IMAGE)
         return give_images(opengl);

@@ -12,7 +12,7 @@ enum { SLOTS = 3 };
 struct ph_share {
     const ph_interop *interop;
     ph_route route;
-    bool has_semaphores;
+    bool acquires, has_semaphores; /* both can end with any hand-over; see leak.c */
     struct slot slots[SLOTS];
     int next;
     struct slot *writing, *shown;
@@ -97,9 +97,7 @@ static bool create_slots(ph_share *share, const struct slot *model)
         if (share->has_semaphores)
             REQUIRE(semaphore_create(interop, &slot->written) &&
                     semaphore_create(interop, &slot->returned));
-        else
-            REQUIRE(fence_create(interop, &slot->fence));
-        REQUIRE(record_commands(share, slot));
+        REQUIRE(fence_create(interop, &slot->fence) && record_commands(share, slot));
     }
     return true;
 }
@@ -117,7 +115,8 @@ static bool create(const ph_interop *interop, const struct slot *model, ph_share
         return fail("out of memory");
     share->interop = interop;
     share->route = interop->info.route;
-    share->has_semaphores = interop->has_semaphores && route_imports(share->route);
+    share->acquires = route_imports(share->route);
+    share->has_semaphores = interop->has_semaphores && share->acquires;
     if (create_slots(share, model))
         *result = share;
     else
@@ -164,7 +163,7 @@ static bool finish_in_opencl(ph_share *share, struct slot *slot)
     const ph_interop *interop = share->interop;
     cl_command_queue queue = interop->cl.queue;
     const size_t bytes = slot->bytes;
-    if (route_imports(share->route) && !share->is_released)
+    if (share->acquires && !share->is_released)
         TRY_CL(interop->release(queue, 1, &slot->memory, 0, NULL, NULL));
     share->is_released = true;
     if (share->has_semaphores) {
@@ -213,9 +212,9 @@ static bool end(ph_share *share)
          .pCommandBuffers = &slot->take},
     };
     TRY_VK(vkQueueSubmit(share->interop->vk.queue, shown ? 2 : 1, shown ? submits : submits + 1,
-                         shown ? shown->fence : VK_NULL_HANDLE));
+                         shown && !share->has_semaphores ? shown->fence : VK_NULL_HANDLE));
     if (shown)
-        shown->was_returned = true;
+        shown->returning = share->has_semaphores ? RETURNED_BY_SEMAPHORE : RETURNED_BY_FENCE;
     share->shown = slot;
     share->writing = NULL;
     share->is_released = share->is_signalled = false;
@@ -232,13 +231,15 @@ static bool begin(ph_share *share, ph_share_target *target)
     *target = (ph_share_target){slot->memory, .stride = (int64_t)slot->stride};
     if (share->writing)
         return true;
-    if (slot->was_returned && share->has_semaphores)
+    if (share->acquires && !count_hand_over(interop))
+        share->acquires = share->has_semaphores = false;
+    if (slot->returning == RETURNED_BY_SEMAPHORE)
         TRY_CL(interop->wait_semaphores(interop->cl.queue, 1, &slot->returned.opencl, NULL, 0, NULL,
                                         NULL));
-    else if (slot->was_returned)
+    else if (slot->returning == RETURNED_BY_FENCE)
         REQUIRE(fence_consume(interop, slot->fence));
-    slot->was_returned = false;
-    if (route_imports(share->route))
+    slot->returning = NOT_RETURNED;
+    if (share->acquires)
         TRY_CL(interop->acquire(interop->cl.queue, 1, &slot->memory, 0, NULL, NULL));
     share->writing = slot;
     return true;

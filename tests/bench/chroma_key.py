@@ -1,7 +1,9 @@
 """The whole way: from a frame in host memory to where a renderer can use the result."""
 
+import os
 from collections.abc import Callable
 from typing import Any
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -61,12 +63,11 @@ def measure(context: pinhole.Context) -> dict[str, Any]:
         lent = graph.lend("image", width, height)
         lent[:] = frame
         send(lent)
-    times = {
-        "pinhole_lent": microseconds(
-            from_python(lambda: send(graph.lend("image", width, height)), finish)
-        )
-    }
+    lending = from_python(lambda: send(graph.lend("image", width, height)), finish)
+    times = {"pinhole_lent": microseconds(lending)}
     times["pinhole_copied"] = microseconds(from_python(lambda: send(frame), finish))
+    with mock.patch.dict(os.environ, PINHOLE_FAST_HAND_OVERS="0"):
+        times["pinhole_waiting"] = microseconds(lending)
     peers: dict[str, Any] = {"opencv_umat": cv2.UMat, "opencv_cpu": np.asarray}
     for name, hold in peers.items():
         key = round_trip(frame, hold)

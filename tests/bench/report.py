@@ -115,6 +115,7 @@ def chroma_key(result: Record) -> Iterator[str]:
     names = {
         "pinhole_lent": f"Pinhole, lent frame to a texture ({result['route']})",
         "pinhole_copied": "Pinhole, the frame copied in first",
+        "pinhole_waiting": "Pinhole, lent frame, once the fast hand-overs are used up",
         "opencv_umat": "OpenCV UMat, read back",
         "opencv_cpu": "OpenCV CPU",
     }

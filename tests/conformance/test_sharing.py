@@ -87,6 +87,34 @@ def test_float_coordinates_arrive_exactly_with_the_validation_layer_silent(route
     assert done.stdout + done.stderr == "0\n" * 5
 
 
+LONG_RUN = """
+import ctypes, sys, numpy, pinhole
+from pinhole.interop import Interop, Share
+class Heap(ctypes.Structure):
+    _fields_ = [("figures", ctypes.c_size_t * 10)]
+mallinfo2 = ctypes.CDLL(None).mallinfo2
+mallinfo2.restype = Heap
+graph = pinhole.Graph("Invert")
+share = Share(Interop(graph.context, sys.argv[1]), 67, 35, "r8")
+for frame in range(1500):
+    if frame == 500:
+        before = mallinfo2().figures[7]
+    graph.feed("input", numpy.full((35, 67), frame % 256, "uint8"))
+    with share.receiving(graph):
+        graph.submit()
+    if frame < 20 or frame % 100 == 0:
+        assert (share.download() == 255 - frame % 256).all(), frame
+print((mallinfo2().figures[7] - before) / 1000)
+"""
+
+
+@pytest.mark.alone
+def test_pixels_stay_right_and_the_heap_flat_after_the_fast_hand_overs(route):
+    """NVIDIA's driver would leak 32 bytes for each of four calls."""
+    env = {"PYTHONPATH": ROOT / "host/adapters/python", "PINHOLE_FAST_HAND_OVERS": 10}
+    assert float(execute(sys.executable, "-c", LONG_RUN, route, env=env).stdout) < 24
+
+
 def test_each_texture_of_the_ring_is_written_even_if_nothing_changed(route):
     graph, share = open_graph(chain("Invert")), Share(Interop(context(), route), 67, 35, "r8")
     graph.feed("image", noise("r8", (67, 35)))

@@ -86,13 +86,16 @@ def test_the_corner_of_a_rectangle_texture_that_is_upside_down(opengl):
     assert_same(egl.download(result, expected), expected)
 
 
-def test_frames_back_to_back_do_not_mix(opengl):
+@pytest.mark.parametrize("has_run_long", [False, True])
+def test_frames_back_to_back_do_not_mix(opengl, has_run_long, monkeypatch):
     size = (1919, 1079) if context().device.is_gpu else (321, 179)
     images = [noise("rgba8", size, seed) for seed in range(3)]
     sources = list(map(egl.upload, images))
     kept = [egl.upload(images[0]) for _ in range(20)]
     trip = Trip(opengl, open_graph(chain("Invert")), size)
     for frame, name in enumerate(kept):
+        if has_run_long and frame == 5:
+            monkeypatch.setenv("PINHOLE_FAST_HAND_OVERS", "0")
         place = egl.TEXTURE_2D, 0, 0, 0, 0
         egl.call("glCopyImageSubData", trip(sources[frame % 3]), *place, name, *place, *size, 1)
     for frame, name in enumerate(kept):

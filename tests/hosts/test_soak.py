@@ -26,7 +26,9 @@ ALLOWANCES = {
 @pytest.mark.alone
 def test_memory_descriptors_and_frame_time_stay_flat():
     words = BUILD / "tests/soak", BUILT_NODES, FRAMES, ROUNDS
-    done = execute(*words, env={"LD_PRELOAD": BUILD / "tests/libcount-calls.so"})
+    # As after a show's first hours, in which NVIDIA's driver is allowed its leak; see sharing.md.
+    env = {"LD_PRELOAD": BUILD / "tests/libcount-calls.so", "PINHOLE_FAST_HAND_OVERS": 50}
+    done = execute(*words, env=env)
     print(done.stdout)
     rounds = list(map(json.loads, done.stdout.splitlines()))
     assert len(rounds) == ROUNDS and rounds[-1]["frames"] > 0.99 * FRAMES

@@ -117,8 +117,9 @@ PH_INTEROP_API int32_t ph_share_begin(ph_share *share, ph_share_target *target);
 
 /* Hands it to Vulkan. Whatever is submitted to the Vulkan queue from now until the next
  * ph_share_end() may sample it or copy from it, with no barrier or semaphore, and need not use it
- * at all. This waits for OpenCL only where the two have no semaphores in common.
- * If it fails, calling it again or ph_share_begin() completes the hand-over. */
+ * at all. This waits for OpenCL only where the two have no semaphores in common, and on NVIDIA
+ * after $PINHOLE_FAST_HAND_OVERS (500,000) hand-overs in the process, each of which the driver
+ * leaks memory for. If it fails, calling it again or ph_share_begin() completes the hand-over. */
 PH_INTEROP_API int32_t ph_share_end(ph_share *share, ph_texture *texture);
 
 /* Reads the texture that Vulkan holds back, in rows with no gaps, and waits for it. */

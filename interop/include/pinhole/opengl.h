@@ -31,7 +31,7 @@ typedef struct ph_opengl_desc {
 typedef struct ph_opengl_info {
     const char *device_name; /* OpenGL's */
     ph_route route;
-    int32_t has_semaphores; /* so neither ph_opengl_begin() nor ph_opengl_end() waits */
+    int32_t has_semaphores; /* so ph_opengl_begin() and _end() don't wait; see ph_share_end() */
     const char *passed;     /* why each better route was passed over, a line each */
     uint64_t reserved[4];
 } ph_opengl_info;
