@@ -19,12 +19,13 @@
 
 kernel void box_rows(Source input, Image rows, int radius, int border, int reduction)
 {
-    local float4 tile[4][ROW_QUADS], blocks[ROW_QUADS];
+    local float4 tile[4 * ROW_QUADS], blocks[ROW_QUADS];
     const int margin = (radius + 3) / 4;
     const int covered = (radius + 1) / 4 - 1; /* quads each side that lie in all four windows */
     LOAD_ROW(tile, input, margin, border)
     FOR_SHARE (quad, covered < 0 ? 0 : ROW_MADE + 2 * margin)
-        blocks[quad] = JOIN(JOIN(tile[0][quad], tile[1][quad]), JOIN(tile[2][quad], tile[3][quad]));
+        blocks[quad] = JOIN(JOIN(tile[tile_index(0, quad)], tile[tile_index(1, quad)]),
+                            JOIN(tile[tile_index(2, quad)], tile[tile_index(3, quad)]));
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (!has_cells(input))

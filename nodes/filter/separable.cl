@@ -49,8 +49,15 @@ bool has_cells(Image image)
     return get_local_id(0) < ROW_MADE && cell_column() < image.width;
 }
 
-/* Fills `float4 tile[4][ROW_QUADS]` with the group's piece of a row and `margin` quads each side.
- * A cell's place in its quad comes first, so that neighbouring work-items use different banks. */
+/* On a GPU a cell's place in its quad comes first, so that neighbouring work-items use different
+ * banks. */
+int tile_index(int place, int quad)
+{
+    return IS_CPU ? 4 * quad + place : place * ROW_QUADS + quad;
+}
+
+/* Fills `float4 tile[4 * ROW_QUADS]` with the group's piece of a row and `margin` quads each side.
+ */
 #define LOAD_ROW(tile, source, margin, border)                                                     \
     FOR_SHARE (quad, ROW_MADE + 2 * (margin)) {                                                    \
         const int left = 4 * ((int)get_group_id(0) * ROW_MADE + quad - (margin));                  \
@@ -59,24 +66,25 @@ bool has_cells(Image image)
             FOR_RUN (row, CELL_PIXELS)                                                             \
                 quads[row] = fetch_quad(source, left, cell_row(source, row));                      \
             FOR_PIXELS (place, 4)                                                                  \
-                tile[place][quad] = cell_of(quads, place);                                         \
+                tile[tile_index(place, quad)] = cell_of(quads, place);                             \
         } else if (left < source.width + 4 * (margin)) {                                           \
             _Pragma("nounroll") for (int place = 0; place < 4; place++)                            \
             {                                                                                      \
                 const int x = border_index(left + place, source.width, border);                    \
                 FOR_RUN (row, CELL_PIXELS)                                                         \
                     quads[row].at[0] = fetch(source, max(x, 0), cell_row(source, row));            \
-                tile[place][quad] = x < 0 ? (float4)(0) : cell_of(quads, 0);                       \
+                tile[tile_index(place, quad)] = x < 0 ? (float4)(0) : cell_of(quads, 0);           \
             }                                                                                      \
         }                                                                                          \
     }
 
 /* The cell of that tile that lies `offset` pixels to the right of the work-item's first. NVIDIA's
  * assembler gets `-reach >> 2` wrong, so nothing negative is shifted. */
-float4 cell_beside(local float4 (*tile)[ROW_QUADS], int margin, int offset)
+float4 cell_beside(local const float4 *tile, int margin, int offset)
 {
     const uint place = 4 * margin + offset;
-    return tile[place % 4][(int)get_local_id(0) + place / 4];
+    const int own = get_local_id(0);
+    return tile[IS_CPU ? tile_index(place, own) : tile_index(place % 4, own + place / 4)];
 }
 
 /* Stores a work-item's four cells, each times `scale`. */

@@ -1,6 +1,7 @@
 /* A separable weighted average. The including file defines reach_of(radius, sigma) and
  * weight_at(distance, radius, sigma). */
 #include "separable.cl"
+#include "weighted_cpu.cl"
 
 /* Returns the place of the weight for distance 0. Valid after a barrier. */
 local const float *fill_weights(local float *weights, int reach, int radius, float sigma)
@@ -48,7 +49,7 @@ void add_tap(Run *run, int oldest, float4 cell, float weight)
 
 kernel void weigh_rows(Source input, Image rows, int radius, float sigma, int border)
 {
-    local float4 tile[4][ROW_QUADS];
+    local float4 tile[4 * ROW_QUADS];
     local float all_weights[2 * MAX_REACH + 1];
     const int reach = min(reach_of(radius, sigma), MAX_REACH);
     const int margin = (reach + 3) / 4;
@@ -58,6 +59,10 @@ kernel void weigh_rows(Source input, Image rows, int radius, float sigma, int bo
 
     if (!has_cells(input))
         return;
+    if (IS_CPU) {
+        weigh_quad_at_once(rows, tile + tile_index(0, get_local_id(0) + margin), weights, reach);
+        return;
+    }
     Run run = {.count = 4};
     FOR_RUN (i, 4)
         run.window[i] = cell_beside(tile, margin, i - reach);
@@ -78,6 +83,18 @@ kernel void weigh_columns(const Image rows, Sink output, int radius, float sigma
 
     const int x = get_global_id(0) * CELL_PIXELS;
     const int y = get_global_id(1) * COLUMN_RUN;
+    if (IS_CPU && CELL_PIXELS == 1) {
+        /* A CPU's vectors want pixels side by side, so four work-items share their columns. */
+        const int left = x & ~3, down = x % 4 * 2;
+        if (!is_inside(rows, left, y + down))
+            return;
+        Quad quads[2];
+        weigh_two_quads(quads, rows, left, lines + down, weights, reach);
+        FOR_RUN (row, 2)
+            if (y + down + row < rows.height)
+                emit_quad(output, left, y + down + row, quads[row]);
+        return;
+    }
     if (!is_inside(rows, x, y))
         return;
     Run run = {.count = COLUMN_RUN};
