@@ -10,6 +10,8 @@ os.environ.pop("PINHOLE_PATH", None)
 os.environ["PINHOLE_CACHE"] = ""
 os.environ["XDG_DATA_HOME"] = os.path.join(tempfile.gettempdir(), "pinhole-tests-have-no-data")
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin in each process that starts
+
 pytest.register_assert_rewrite("support")
 
 
@@ -33,6 +35,7 @@ def display():
     if not shutil.which("Xvfb"):
         pytest.skip("needs Xvfb")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+    command.append("-noreset")  # or it refuses clients for a moment after its last one leaves
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         yield f":{int(server.stdout.readline())}"
         server.terminate()
