@@ -3,6 +3,12 @@
  * Formats and flags are constants once a function is inlined, so testing them costs nothing. */
 
 #define UNROLL _Pragma("unroll")
+/* For a long body, which a CPU's compiler would spend seconds on to no gain. */
+#if IS_CPU
+#define UNROLL_ON_GPU _Pragma("nounroll")
+#else
+#define UNROLL_ON_GPU UNROLL
+#endif
 
 typedef struct {
     global uchar *data;

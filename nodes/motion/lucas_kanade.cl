@@ -15,7 +15,7 @@
 #define PATCH_SIDE (WINDOW_COLUMNS + 1)
 
 #define FOR_OWN_PIXELS(i, radius)                                                                  \
-    UNROLL for (int i = 0; i < WINDOW_RUN; i++) if (all(own_pixel(i) <= 2 * (radius)))
+    UNROLL_ON_GPU for (int i = 0; i < WINDOW_RUN; i++) if (all(own_pixel(i) <= 2 * (radius)))
 
 typedef struct {
     int radius;
@@ -97,7 +97,7 @@ float4 structure_of(const Template *window, local float4 *room)
 void read_window(Image image, float2 center, int radius, float greys[WINDOW_RUN])
 {
     if (is_well_inside(image, center - radius) && is_well_inside(image, center + radius)) {
-        UNROLL for (int i = 0; i < WINDOW_RUN; i++)
+        UNROLL_ON_GPU for (int i = 0; i < WINDOW_RUN; i++)
         {
             const float2 offset = convert_float2(min(own_pixel(i) - radius, radius));
             greys[i] = 255 * sample_linear_inside(image, center + offset).x;
