@@ -20,21 +20,33 @@ static void note_interrupt(int number)
     }
 }
 
-void catch_interrupts(void)
+static struct sigaction on_hang_up;
+
+static void set_handlers(void)
 {
     const struct sigaction noted = {.sa_handler = note_interrupt};
-    struct sigaction hang_up;
     sigaction(SIGINT, &noted, NULL);
     sigaction(SIGTERM, &noted, NULL);
+    sigaction(SIGHUP, on_hang_up.sa_handler == SIG_IGN ? &on_hang_up : &noted, NULL);
+}
+
+void catch_interrupts(void)
+{
     /* Under nohup, a closed terminal is meant to change nothing. */
-    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
-        sigaction(SIGHUP, &noted, NULL);
+    sigaction(SIGHUP, NULL, &on_hang_up);
+    set_handlers();
     /* A closed pipe, or a limit on a file's size, is then a write that fails like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }
 
+/* A driver built on LLVM puts handlers of its own in front while it compiles, under which two
+ * signals in quick succession kill the process. */
 bool is_interrupted(void)
 {
+    struct sigaction now;
+    if (sigaction(SIGTERM, NULL, &now) == 0 && now.sa_handler != SIG_DFL &&
+        now.sa_handler != note_interrupt)
+        set_handlers();
     return interrupted_at;
 }
