@@ -34,8 +34,7 @@ void add_pair(float *terms, Model model, Pair pair, float weight)
                        error.x};
     const float y[] = {0,      0, 0, near.x, near.y, near.z, -landed.y * near.x, -landed.y * near.y,
                        error.y};
-    FOR_TERMS(row, column)
-    {
+    FOR_TERMS (row, column) {
         terms[TERM(row, column)] += weight * (x[row] * x[column] + y[row] * y[column]);
     }
 }
@@ -43,8 +42,7 @@ void add_pair(float *terms, Model model, Pair pair, float weight)
 /* By Cholesky's method, which solves for the extra row on its way. Not finite if it is singular. */
 float8 solve_terms(float *terms)
 {
-    FOR_TERMS(row, column)
-    {
+    FOR_TERMS (row, column) {
         float rest = terms[TERM(row, column)];
         UNROLL for (int i = 0; i < UNKNOWNS; i++)
         {
