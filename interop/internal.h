@@ -85,6 +85,15 @@ struct opencl_side {
     uint8_t uuid[VK_UUID_SIZE];
 };
 
+enum { MAX_DEVICES = 32 };
+
+struct device_list {
+    uint32_t count;
+    VkPhysicalDevice handles[MAX_DEVICES];
+};
+
+/* Those of Vulkan 1.1 or later. It fails if there is none. */
+bool list_devices(VkInstance instance, struct device_list *devices);
 bool describe_opencl(cl_command_queue queue, struct opencl_side *side);
 bool has_uuid(VkPhysicalDevice device, const uint8_t uuid[VK_UUID_SIZE]);
 bool is_same_device(const struct opencl_side *side, VkPhysicalDevice device);
@@ -141,7 +150,7 @@ struct ph_interop {
 };
 
 /* Makes an instance that lasts as long as the process. */
-void keep_vulkan_loaded(void);
+bool keep_vulkan_loaded(void);
 /* Opens both sides, with no route chosen. */
 bool interop_open(const ph_interop_desc *desc, ph_interop **result);
 

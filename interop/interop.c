@@ -71,12 +71,19 @@ static bool create_instance(const ph_interop_desc *desc, VkInstance *result)
     return true;
 }
 
-void keep_vulkan_loaded(void)
+/* A driver starts only when its devices are listed. */
+bool keep_vulkan_loaded(void)
 {
-    static atomic_flag is_kept = ATOMIC_FLAG_INIT;
-    static VkInstance instance;
-    if (!atomic_flag_test_and_set(&is_kept) && create_instance(&(ph_interop_desc){0}, &instance))
-        vkEnumeratePhysicalDevices(instance, &(uint32_t){0}, NULL);
+    static _Atomic(VkInstance) kept;
+    VkInstance instance = VK_NULL_HANDLE;
+    struct device_list devices;
+    if (kept)
+        return true;
+    REQUIRE(create_instance(&(ph_interop_desc){0}, &instance));
+    VkInstance spare =
+        list_devices(instance, &devices) ? atomic_exchange(&kept, instance) : instance;
+    vkDestroyInstance(spare, NULL);
+    return kept;
 }
 
 static bool create_vulkan(ph_interop *interop, const ph_interop_desc *desc)

@@ -58,7 +58,7 @@ static bool open_vulkan(ph_opengl *opengl)
     if (!opengl->imports_memory)
         return fail("OpenGL lacks %s", opaque.opengl_memory_extension);
     /* NVIDIA's driver 580 takes the current EGL context along with its last Vulkan instance. */
-    keep_vulkan_loaded();
+    REQUIRE(keep_vulkan_loaded());
     REQUIRE(opengl->vulkan ||
             interop_open(&(ph_interop_desc){.cl_queue = opengl->queue}, &opengl->vulkan));
     opengl->gl.GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid);

@@ -5,7 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_DEVICES = 32 };
+bool list_devices(VkInstance instance, struct device_list *devices)
+{
+    uint32_t total = MAX_DEVICES;
+    if (vkEnumeratePhysicalDevices(instance, &total, devices->handles) < VK_SUCCESS)
+        total = 0;
+    devices->count = 0;
+    for (uint32_t i = 0; i < total; i++) {
+        VkPhysicalDeviceProperties properties;
+        vkGetPhysicalDeviceProperties(devices->handles[i], &properties);
+        if (properties.apiVersion >= VK_API_VERSION_1_1)
+            devices->handles[devices->count++] = devices->handles[i];
+    }
+    return devices->count || fail("there is no Vulkan 1.1 device; install your GPU's Vulkan "
+                                  "driver, or mesa-vulkan-drivers to draw on the CPU");
+}
 
 static bool read_extensions(cl_device_id device, struct opencl_side *side)
 {
@@ -62,9 +76,7 @@ static int suitability(const struct opencl_side *side, VkPhysicalDevice device)
 {
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(device, &properties);
-    if (properties.apiVersion < VK_API_VERSION_1_1)
-        return 0;
-    return 1 + 8 * is_same_device(side, device) + 4 * (properties.vendorID == side->vendor) +
+    return 8 * is_same_device(side, device) + 4 * (properties.vendorID == side->vendor) +
            2 * (properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU) +
            (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU);
 }
@@ -96,22 +108,12 @@ static bool suggest(VkInstance instance, cl_command_queue queue, VkPhysicalDevic
                     const char **extensions, uint32_t *extension_count)
 {
     struct opencl_side side = {0};
-    VkPhysicalDevice devices[MAX_DEVICES];
-    uint32_t count = MAX_DEVICES;
-    int best_score = 0;
-    REQUIRE(describe_opencl(queue, &side));
-    if (vkEnumeratePhysicalDevices(instance, &count, devices) < VK_SUCCESS)
-        count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const int score = suitability(&side, devices[i]);
-        if (score > best_score) {
-            best_score = score;
-            *best = devices[i];
-        }
-    }
-    if (!best_score)
-        return fail("there is no Vulkan 1.1 device; install your GPU's Vulkan driver, or "
-                    "mesa-vulkan-drivers to draw on the CPU");
+    struct device_list devices;
+    REQUIRE(describe_opencl(queue, &side) && list_devices(instance, &devices));
+    *best = devices.handles[0];
+    for (uint32_t i = 1; i < devices.count; i++)
+        if (suitability(&side, devices.handles[i]) > suitability(&side, *best))
+            *best = devices.handles[i];
     return list_extensions(*best, extensions, extension_count);
 }
 

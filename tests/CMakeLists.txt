@@ -61,7 +61,6 @@ endforeach()
 # The interop library joins it here, and the program's own drivers stand in for the loaders.
 file(GLOB faults CONFIGURE_DEPENDS hosts/faults/*.c)
 file(GLOB interop CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/interop/*.c)
-list(FILTER interop EXCLUDE REGEX /opengl[^/]*$)
 set_source_files_properties(${faults} PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
 set_source_files_properties(${interop} PROPERTIES
     COMPILE_OPTIONS "-UCL_TARGET_OPENCL_VERSION;-DCL_TARGET_OPENCL_VERSION=300")

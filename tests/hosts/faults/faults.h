@@ -10,7 +10,7 @@
 
 /* ---- injection.c --------------------------------------------------------------------------- */
 
-enum source { ALLOCATOR = 1, OPENCL = 2, VULKAN = 4 };
+enum source { ALLOCATOR = 1, OPENCL = 2, VULKAN = 4, OPENGL = 8 };
 
 /* Calls are numbered for each thread, so that a number means the same call in every run. */
 struct fault {
@@ -27,6 +27,7 @@ bool device_is_lost(void);
 long calls_counted(void);
 /* Whether, when the calls were counted, this one came from somewhere that no earlier one did. */
 bool call_is_novel(long number);
+const char *call_name(long number);
 bool must_fail(enum source source, const char *call);
 
 _Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -39,7 +40,7 @@ void driver_free(void *memory);
 
 /* ---- objects.c ----------------------------------------------------------------------------- */
 
-/* What every handle of either driver points to. The sanitizer notices a use after its release. */
+/* What every handle of any driver points to. The sanitizer notices a use after its release. */
 struct object {
     atomic_int references;
     struct object *held; /* memory that it is bound to or imported from, or an event's queue */
@@ -61,20 +62,32 @@ void object_release(const void *handle);
 /* A real descriptor, which the import closes. */
 int object_export(const void *handle);
 void *object_import(int descriptor);
+/* An image must be acquired first, unless the fast hand-overs are limited: see interop/leak.c. */
+bool opencl_may_use(const struct object *memory);
 void semaphore_signal(struct object *semaphore);
 void semaphore_wait(struct object *semaphore);
 void copy_rectangle(uint8_t *to, size_t to_pitch, const uint8_t *from, size_t from_pitch,
                     size_t row_bytes, size_t rows);
 
-/* Each API has two devices, and lists them in the opposite order to the other. A device's UUID
- * begins with its number, and its name is "Card" and that number. */
+/* OpenCL and Vulkan each have two devices, and list them in opposite orders. A device's UUID
+ * begins with its number, and its name is "Card" and that number. OpenGL is on card 0. */
 enum { CARDS = 2 };
 /* Every image is RGBA8. */
 enum { TEXEL_BYTES = 4 };
 
 /* ---- scenario.c ---------------------------------------------------------------------------- */
 
+/* In a step, these end it if the call fails. */
+#define OK(call)                                                                                   \
+    if ((call) < 0)                                                                                \
+    return note_error(#call, ph_error())
+#define SHARED(call)                                                                               \
+    if ((call) < 0)                                                                                \
+    return note_error(#call, ph_interop_error())
+bool note_error(const char *call, const char *message);
+
+void choose_scenario(const char *name);
 /* Returns how many steps gave an error. */
-int run_scenario(const char *name);
+int run_scenario(void);
 
 #endif

@@ -18,6 +18,7 @@ static _Thread_local bool is_main;
 static _Atomic(const char *) struck;
 static atomic_long counted;
 static uint64_t stacks[MAX_CALLS];
+static const char *names[MAX_CALLS];
 
 void fault_arm(struct fault fault)
 {
@@ -50,6 +51,11 @@ bool call_is_novel(long number)
     return first == number;
 }
 
+const char *call_name(long number)
+{
+    return names[number];
+}
+
 static uint64_t hash_stack(void)
 {
     void *frames[STACK_DEPTH];
@@ -67,6 +73,7 @@ bool must_fail(enum source source, const char *call)
         return device_is_lost();
     const long number = ++counted;
     EXPECT(number < MAX_CALLS);
+    names[number] = call;
     if (!armed.number)
         stacks[number] = hash_stack();
     if (number == armed.number)

@@ -1,4 +1,5 @@
 /* faults WHAT SCENARIO: runs the scenario once for each call of one kind, with that call failing.
+ * If WHAT is "names", it lists the drivers' calls instead.
  * It wants an empty working folder, and a small installation beside the program. */
 #include "faults.h"
 
@@ -17,8 +18,8 @@ static const struct {
     bool skips_repeats; /* of calls from the same place, with the same callers */
 } kinds[] = {
     {"opencl", {.sources = OPENCL}, false},
-    {"vulkan", {.sources = VULKAN}, false},
-    {"loss", {OPENCL | VULKAN, .lasts = true}, false},
+    {"graphics", {.sources = VULKAN | OPENGL}, false},
+    {"loss", {OPENCL | VULKAN | OPENGL, .lasts = true}, false},
     {"allocations", {.sources = ALLOCATOR}, true},
     {"every-allocation", {.sources = ALLOCATOR}, false},
 };
@@ -43,44 +44,57 @@ static void empty_cache(void)
         closedir(folder);
 }
 
-static int run(struct fault fault, const char *scenario)
+static int run(struct fault fault)
 {
     const int descriptors = count_descriptors();
     empty_cache();
     alarm(SECONDS_TO_HANG);
     fault_arm(fault);
-    const int errors = run_scenario(scenario);
+    const int errors = run_scenario();
     if (live_allocations || live_objects || count_descriptors() != descriptors)
         give_up("%ld allocations, %ld of the drivers' objects and %d descriptors are left",
                 live_allocations, live_objects, count_descriptors() - descriptors);
     return errors;
 }
 
-static void fail_each(struct fault fault, bool skips_repeats, const char *scenario)
+static void fail_each(struct fault fault, bool skips_repeats)
 {
     long failed = 0;
     long reported = 0;
-    run(fault, scenario);
+    run(fault);
     const long calls = calls_counted();
     for (fault.number = 1; fault.number <= calls; fault.number++) {
         if (skips_repeats && !call_is_novel(fault.number))
             continue;
-        reported += run(fault, scenario) > 0;
+        reported += run(fault) > 0;
         failed++;
     }
     printf("{\"calls\": %ld, \"failed\": %ld, \"reported\": %ld}\n", calls, failed, reported);
 }
 
+static void print_names(void)
+{
+    run((struct fault){.sources = OPENCL | VULKAN});
+    for (long number = 1; number <= calls_counted(); number++)
+        puts(call_name(number));
+}
+
 int main(int count, char **arguments)
 {
+    EXPECT(count == 3);
     cJSON_InitHooks(&(cJSON_Hooks){malloc, free});
-    for (size_t i = 0; count == 3 && i < sizeof(kinds) / sizeof(kinds[0]); i++) {
+    choose_scenario(arguments[2]);
+    if (strcmp(arguments[1], "names") == 0) {
+        print_names();
+        return 0;
+    }
+    for (size_t i = 0; i < sizeof(kinds) / sizeof(kinds[0]); i++) {
         if (strcmp(arguments[1], kinds[i].name) != 0)
             continue;
         struct fault fault = kinds[i].fault;
-        fail_each(fault, kinds[i].skips_repeats, arguments[2]);
+        fail_each(fault, kinds[i].skips_repeats);
         fault.on_builder = true;
-        fail_each(fault, kinds[i].skips_repeats, arguments[2]);
+        fail_each(fault, kinds[i].skips_repeats);
         return 0;
     }
     return 2;

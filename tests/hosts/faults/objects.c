@@ -1,6 +1,7 @@
-/* What the two drivers have in common. */
+/* What the drivers have in common. */
 #include "faults.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -56,6 +57,11 @@ void *object_import(int descriptor)
 {
     EXPECT(close(descriptor) == 0);
     return object_retain(last_exported);
+}
+
+bool opencl_may_use(const struct object *memory)
+{
+    return memory->is_acquired || !memory->held || getenv("PINHOLE_FAST_HAND_OVERS");
 }
 
 void semaphore_signal(struct object *semaphore)

@@ -171,7 +171,7 @@ cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocks,
                            const void *host, EVENTS)
 {
     MAY_FAIL();
-    EXPECT(object_of(image)->is_acquired);
+    EXPECT(opencl_may_use(object_of(image)));
     memcpy(object_of(image)->data, host, object_of(image)->bytes);
     return enqueue(queue, event);
 }
@@ -198,19 +198,26 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *mapp
     return enqueue(queue, event);
 }
 
+static void change_owner(const cl_mem *memory, cl_uint count, bool acquires)
+{
+    EXPECT(count > 0);
+    for (cl_uint i = 0; i < count; i++) {
+        EXPECT(object_of(memory[i])->is_acquired != acquires);
+        object_of(memory[i])->is_acquired = acquires;
+    }
+}
+
 static cl_int acquire(cl_command_queue queue, cl_uint count, const cl_mem *memory, EVENTS)
 {
     MAY_FAIL();
-    EXPECT(!object_of(*memory)->is_acquired);
-    object_of(*memory)->is_acquired = true;
+    change_owner(memory, count, true);
     return enqueue(queue, event);
 }
 
 static cl_int release(cl_command_queue queue, cl_uint count, const cl_mem *memory, EVENTS)
 {
     MAY_FAIL();
-    EXPECT(object_of(*memory)->is_acquired);
-    object_of(*memory)->is_acquired = false;
+    change_owner(memory, count, false);
     return enqueue(queue, event);
 }
 

@@ -78,6 +78,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, QUERY)
     case CL_DRIVER_VERSION: return ANSWER_TEXT("1");
     case CL_DEVICE_UUID_KHR: return answer(card->uuid, sizeof(card->uuid), room, value, size);
     case CL_DEVICE_PLATFORM: return ANSWER(void *, cards);
+    case CL_DEVICE_VENDOR_ID: return ANSWER(cl_uint, 0x10DE); /* NVIDIA's */
     case CL_DEVICE_TYPE: return ANSWER(cl_device_type, CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return ANSWER(cl_ulong, 1 << 30);
     case CL_DEVICE_EXTENSIONS:

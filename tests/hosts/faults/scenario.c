@@ -1,8 +1,7 @@
 /* An application that uses all of the API, in steps. After one failure the step is tried again, and
  * all must go on as if nothing had happened. After the loss of the device, it starts afresh. */
-#include "faults.h"
+#include "opengl.h"
 
-#include <pinhole/interop.h>
 #include <pinhole/pinhole.h>
 
 #include <sched.h>
@@ -11,14 +10,14 @@
 
 enum { WIDTH = 8, HEIGHT = 4, LIST_BYTES = 1024, JSON_BYTES = 2048 };
 
-#define OK(call)                                                                                   \
-    if ((call) < 0)                                                                                \
-    return note_error(#call, ph_error())
-#define SHARED(call)                                                                               \
-    if ((call) < 0)                                                                                \
-    return note_error(#call, ph_interop_error())
-
 typedef bool step(void);
+
+static const struct scenario {
+    const char *name;
+    ph_route route;
+    step *steps[12];
+    ph_opengl_loader opengl;
+} *scenario;
 
 static const char document[] =
     "{\"pinhole\": 1, \"inputs\": {\"image\": {\"type\": \"image\"},"
@@ -36,14 +35,14 @@ static struct application {
     ph_renderer *renderer;
     ph_texture shown;
     ph_points points;
-    int route, width;
+    int width;
     uint64_t frame; /* the last, and its grey level */
     uint8_t level;
     bool is_retrying;
 } app;
 static char last_error[JSON_BYTES];
 
-static bool note_error(const char *call, const char *message)
+bool note_error(const char *call, const char *message)
 {
     EXPECT(*message);
     snprintf(last_error, sizeof(last_error), "%s: %s", call, message);
@@ -211,7 +210,7 @@ static bool profile_every_pass(void)
 static bool open_vulkan(void)
 {
     if (!app.interop)
-        SHARED(ph_interop_create(&(ph_interop_desc){app.device.cl_queue, .route = app.route},
+        SHARED(ph_interop_create(&(ph_interop_desc){app.device.cl_queue, .route = scenario->route},
                                  &app.interop));
     const ph_interop_info *info = ph_interop_describe(app.interop);
     /* The two drivers list their devices in opposite orders. */
@@ -221,7 +220,7 @@ static bool open_vulkan(void)
                                &app.texture));
     if (!app.list)
         SHARED(ph_share_create_buffer(app.interop, LIST_BYTES, &app.list));
-    if (!app.route)
+    if (!scenario->route)
         SHARED(ph_renderer_create(app.interop, (VkSurfaceKHR)&app, &app.renderer));
     return true;
 }
@@ -233,7 +232,7 @@ static bool share_frame(void)
     uint8_t pixels[HEIGHT * 2 * WIDTH * TEXEL_BYTES];
     SHARED(ph_share_begin(app.texture, &target));
     struct object *memory = object_of(target.memory);
-    EXPECT(memory->is_acquired || !memory->held);
+    EXPECT(opencl_may_use(memory));
     memset(memory->data, app.level + 1, memory->bytes);
     if (app.graph)
         OK(ph_graph_bind(app.graph, "output",
@@ -259,8 +258,15 @@ static bool draw(void)
     return true;
 }
 
+static bool open_opengl(void)
+{
+    return bridge_open(
+        &(ph_opengl_desc){app.device.cl_queue, scenario->opengl, .route = scenario->route});
+}
+
 static void destroy_all(void)
 {
+    bridge_close();
     ph_graph_destroy(app.graph);
     ph_graph_destroy(app.other);
     ph_renderer_destroy(app.renderer);
@@ -269,7 +275,7 @@ static void destroy_all(void)
     ph_interop_destroy(app.interop);
     ph_context_destroy(app.guest);
     ph_context_destroy(app.context);
-    app = (struct application){.route = app.route, .width = WIDTH};
+    app = (struct application){.width = WIDTH};
 }
 
 /* As docs/embedding.md describes it. */
@@ -287,16 +293,14 @@ static void rebuild(void)
     EXPECT(open_device());
     EXPECT(ph_graph_create(app.context, &(ph_graph_desc){.json = json}, &app.graph) == PH_OK);
     EXPECT(submit() && read_results() && (!had_vulkan || (open_vulkan() && share_frame())));
+    EXPECT(!scenario->opengl || (open_opengl() && bridge_frame()));
     EXPECT(ph_graph_json(app.graph, &text) == PH_OK && (!had_graph || strcmp(text, json) == 0));
 }
 
 /* clang-format off */
 #define SHARING {open_device, open_vulkan, share_frame, share_frame, share_frame, share_frame}
-static const struct scenario {
-    const char *name;
-    ph_route route;
-    step *steps[12];
-} scenarios[] = {
+#define BRIDGE {open_device, open_opengl, bridge_frame, bridge_frame, bridge_frame}
+static const struct scenario scenarios[] = {
     {"frames", .steps = {open_device, create_graph, set_values, submit, read_results,
                          submit, submit, submit, resize, submit, read_results}},
     {"edits", .steps = {open_device, create_graph, set_values, submit, edit, await_plan, submit,
@@ -305,20 +309,34 @@ static const struct scenario {
     {"passes", .steps = {profile_every_pass, open_device, refuse_broken_kernel}},
     {"window", .steps = {open_device, create_graph, open_vulkan, share_frame, draw, share_frame,
                          draw, draw, draw}},
-    {"shared-image", PH_ROUTE_SHARED_IMAGE, SHARING},
-    {"shared-buffer", PH_ROUTE_SHARED_BUFFER, SHARING},
-    {"host-memory", PH_ROUTE_HOST_MEMORY, SHARING},
-    {"copy", PH_ROUTE_COPY, SHARING},
+    {"shared-image", PH_ROUTE_SHARED_IMAGE, .steps = SHARING},
+    {"shared-buffer", PH_ROUTE_SHARED_BUFFER, .steps = SHARING},
+    {"host-memory", PH_ROUTE_HOST_MEMORY, .steps = SHARING},
+    {"copy", PH_ROUTE_COPY, .steps = SHARING},
+    {"opengl-best", PH_ROUTE_BEST, BRIDGE, load_faulty_opengl},
+    {"opengl-shared-image", PH_ROUTE_SHARED_IMAGE, BRIDGE, load_faulty_opengl},
+    {"opengl-host-memory", PH_ROUTE_HOST_MEMORY, BRIDGE, load_faulty_opengl},
+    {"opengl-copy", PH_ROUTE_COPY, BRIDGE, load_faulty_opengl},
+    {"egl", PH_ROUTE_COPY, BRIDGE, load_real_opengl},
 };
 /* clang-format on */
 
-int run_scenario(const char *name)
+void choose_scenario(const char *name)
 {
-    const struct scenario *scenario = scenarios;
+    scenario = scenarios;
     while (strcmp(scenario->name, name) != 0)
         EXPECT(++scenario < scenarios + sizeof(scenarios) / sizeof(*scenario));
+    if (scenario->opengl) {
+        EXPECT(open_device());
+        bridge_warm_up(
+            &(ph_opengl_desc){app.device.cl_queue, scenario->opengl, .route = scenario->route});
+    }
+    destroy_all();
+}
+
+int run_scenario(void)
+{
     int errors = 0;
-    app = (struct application){.route = scenario->route, .width = WIDTH};
     for (step *const *next = scenario->steps; *next; next += !app.is_retrying) {
         app.is_retrying = !(*next)();
         errors += app.is_retrying;
