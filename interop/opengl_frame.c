@@ -1,12 +1,11 @@
 /* Handing textures from OpenGL to OpenCL and back. Each of the two binary semaphores is signalled
- * and waited for in one call, so they cannot get out of step. */
+ * and waited for in one call, so only a failure can put them out of step. */
 #include "opengl_internal.h"
 
-/* The lent textures, as each API takes them. */
+/* The lent textures, as OpenGL takes them. */
 struct lists {
     GLuint names[PH_OPENGL_MAX_TEXTURES];
     GLenum layouts[PH_OPENGL_MAX_TEXTURES];
-    cl_mem memories[PH_OPENGL_MAX_TEXTURES];
 };
 
 static struct lists list_lent(const ph_opengl *opengl)
@@ -15,7 +14,6 @@ static struct lists list_lent(const ph_opengl *opengl)
     for (int32_t i = 0; i < opengl->lent_count; i++) {
         lists.names[i] = opengl->lent[i]->info.name;
         lists.layouts[i] = GL_LAYOUT_GENERAL_EXT;
-        lists.memories[i] = opengl->lent[i]->info.memory;
     }
     return lists;
 }
@@ -28,40 +26,69 @@ bool is_lent(const ph_opengl_texture *texture)
     return false;
 }
 
-static bool give_images(ph_opengl *opengl)
+/* A texture whose release has failed is still acquired in the next frame. */
+static bool set_acquired(const ph_opengl *opengl, bool is_acquired)
 {
-    const struct lists lists = list_lent(opengl);
-    const cl_uint count = opengl->lent_count;
-    opengl->acquires = count_hand_over(opengl->vulkan);
-    opengl->info.has_semaphores &= opengl->acquires;
-    if (opengl->info.has_semaphores) {
-        opengl->gl.SignalSemaphoreEXT(opengl->to_opencl.name, 0, NULL, count, lists.names,
-                                      lists.layouts);
-        opengl->gl.Flush();
-        TRY_CL(opengl->vulkan->wait_semaphores(opengl->queue, 1, &opengl->to_opencl.shared.opencl,
-                                               NULL, 0, NULL, NULL));
-    } else {
-        opengl->gl.Finish();
-    }
-    if (opengl->acquires)
-        TRY_CL(opengl->vulkan->acquire(opengl->queue, count, lists.memories, 0, NULL, NULL));
+    cl_mem memories[PH_OPENGL_MAX_TEXTURES];
+    cl_uint count = 0;
+    for (int32_t i = 0; i < opengl->lent_count; i++)
+        if (opengl->lent[i]->is_acquired != is_acquired)
+            memories[count++] = opengl->lent[i]->info.memory;
+    if (count && is_acquired)
+        TRY_CL(opengl->vulkan->acquire(opengl->queue, count, memories, 0, NULL, NULL));
+    else if (count)
+        TRY_CL(opengl->vulkan->release(opengl->queue, count, memories, 0, NULL, NULL));
+    for (int32_t i = 0; i < opengl->lent_count; i++)
+        opengl->lent[i]->is_acquired = is_acquired;
     return true;
 }
 
-static bool take_images(const ph_opengl *opengl)
+static bool signal_to_opencl(const ph_opengl *opengl)
 {
     const struct lists lists = list_lent(opengl);
-    const cl_uint count = opengl->lent_count;
-    if (opengl->acquires)
-        TRY_CL(opengl->vulkan->release(opengl->queue, count, lists.memories, 0, NULL, NULL));
-    if (!opengl->info.has_semaphores)
-        return opencl_ok(clFinish(opengl->queue), "clFinish");
-    TRY_CL(opengl->vulkan->signal_semaphores(opengl->queue, 1, &opengl->from_opencl.shared.opencl,
-                                             NULL, 0, NULL, NULL));
+    const struct opengl_semaphore *semaphore = &opengl->to_opencl;
+    opengl->gl.SignalSemaphoreEXT(semaphore->name, 0, NULL, opengl->lent_count, lists.names,
+                                  lists.layouts);
+    opengl->gl.Flush();
+    TRY_CL(opengl->vulkan->wait_semaphores(opengl->queue, 1, &semaphore->shared.opencl, NULL, 0,
+                                           NULL, NULL));
+    return true;
+}
+
+static bool signal_to_opengl(const ph_opengl *opengl)
+{
+    const struct lists lists = list_lent(opengl);
+    const struct opengl_semaphore *semaphore = &opengl->from_opencl;
+    TRY_CL(opengl->vulkan->signal_semaphores(opengl->queue, 1, &semaphore->shared.opencl, NULL, 0,
+                                             NULL, NULL));
     TRY_CL(clFlush(opengl->queue));
-    opengl->gl.WaitSemaphoreEXT(opengl->from_opencl.name, 0, NULL, count, lists.names,
+    opengl->gl.WaitSemaphoreEXT(semaphore->name, 0, NULL, opengl->lent_count, lists.names,
                                 lists.layouts);
     return true;
+}
+
+/* A signal that nothing waited for would let a later frame start early, so after a failure the
+ * semaphores are not used again. */
+static bool give_images(ph_opengl *opengl)
+{
+    const bool is_fast = count_hand_over(opengl->vulkan);
+    opengl->info.has_semaphores &= is_fast;
+    if (opengl->info.has_semaphores) {
+        opengl->info.has_semaphores = signal_to_opencl(opengl);
+        REQUIRE(opengl->info.has_semaphores);
+    } else {
+        opengl->gl.Finish();
+    }
+    return !is_fast || set_acquired(opengl, true);
+}
+
+static bool take_images(ph_opengl *opengl)
+{
+    REQUIRE(set_acquired(opengl, false));
+    if (!opengl->info.has_semaphores)
+        return opencl_ok(clFinish(opengl->queue), "clFinish");
+    opengl->info.has_semaphores = signal_to_opengl(opengl);
+    return opengl->info.has_semaphores;
 }
 
 /* On the host-memory route the map is all that it takes, and is free. */
@@ -96,7 +123,7 @@ static bool give(ph_opengl *opengl)
     return pass_buffers(opengl, PH_OPENGL_TO_OPENCL);
 }
 
-static bool take(const ph_opengl *opengl)
+static bool take(ph_opengl *opengl)
 {
     if (opengl->info.route == PH_ROUTE_SHARED_IMAGE)
         return take_images(opengl);

@@ -47,7 +47,7 @@ struct ph_opengl {
     ph_interop *vulkan; /* NULL on the copy route */
     struct opengl_semaphore to_opencl, from_opencl;
 
-    bool has_begun, acquires;
+    bool has_begun;
     ph_opengl_texture *lent[PH_OPENGL_MAX_TEXTURES];
     int32_t lent_count;
 };
@@ -64,6 +64,7 @@ struct ph_opengl_texture {
     int32_t direction;
     struct slot slot;
     GLuint memory_object;
+    bool is_acquired; /* by OpenCL */
 };
 
 /* ---- opengl.c ------------------------------------------------------------------------------ */

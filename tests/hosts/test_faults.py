@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import shutil
+import subprocess
 from itertools import product
 
 import pytest
@@ -13,6 +15,15 @@ from support import BUILD, BUILT_NODES, execute
 INSTALLED = BUILD / "lib/pinhole"
 GRAPHS = ["frames", "edits", "files", "passes"]
 SHARING = ["window", *ROUTES[1:]]
+BRIDGE = ["opengl-best", "opengl-shared-image", "opengl-host-memory"]
+# A real OpenGL can import nothing from stand-ins, so "egl" copies too.
+COPYING_BRIDGE = ["opengl-copy", "egl"]
+NO_EGL = 77
+# These return nothing, or have no failure that a caller could do anything about.
+INFALLIBLE = re.compile(
+    "clRelease|vk(Cmd|Destroy|Free|UpdateDescriptorSets|GetDeviceQueue|GetImageSubresourceLayout"
+    "|Get(Buffer|Image)MemoryRequirements|GetPhysicalDevice(Memory|QueueFamily)?Properties)"
+)
 ALLOCATIONS = "every-allocation" if os.environ.get("PINHOLE_EVERY_ALLOCATION") else "allocations"
 
 
@@ -30,21 +41,61 @@ def program(tmp_path):
     kernels = shutil.copytree(INSTALLED / "kernels", tmp_path / "pinhole/kernels")
     for library in kernels.glob("*.cl"):  # nothing is compiled, and reading them is most of a run
         library.write_text("")
-    return shutil.copy(BUILD / "lib/faults-address", tmp_path)
+    return shutil.copy(BUILD / "lib/faults-address", tmp_path / "faults")
+
+
+def run(program, what, scenario, **env):
+    options = "malloc_context_size=0:quarantine_size_mb=4"
+    if scenario == "egl":  # The program still counts what the libraries leave.
+        options += ":detect_leaks=0:protect_shadow_gap=0"
+    env |= {"PINHOLE_DEVICE": "", "ASAN_OPTIONS": options}
+    words = "setarch", "--addr-no-randomize", program, what, scenario
+    done = subprocess.run(
+        words, cwd=program.parent, env=os.environ | env, capture_output=True, text=True, check=False
+    )
+    if done.returncode == NO_EGL:
+        pytest.skip("needs EGL")
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines()
 
 
 @pytest.mark.parametrize(
     ("what", "scenario"),
     [
-        *product(["opencl", "loss"], GRAPHS + SHARING),
-        *product(["vulkan"], SHARING),
-        *product([ALLOCATIONS], [*GRAPHS, "window", "host-memory"]),
+        *product(["opencl", "loss"], GRAPHS + SHARING + BRIDGE[1:] + COPYING_BRIDGE),
+        *product(["graphics"], SHARING + BRIDGE),
+        *product([ALLOCATIONS], [*GRAPHS, "window", "host-memory", "opengl-shared-image"]),
     ],
 )
-def test_each_failure_is_reported_or_harmless_and_leaks_nothing(program, tmp_path, what, scenario):
-    env = {"PINHOLE_DEVICE": "", "ASAN_OPTIONS": "malloc_context_size=0:quarantine_size_mb=4"}
-    done = execute("setarch", "--addr-no-randomize", program, what, scenario, cwd=tmp_path, env=env)
-    print(done.stdout)
-    main, builder = map(json.loads, done.stdout.splitlines())
+def test_each_failure_is_reported_or_harmless_and_leaks_nothing(program, what, scenario):
+    main, builder = map(json.loads, run(program, what, scenario))
     assert main["reported"] > main["failed"] / 2 > 25
     assert builder["reported"] > 0 or scenario != "edits"
+
+
+def test_a_texture_that_opengl_has_no_room_for(program):
+    main, _ = map(json.loads, run(program, "graphics", "opengl-copy"))
+    assert main["reported"] == main["failed"] > 0
+
+
+@pytest.mark.parametrize("scenario", ["shared-image", "opengl-shared-image"])
+def test_the_same_after_the_fast_hand_overs(program, scenario):
+    """They end in the middle of the first run."""
+    main, _ = map(json.loads, run(program, "opencl", scenario, PINHOLE_FAST_HAND_OVERS="3"))
+    usual = run(program, "names", scenario).count("acquire")
+    assert 0 < run(program, "names", scenario, PINHOLE_FAST_HAND_OVERS="3").count("acquire") < usual
+    assert main["reported"] > 25
+
+
+def driver_calls(binary):
+    symbols = execute("nm", "--dynamic", "--undefined-only", binary).stdout
+    return set(re.findall(r" ((?:cl|vk)[A-Z]\w+)", symbols))
+
+
+def test_every_call_that_the_libraries_import_and_that_can_fail_is_failed(program):
+    imported = driver_calls(BUILD / "lib/libpinhole.so")
+    imported |= driver_calls(BUILD / "lib/libpinhole-interop.so")
+    failed = {name for each in GRAPHS + SHARING + BRIDGE for name in run(program, "names", each)}
+    assert {"clFinish", "vkQueueSubmit"} < imported
+    assert {name for name in imported - failed if not INFALLIBLE.match(name)} == set()
+    assert driver_calls(program) == set(), "these would reach a real driver"

@@ -85,7 +85,9 @@ enum { PH_OPENGL_MAX_TEXTURES = 32 };
  * reads and writes them, then call ph_opengl_end(), also if that could not be done. */
 PH_INTEROP_API int32_t ph_opengl_begin(ph_opengl *opengl, ph_opengl_texture *const *textures,
                                        int32_t count);
-/* Hands them back. OpenGL's later commands see what OpenCL wrote. */
+/* Hands them back. OpenGL's later commands see what OpenCL wrote.
+ * If either call fails, that frame is lost and needs no further call. The next can begin as usual,
+ * though `has_semaphores` may have become false. */
 PH_INTEROP_API int32_t ph_opengl_end(ph_opengl *opengl);
 
 #ifdef __cplusplus

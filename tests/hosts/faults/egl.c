@@ -1,7 +1,6 @@
 /* A real OpenGL context with no window, on the first device. The program runs without EGL too. */
 #include "opengl.h"
 
-
 #define EGL_EGLEXT_PROTOTYPES /* only for their types */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>

@@ -70,8 +70,10 @@ void copy_rectangle(uint8_t *to, size_t to_pitch, const uint8_t *from, size_t fr
                     size_t row_bytes, size_t rows);
 
 /* OpenCL and Vulkan each have two devices, and list them in opposite orders. A device's UUID
- * begins with its number, and its name is "Card" and that number. OpenGL is on card 0. */
+ * begins with its number, and its name is "Card" and that number. */
 enum { CARDS = 2 };
+/* That of the last Vulkan device, so that all three agree whichever OpenCL has chosen. */
+extern uint8_t opengl_card;
 /* Every image is RGBA8. */
 enum { TEXEL_BYTES = 4 };
 

@@ -14,6 +14,8 @@ enum { MAX_NAMES = 32 };
         return;                                                                                    \
     }
 
+uint8_t opengl_card;
+
 static const char *const extensions[] = {"GL_EXT_memory_object_fd", "GL_EXT_semaphore_fd"};
 static struct object *names[MAX_NAMES]; /* of every kind of object */
 static GLenum error;
@@ -34,7 +36,7 @@ static GLenum get_error(void)
 
 static const char *get_string(GLenum name)
 {
-    return name == GL_VERSION ? "4.5" : "Card 0";
+    return name == GL_VERSION ? "4.5" : "Card";
 }
 
 static const char *get_extension(GLenum name, GLuint index)
@@ -45,6 +47,11 @@ static const char *get_extension(GLenum name, GLuint index)
 static void get_integer(GLenum name, GLint *value)
 {
     *value = name == GL_NUM_EXTENSIONS ? 2 : name == GL_MAX_TEXTURE_SIZE ? 4096 : 0;
+}
+
+static void get_uuid(GLenum name, GLuint index, GLubyte *uuid)
+{
+    uuid[0] = opengl_card;
 }
 
 static void set_packing(GLenum name, GLint value)
@@ -179,7 +186,10 @@ static GLboolean ignore(void)
 /* Some of these leave out the last parameters, for which they have no use. */
 ph_opengl_function load_faulty_opengl(const char *name)
 {
-#define AS(name, function) {"gl" #name, (ph_opengl_function)(function)}
+#define AS(name, function)                                                                         \
+    {                                                                                              \
+        "gl" #name, (ph_opengl_function)(function)                                                 \
+    }
     static const struct {
         const char *name;
         ph_opengl_function function;
@@ -188,6 +198,7 @@ ph_opengl_function load_faulty_opengl(const char *name)
         AS(GetString, get_string),
         AS(GetStringi, get_extension),
         AS(GetIntegerv, get_integer),
+        AS(GetUnsignedBytei_vEXT, get_uuid),
         AS(PixelStorei, set_packing),
         AS(ObjectLabel, set_label),
         AS(GetObjectLabel, get_label),

@@ -17,7 +17,7 @@ static const struct scenario {
     ph_route route;
     step *steps[12];
     ph_opengl_loader opengl;
-} *scenario;
+} * scenario;
 
 static const char document[] =
     "{\"pinhole\": 1, \"inputs\": {\"image\": {\"type\": \"image\"},"

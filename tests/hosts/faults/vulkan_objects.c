@@ -135,6 +135,7 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *inf
 {
     MAY_SPOIL(device);
     *device = object_create(0);
+    opengl_card = *(uint8_t *)physical;
     return VK_SUCCESS;
 }
 
