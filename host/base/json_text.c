@@ -3,6 +3,7 @@
 #include "base/json.h"
 
 #include "base/error.h"
+#include "base/os.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -171,6 +172,10 @@ cJSON *json_parse(struct arena *arena, const char *text, const char *name)
 {
     char *plain = arena_string(arena, text, strlen(text));
     blank_comments(plain);
+    if (!os_is_utf8(arena, plain)) {
+        INVALID("%s: not UTF-8 text; if it is Windows-1252 or Latin-1, save it as UTF-8", name);
+        return NULL;
+    }
     if (!check_text(plain, name))
         return NULL;
     const char *source = replace_unescaped(arena, plain, NUL_ESCAPE, NUL_STAND_IN);

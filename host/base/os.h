@@ -60,6 +60,8 @@ void os_output_abandon(struct os_output *output);
 /* Writes the file whole or not at all. */
 bool os_write_file(const char *path, const void *data, size_t size);
 
+bool os_is_utf8(struct arena *arena, const char *text);
+
 /* NULL if it is not set. */
 const char *os_environment(struct arena *arena, const char *variable);
 /* NULL where the user has none. */

@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <link.h>
 #include <netdb.h>
 #include <poll.h>
@@ -88,6 +89,19 @@ bool os_is_absolute(const char *path)
 FILE *os_open(const char *path, const char *mode)
 {
     return fopen(path, mode);
+}
+
+bool os_is_utf8(struct arena *arena, const char *text)
+{
+    size_t left = strlen(text);
+    size_t room = left;
+    char *copy = arena_allocate(arena, room);
+    iconv_t converter = iconv_open("UTF-8", "UTF-8");
+    if ((intptr_t)converter == -1)
+        arena_give_up(arena);
+    iconv(converter, (char **)&text, &left, &copy, &room);
+    iconv_close(converter);
+    return left == 0;
 }
 
 const char *os_environment(struct arena *arena, const char *variable)

@@ -161,6 +161,12 @@ FILE *os_open(const char *path, const char *mode)
     return file < 0 ? NULL : _fdopen(file, "wb");
 }
 
+bool os_is_utf8(struct arena *arena, const char *text)
+{
+    (void)arena;
+    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, NULL, 0) > 0;
+}
+
 /* Not from the C runtime's copy, which misses what a .NET host has set. */
 const char *os_environment(struct arena *arena, const char *variable)
 {

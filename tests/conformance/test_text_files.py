@@ -77,6 +77,27 @@ def test_a_slip_in_a_manifest_is_named_to_whoever_uses_the_node(tmp_path, old, n
     assert message in str(refusal.value) and "node.json" in str(refusal.value)
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "shift_jis", "utf-16", "utf-16-be"])
+def test_another_encoding_is_named(tmp_path, encoding):
+    graph = json.dumps(chain(("DrawText", {"text": "20°"})), ensure_ascii=False)
+    (tmp_path / "graph.json").write_text(graph, encoding)
+    with pytest.raises(pinhole.Error, match=r"graph\.json: not UTF-8 .* save it as UTF-8"):
+        open_graph(tmp_path / "graph.json")
+    copy_gamma(tmp_path)
+    manifest = tmp_path / "node.json"
+    manifest.write_text(manifest.read_text().replace('"Color"', '"20°"'), encoding)
+    with pytest.raises(pinhole.Error, match=r"node\.json: not UTF-8 .* save it as UTF-8"):
+        pinhole.Graph("Mine", pinhole.Context(node_folders=[tmp_path]))
+
+
+def test_latin_1_in_a_comment_does_no_harm(tmp_path):
+    copy_gamma(tmp_path)
+    for path in tmp_path / "node.json", tmp_path / "kernel.cl":
+        path.write_bytes("// größer\n".encode("latin-1") + path.read_bytes())
+    mine = pinhole.Graph("Mine", pinhole.Context(node_folders=[tmp_path]))
+    assert mine.inputs == open_graph("Gamma").inputs and mine.plan("source").isascii()
+
+
 def test_a_context_finds_new_and_changed_nodes(tmp_path):
     nodes = pinhole.Context(node_folders=[tmp_path])
     copy_gamma(tmp_path / "mine", lambda text: text + ",")
