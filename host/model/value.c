@@ -26,22 +26,29 @@ static const char *expected_form(ph_type type)
     }
 }
 
+/* The device has floats, and so have most hosts' sliders: 0.01f is a little less than 0.01. */
+static bool is_within(ph_type type, double number, double min, double max)
+{
+    if (type_is_whole(type))
+        return number >= min && number <= max && fabs(number) <= INT32_MAX;
+    return fabs(number) <= FLT_MAX && (float)number >= (float)min && (float)number <= (float)max;
+}
+
 bool value_check_range(ph_type type, const struct value *value, double min, double max,
                        const char *where)
 {
-    const double largest = type_is_whole(type) ? INT32_MAX : FLT_MAX;
     for (int i = 0; i < type_numbers(type); i++) {
         const double number = value->numbers[i];
-        if (number >= min && number <= max && fabs(number) <= largest)
+        if (is_within(type, number, min, max))
             continue;
         if (isfinite(min) && isfinite(max))
-            INVALID("%s is %g, out of range; use %g to %g", where, number, min, max);
+            INVALID("%s is %.10g, out of range; use %.10g to %.10g", where, number, min, max);
         else if (number < min)
-            INVALID("%s is %g, out of range; use %g or more", where, number, min);
+            INVALID("%s is %.10g, out of range; use %.10g or more", where, number, min);
         else if (number > max)
-            INVALID("%s is %g, out of range; use %g or less", where, number, max);
+            INVALID("%s is %.10g, out of range; use %.10g or less", where, number, max);
         else
-            INVALID("%s is %g, out of range for %s", where, number, type_phrase(type));
+            INVALID("%s is %.10g, out of range for %s", where, number, type_phrase(type));
         return false;
     }
     return true;
@@ -60,7 +67,7 @@ bool value_from_numbers(const struct pin *pin, const double *numbers, int count,
     }
     const bool is_switch = pin->type == PH_TYPE_BOOL || pin->type == PH_TYPE_BANG;
     if (type_is_whole(pin->type) && !is_switch && numbers[0] != floor(numbers[0])) {
-        INVALID("%s must be a whole number, not %g", where, numbers[0]);
+        INVALID("%s must be a whole number, not %.10g", where, numbers[0]);
         return false;
     }
 

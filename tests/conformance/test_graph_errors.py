@@ -2,9 +2,10 @@
 
 import json
 
+import numpy as np
 import pytest
 
-from support import chain, command
+from support import chain, command, open_graph
 
 
 def check(tmp_path, text, status=2):
@@ -38,6 +39,10 @@ WRONG = [
         f'{SOFT}: input "sigma" must be a number, not "2"; remove the quotes',
     ),
     (with_node(set={"radius": 1.5}), f'{SOFT}: input "radius" must be a whole number, not 1.5'),
+    (
+        with_node(set={"sigma": 64.00001}),
+        f'{SOFT}: input "sigma" is 64.00001, out of range; use 0 to 64',
+    ),
     (
         with_node(set={"border": "warp"}),
         f'{SOFT}: input "border" has no option "warp"; did you mean "wrap"?',
@@ -132,6 +137,13 @@ def test_broken_json(tmp_path, text, line, column, cause):
     message = check(tmp_path, text)
     assert message.startswith(f"key.json:{line}:{column}: broken JSON")
     assert cause in message
+
+
+@pytest.mark.parametrize("end", [0.01, 0.3])
+def test_the_end_of_a_range_may_come_as_a_float(end):
+    graph = open_graph({"pinhole": 1, "inputs": {"a": {"type": "float", "min": 0.01, "max": 0.3}}})
+    graph.set("a", float(np.float32(end)))
+    assert open_graph(graph.document).inputs["a"].value == float(np.float32(end))
 
 
 def test_every_error_at_once(tmp_path):
