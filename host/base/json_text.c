@@ -12,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define DIGITS "0123456789"
 #define DECIMAL_COMMA "a decimal comma; write a point"
 /* A C string cannot hold a NUL, so a tree has these two bytes, which UTF-8 never uses. */
 #define NUL_ESCAPE "\\u0000"

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
+
 /* Start from {arena}. */
 struct text {
     struct arena *arena;

@@ -15,7 +15,7 @@ bool split_place(struct arena *arena, const char *place, const char **host, cons
     char *end = NULL;
     if (colon && colon > place)
         *host = arena_string(arena, place, colon - place);
-    if (colon || !place[strspn(place, "0123456789")])
+    if (colon || !place[strspn(place, DIGITS)])
         *port = colon ? colon + 1 : place;
     else
         *host = place;

@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-#define DIGITS "0123456789"
-
 struct pattern {
     int start; /* of the % */
     int digits;

@@ -131,6 +131,13 @@ static void parse_range(struct pin *pin, const char *where)
     }
 }
 
+static void check_key_suits(const struct pin *pin, const char *key, ph_type type, const char *where)
+{
+    if (pin->type && pin->type != type && json_get(pin->json, key))
+        INVALID("%s: only %s has \"%s\"; remove that, or change the type", where, type_phrase(type),
+                key);
+}
+
 static void parse_options(struct arena *arena, struct pin *pin, const char *where)
 {
     pin->options = json_strings(arena, pin->json, "options", where);
@@ -227,6 +234,8 @@ struct pin *pin_parse(struct arena *arena, const cJSON *json, enum pin_place pla
         !(place == NODE_OUTPUT && json_get(json, "like")))
         INVALID("%s is a list and needs a \"record\", such as \"keypoint\"", where);
 
+    check_key_suits(pin, "record", PH_TYPE_LIST, where);
+    check_key_suits(pin, "options", PH_TYPE_ENUM, where);
     parse_options(arena, pin, where);
     parse_range(pin, where);
     parse_formats(arena, pin, where);

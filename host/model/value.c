@@ -99,7 +99,7 @@ static int gather_numbers(const cJSON *json, double *numbers, int count)
 
 static int gather_hex_color(const char *text, double *numbers)
 {
-    const size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    const size_t digits = text[0] == '#' ? strspn(text + 1, DIGITS "abcdefABCDEF") : 0;
     if ((digits != 6 && digits != 8) || text[digits + 1])
         return -1;
     for (size_t i = 0; i < digits / 2; i++)
@@ -122,6 +122,14 @@ static bool value_from_option(const struct pin *pin, const char *name, struct va
     return false;
 }
 
+static bool has_numbered_option(const struct pin *pin)
+{
+    EACH (option, pin->options)
+        if (!option[strspn(option, DIGITS)])
+            return true;
+    return false;
+}
+
 bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *json,
                      struct value *value, const char *where)
 {
@@ -137,9 +145,8 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
     if (text && pin->type == PH_TYPE_ENUM)
         return value_from_option(pin, text, value, where);
 
-    /* An option may be named "3". */
-    if (cJSON_IsNumber(json) && pin->options.count &&
-        index_of(json_brief(arena, json), pin->options.items, pin->options.count) >= 0)
+    /* Among the options 3, 5 and 7, a 2 is a slip and not an index. */
+    if (cJSON_IsNumber(json) && has_numbered_option(pin))
         return value_from_option(pin, json_brief(arena, json), value, where);
 
     double numbers[PH_MAX_NUMBERS] = {cJSON_IsTrue(json)};

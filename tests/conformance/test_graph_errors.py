@@ -89,6 +89,14 @@ WRONG = [
         {"pinhole": 1, "inputs": {"a": {"type": "enum", "options": ["b", "b"]}}},
         'key.json: input "a": option "b" appears twice; remove one',
     ),
+    (
+        {"pinhole": 1, "inputs": {"a": {"type": "int", "options": ["3", "5"], "default": 5}}},
+        'key.json: input "a": only an enum has "options"; remove that, or change the type',
+    ),
+    (
+        {"pinhole": 1, "inputs": {"a": {"type": "enum", "options": ["30", "50"], "default": 1}}},
+        'key.json: input "a": the default has no option "1"; the choices are 30, 50',
+    ),
     ([], 'key.json: not a Pinhole file; it must be an object with "pinhole": 1'),
     (
         '{"pinhole": 1, "nodes": {"a": {}, "a": {}}}',

@@ -41,6 +41,8 @@ def test_example(path):
         {"node": {}},
         {"inputs": {"a": {"type": "flaot"}}},
         {"inputs": {"a": {"type": "enum"}}},
+        {"inputs": {"a": {"type": "int", "options": ["3", "5"]}}},
+        {"inputs": {"a": {"type": "image", "record": "keypoint"}}},
         {"inputs": {"a": {"type": "int", "role": "shape"}}},
         {"nodes": {"a.b": {"type": "Invert"}}},
     ],
