@@ -31,8 +31,13 @@ const char *json_number_hint(const cJSON *json)
     const char *text = cJSON_GetStringValue(json);
     if (text && (same(text, "true") || same(text, "false")))
         return "; remove the quotes";
-    if (!text || !strpbrk(text, "0123456789") || text[strspn(text, "+-0123456789.,e ")])
+    if (!text || !strpbrk(text, DIGITS) || text[strspn(text, DIGITS "+-.,e ")])
         return "";
+    /* Text from a command line has no quotes to remove, and is here because it is not JSON. */
+    if (text[0] == '+')
+        return "; a number takes no plus sign";
+    if (text[text[0] == '-'] == '.')
+        return "; a number needs a digit before its point";
     return strchr(text, ',') ? "; write a decimal point" : "; remove the quotes";
 }
 

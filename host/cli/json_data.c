@@ -148,7 +148,7 @@ static ph_format usual_format(const cJSON *pixel, const ph_pin_info *pin)
     const int channels = cJSON_GetArraySize(pixel);
     if (pin->type == PH_TYPE_MATRIX)
         return channels == 2 ? PH_FORMAT_C32 : PH_FORMAT_F32;
-    return channels == 4 ? PH_FORMAT_RGBA32F : channels == 2 ? PH_FORMAT_RG32F : PH_FORMAT_R32F;
+    return channels > 2 ? PH_FORMAT_RGBA32F : channels == 2 ? PH_FORMAT_RG32F : PH_FORMAT_R32F;
 }
 
 static ph_status store_row(const cJSON *row, const ph_frame *frame, bool is_image, uint8_t *at,

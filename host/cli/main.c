@@ -69,7 +69,8 @@ static void dispatch(void *argument)
 
 int main(int count, char **arguments)
 {
-    if (count < 2 || is_help(arguments[1]) || same(arguments[1], "help")) {
+    const bool wants_help = count > 1 && (is_help(arguments[1]) || same(arguments[1], "help"));
+    if (count < 2 || (wants_help && count == 2)) {
         print_usage(count < 2 ? stderr : stdout);
         return count < 2 ? EXIT_WRONG : 0;
     }
@@ -77,7 +78,8 @@ int main(int count, char **arguments)
         printf("pinhole %s\n", ph_version());
         return 0;
     }
-    struct invocation invocation = {.words = arguments + 1};
+    char *help[] = {arguments[2], "--help", NULL};
+    struct invocation invocation = {.words = wants_help ? help : arguments + 1};
     if (error_try(&invocation.arena, dispatch, &invocation) == PH_OK && fflush(stdout) != 0)
         file_error(PH_ERROR_WRITE, "output");
     const ph_status status = error_status();

@@ -139,7 +139,7 @@ ph_status options_parse(struct options *options, const struct command *command, 
         else
             options->subject = *word;
     }
-    if (!options->subject && *command->subject && *command->subject != '[')
+    if (!(options->subject && *options->subject) && *command->subject && *command->subject != '[')
         return INVALID("pinhole %s needs a %s; see `pinhole %s --help`", command->name,
                        command->subject, command->name);
     return PH_OK;

@@ -27,6 +27,16 @@ static void add_source(struct session *session, const struct assignment *input)
     session->is_real_time |= source->info.is_live;
 }
 
+static void set_value(ph_graph *graph, const struct assignment *value)
+{
+    ph_pin_info pin;
+    if (ph_graph_find_pin(graph, PH_INPUTS, value->pin, &pin) == PH_OK && pin.type >= PH_TYPE_IMAGE)
+        INVALID("\"%s\" is of type %s; give it a source with --in", pin.name,
+                ph_type_name(pin.type));
+    else
+        from_library(ph_graph_set_text(graph, value->pin, value->text));
+}
+
 ph_status session_open(const struct options *options, uint64_t flags, struct session **result)
 {
     struct arena *arena = options->arena;
@@ -44,7 +54,7 @@ ph_status session_open(const struct options *options, uint64_t flags, struct ses
     arena_own(arena, session, destroy_graph);
 
     EACH (value, options->values)
-        from_library(ph_graph_set_text(session->graph, value->pin, value->text));
+        set_value(session->graph, value);
     EACH (output, options->outputs)
         from_library(ph_graph_watch(session->graph, output->pin, true));
     EACH (input, options->inputs)

@@ -172,6 +172,10 @@ def test_no_vulkan_driver_says_what_to_install_and_only_view_needs_one():
     command("run", "Invert", env=nothing)
 
 
+def test_help_for_a_command_either_way_round():
+    assert "--offscreen" in command("view", "--help").stdout == command("help", "view").stdout
+
+
 def test_nodes_and_devices():
     listed = json.loads(command("nodes", "--json").stdout)
     assert [node["name"] for node in listed] == list(pinhole.Context().nodes)

@@ -167,6 +167,10 @@ def test_every_error_at_once(tmp_path):
     [
         (["rnu"], "no command"),
         (["run"], "needs a GRAPH"),
+        (["run", ""], "needs a GRAPH"),
+        (["run", "Gamma", "--set", "gamma=.5"], "a digit before its point"),
+        (["run", "Gamma", "--set", "gamma=+2"], "no plus sign"),
+        (["run", "Invert", "--set", "input=a.png"], "give it a source with --in"),
         (["run", "missing.json"], "missing.json: No such file"),
         (["run", "Invrt"], 'did you mean "Invert"?'),
         (["run", "Invert", "--frame", "2"], 'did you mean "--frames"?'),

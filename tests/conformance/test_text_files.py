@@ -176,6 +176,7 @@ def test_every_example_and_node_is_the_same_after_saving(tmp_path):
     ("name", "content", "message"),
     [
         ("a.json", '[[1, "2"]]', "remove the quotes"),
+        ("a.json", "[[[1, 0, 0]]]", "must be 4 number"),
         ("a.json", "[[1, 2], [3]]", "as long as the first"),
         ("a.npy", np.int64([[1, 2**31]]), "32 bits cannot hold"),
         ("a.npy", np.uint32([[2**31]]), "32 bits cannot hold"),
