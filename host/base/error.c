@@ -1,7 +1,8 @@
 #include "base/error.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
-#include <string.h>
 
 static _Thread_local struct saved_error current;
 
@@ -25,7 +26,8 @@ ph_status error_add(ph_status status, const char *format, ...)
     const int length = vsnprintf(current.text + used, ERROR_BYTES - used, format, arguments);
     va_end(arguments);
     if (used + (size_t)length >= ERROR_BYTES)
-        memcpy(current.text + ERROR_BYTES - sizeof("..."), "...", sizeof("..."));
+        memcpy(current.text + character_start(current.text, ERROR_BYTES - sizeof("...")), "...",
+               sizeof("..."));
     return status;
 }
 

@@ -18,7 +18,9 @@ cJSON *json_own(struct arena *arena, cJSON *json)
 const char *json_brief(struct arena *arena, const cJSON *json)
 {
     const char *text = arena_own(arena, cJSON_PrintUnformatted(json), cJSON_free);
-    return strlen(text) > BRIEF_LENGTH ? arena_format(arena, "%.*s...", BRIEF_LENGTH, text) : text;
+    if (strlen(text) <= BRIEF_LENGTH)
+        return text;
+    return arena_format(arena, "%.*s...", (int)character_start(text, BRIEF_LENGTH), text);
 }
 
 const char *json_number_hint(const cJSON *json)

@@ -7,6 +7,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+/* Of a name in a temporary one, which must fit the 255 bytes that file systems allow. */
+enum { KEPT_NAME_BYTES = 200 };
+
 bool os_is_folder(const char *path)
 {
     struct file_facts facts;
@@ -151,8 +154,9 @@ bool os_name_beside(const char *path, char temporary[OS_PATH_BYTES])
     static atomic_uint serial;
     const char *slash = last_slash(path);
     const char *name = slash ? slash + 1 : path;
+    const size_t excess = strlen(name) > KEPT_NAME_BYTES ? strlen(name) - KEPT_NAME_BYTES : 0;
     return fits(snprintf(temporary, OS_PATH_BYTES, "%.*s.%ld-%u-%s", (int)(name - path), path,
-                         platform_process_id(), serial++, name));
+                         platform_process_id(), serial++, name + character_start(name, excess)));
 }
 
 bool os_output_name(struct os_output *output, const char *path)

@@ -60,6 +60,13 @@ bool ends_with(const char *text, const char *suffix)
     return length >= strlen(suffix) && same(text + length - strlen(suffix), suffix);
 }
 
+size_t character_start(const char *text, size_t at)
+{
+    while (at > 0 && (text[at] & 0xC0) == 0x80)
+        at--;
+    return at;
+}
+
 static char upper(char c)
 {
     return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);

@@ -29,6 +29,8 @@ static inline bool same(const char *a, const char *b)
 
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
+/* The start of the UTF-8 character that the byte `at` is in, for cutting text there. */
+size_t character_start(const char *text, size_t at);
 bool is_word_character(char c);
 /* Letters, digits and underscores, not starting with a digit. */
 bool is_identifier(const char *text);

@@ -96,6 +96,12 @@ def test_a_link_is_followed_and_a_pipe_is_written(files):
     assert Path("real.json").stat().st_mode & 0o777 == 0o600
 
 
+def test_the_longest_name_that_a_file_can_have(files):
+    name = "日" * 83 + "ab.npy"
+    copy("a.npy", name)
+    assert np.load(name).item() == 1
+
+
 def endless(destination):
     """Noise, which no codec can shrink."""
     Path("frames").mkdir()

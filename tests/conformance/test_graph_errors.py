@@ -154,6 +154,13 @@ def test_the_end_of_a_range_may_come_as_a_float(end):
     assert open_graph(graph.document).inputs["a"].value == float(np.float32(end))
 
 
+@pytest.mark.parametrize("lead", ["", "a", "ab"])
+def test_a_message_is_cut_between_characters(tmp_path, lead):
+    text = lead + "日" * 3000
+    value, rest = check(tmp_path, with_node(set={"sigma": text, text: 1})).splitlines()
+    assert value.endswith("日...") and rest.endswith("日...")
+
+
 def test_every_error_at_once(tmp_path):
     graph = chain("Blurr", ("Erode", {"radius": -1}), "Invert", "Invert")
     graph["nodes"]["n2"]["link"]["input"] = "n3.output"
