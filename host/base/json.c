@@ -15,9 +15,14 @@ cJSON *json_own(struct arena *arena, cJSON *json)
     return arena_own(arena, json, delete_tree);
 }
 
+const char *json_line(struct arena *arena, const cJSON *json)
+{
+    return arena_own(arena, cJSON_PrintUnformatted(json), cJSON_free);
+}
+
 const char *json_brief(struct arena *arena, const cJSON *json)
 {
-    const char *text = arena_own(arena, cJSON_PrintUnformatted(json), cJSON_free);
+    const char *text = json_line(arena, json);
     if (strlen(text) <= BRIEF_LENGTH)
         return text;
     return arena_format(arena, "%.*s...", (int)character_start(text, BRIEF_LENGTH), text);
@@ -64,17 +69,6 @@ cJSON *json_section(struct arena *arena, cJSON *object, const char *key)
 {
     cJSON *section = json_get(object, key);
     return section ? section : json_put(arena, object, key, cJSON_CreateObject());
-}
-
-static bool has_word(const char *words, const char *word)
-{
-    for (const char *at = words; *at; at += strspn(at, " ")) {
-        const size_t length = strcspn(at, " ");
-        if (strlen(word) == length && strncmp(at, word, length) == 0)
-            return true;
-        at += length;
-    }
-    return false;
 }
 
 bool json_check_object(struct arena *arena, const cJSON *json, const char *keys, const char *where)

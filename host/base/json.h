@@ -27,7 +27,9 @@ const char *json_print(struct arena *arena, const cJSON *json);
 
 /* Has the arena own a new tree. */
 cJSON *json_own(struct arena *arena, cJSON *json);
-/* On one line and cut short, for messages. */
+/* On one line. */
+const char *json_line(struct arena *arena, const cJSON *json);
+/* The same, cut short for messages. */
 const char *json_brief(struct arena *arena, const cJSON *json);
 
 /* The end of a message about what should have been numbers or a switch. May be empty. */

@@ -103,6 +103,17 @@ char *camel_case(struct arena *arena, const char *text)
     return result;
 }
 
+bool has_word(const char *words, const char *word)
+{
+    for (const char *at = words; *at; at += strspn(at, " ")) {
+        const size_t length = strcspn(at, " ");
+        if (strlen(word) == length && strncmp(at, word, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
 int index_of(const char *name, const char *const *names, int count)
 {
     for (int i = 0; i < count; i++)

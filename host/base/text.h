@@ -37,6 +37,8 @@ bool is_identifier(const char *text);
 char *upper_case(struct arena *arena, const char *text);
 /* "tracked_blob" gives "TrackedBlob". */
 char *camel_case(struct arena *arena, const char *text);
+/* Whether it is one of `words`, which are separated by spaces. */
+bool has_word(const char *words, const char *word);
 /* The index of `name` in `names`, or -1. */
 int index_of(const char *name, const char *const *names, int count);
 

@@ -86,13 +86,13 @@ static cJSON *describe(struct arena *arena, ph_context *context, const char *nam
 
 static const char *text_of(const cJSON *json, const char *key)
 {
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(json, key));
+    const char *text = cJSON_GetStringValue(json_get(json, key));
     return text ? text : "";
 }
 
 static void print_member(const cJSON *pin, const char *key, const char *lead)
 {
-    const cJSON *member = cJSON_GetObjectItem(pin, key);
+    const cJSON *member = json_get(pin, key);
     char *text = member ? cJSON_PrintUnformatted(member) : NULL;
     if (text)
         printf("%s%s", lead, text);
@@ -101,12 +101,11 @@ static void print_member(const cJSON *pin, const char *key, const char *lead)
 
 static void print_pins(const cJSON *json, const char *key, const char *heading)
 {
-    const cJSON *pins = cJSON_GetObjectItem(json, key);
-    const cJSON *pin = NULL;
+    const cJSON *pins = json_get(json, key);
     printf("\n%s\n", heading);
-    cJSON_ArrayForEach (pin, pins) {
+    JSON_EACH (pin, pins) {
         printf("  %-16s %s%s", pin->string, text_of(pin, "type"),
-               cJSON_HasObjectItem(pin, "optional") ? ", optional" : "");
+               json_get(pin, "optional") ? ", optional" : "");
         print_member(pin, "default", " = ");
         print_member(pin, "min", ", from ");
         print_member(pin, "max", ", up to ");

@@ -4,11 +4,10 @@
 #define CLI_CLI_H
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "media/media.h"
 
-#include <cjson/cJSON.h>
 #include <pinhole/pinhole.h>
 
 /* PIN=TEXT */
@@ -33,7 +32,7 @@ struct command {
     const char *name;
     const char *subject; /* as the help shows it; in brackets if optional */
     const char *summary;
-    const char *flags; /* the names of those that it takes, each followed by a space */
+    const char *flags; /* the names of those that it takes, separated by spaces */
     ph_status (*run)(const struct options *options);
 };
 

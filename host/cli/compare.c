@@ -1,7 +1,5 @@
 #include "cli/author.h"
 
-#include "base/json.h"
-
 #include <math.h>
 
 static bool is_scalar(const cJSON *json)

@@ -11,6 +11,8 @@ enum scalar { SCALAR_U8, SCALAR_U16, SCALAR_I32, SCALAR_F16, SCALAR_F32, SCALAR_
 /* What an inner format or a matrix's element is made of. A complex number has two channels. */
 enum scalar scalar_of(ph_format format);
 int scalar_bytes(enum scalar scalar);
+/* The level that stands for an intensity of 1. */
+double scalar_top(enum scalar scalar);
 int channels_of(ph_format format);
 double scalar_load(enum scalar scalar, const void *at);
 /* One channel as it is stored: a level, not an intensity. */

@@ -29,7 +29,7 @@ static void add_routes(struct arena *arena, cJSON *json, int index)
             continue;
         }
         cJSON_AddTrueToObject(routes, name);
-        if (!cJSON_HasObjectItem(json, "route")) {
+        if (!json_get(json, "route")) {
             cJSON_AddStringToObject(json, "vulkan", ph_interop_describe(interop)->device_name);
             cJSON_AddStringToObject(json, "route", name);
         }
@@ -41,10 +41,9 @@ static void add_routes(struct arena *arena, cJSON *json, int index)
 
 static void print_device(const ph_device_info *device, const cJSON *json)
 {
-    const char *vulkan = cJSON_GetStringValue(cJSON_GetObjectItem(json, "vulkan"));
-    const char *problem = cJSON_GetStringValue(cJSON_GetObjectItem(json, "problem"));
-    const cJSON *routes = cJSON_GetObjectItem(json, "routes");
-    const cJSON *route = NULL;
+    const char *vulkan = cJSON_GetStringValue(json_get(json, "vulkan"));
+    const char *problem = cJSON_GetStringValue(json_get(json, "problem"));
+    const cJSON *routes = json_get(json, "routes");
     printf("%d  %s%s\n   %s, %.1f GiB; %s, driver %s\n", device->index, device->name,
            device->index == 0 ? " (the default)" : "", device->is_gpu ? "GPU" : "CPU",
            (double)device->memory / (1 << 30), device->platform, device->driver);
@@ -53,12 +52,12 @@ static void print_device(const ph_device_info *device, const cJSON *json)
     else
         printf("   Vulkan: %s\n", vulkan ? vulkan : "none");
     /* If not even a copy works, they all fail for its reason. */
-    const char *reason = cJSON_GetStringValue(cJSON_GetObjectItem(routes, "copy"));
+    const char *reason = cJSON_GetStringValue(json_get(routes, "copy"));
     if (reason) {
         printf("     %s\n", reason);
         return;
     }
-    cJSON_ArrayForEach (route, routes)
+    JSON_EACH (route, routes)
         printf("     %-14s %s%s\n", route->string, cJSON_IsTrue(route) ? "works" : "no: ",
                cJSON_IsTrue(route) ? "" : route->valuestring);
 }

@@ -1,8 +1,6 @@
 /* Values, lists, matrices and small images as JSON, both ways. Intensities run 0..1. */
 #include "cli/data.h"
 
-#include "base/json.h"
-
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -123,11 +121,10 @@ static bool store_numbers(const cJSON *json, int count, enum scalar scalar, doub
 static ph_status store_record(const cJSON *json, const ph_record *record, uint8_t *at,
                               const char *where)
 {
-    const cJSON *member = NULL;
     if (!cJSON_IsObject(json))
         return INVALID("%s: a list is an array of objects, such as [{\"%s\": 1}]", where,
                        record->fields[0].name);
-    cJSON_ArrayForEach (member, json) {
+    JSON_EACH (member, json) {
         struct guess guess = {.wanted = member->string};
         const ph_field *field = find_field(record, member->string);
         for (int i = 0; !field && i < record->field_count; i++)
@@ -155,10 +152,9 @@ static ph_status store_row(const cJSON *row, const ph_frame *frame, bool is_imag
                            const char *where)
 {
     const enum scalar scalar = scalar_of(frame->format);
-    const double top = scalar == SCALAR_U8 ? UINT8_MAX : scalar == SCALAR_U16 ? UINT16_MAX : 1;
-    const cJSON *pixel = NULL;
-    cJSON_ArrayForEach (pixel, row) {
-        if (!store_numbers(pixel, channels_of(frame->format), scalar, is_image ? top : 1, at))
+    const double scale = is_image ? scalar_top(scalar) : 1;
+    JSON_EACH (pixel, row) {
+        if (!store_numbers(pixel, channels_of(frame->format), scalar, scale, at))
             return INVALID("%s: every item of %s must be %d number(s)%s", where,
                            ph_format_name(frame->format), channels_of(frame->format),
                            json_number_hint(pixel));
@@ -183,12 +179,11 @@ ph_status json_to_frame(struct arena *arena, const cJSON *json, const ph_pin_inf
     }
     const int64_t stride =
         is_list ? pin->record->size : ph_format_bytes(frame->format, frame->width, 1);
-    const cJSON *row = NULL;
-    cJSON_ArrayForEach (row, json)
+    JSON_EACH (row, json)
         if (!is_list && (!cJSON_IsArray(row) || cJSON_GetArraySize(row) != frame->width))
             return INVALID("%s: every row must be an array as long as the first", where);
     uint8_t *at = frame->planes[0] = arena_allocate(arena, stride * frame->height);
-    cJSON_ArrayForEach (row, json) {
+    JSON_EACH (row, json) {
         TRY(is_list ? store_record(row, pin->record, at, where)
                     : store_row(row, frame, pin->type == PH_TYPE_IMAGE, at, where));
         at += stride;

@@ -10,17 +10,17 @@ enum { EXIT_FAILED = 1, EXIT_WRONG = 2 };
 static const struct command commands[] = {
     {"run", "GRAPH", "Runs a graph without a window.", RUN_FLAGS, command_run},
     {"view", "GRAPH", "Runs a graph and shows it through Vulkan.",
-     RUN_FLAGS "offscreen screenshot interop require-zero-copy watch ", command_view},
+     RUN_FLAGS "offscreen screenshot interop require-zero-copy watch", command_view},
     {"check", "GRAPH", "Reports all that is wrong with a graph.", GRAPH_FLAGS, command_check},
     {"plan", "GRAPH", "Shows a graph's passes, conversions, transfers and memory.",
-     GRAPH_FLAGS "dot source ", command_plan},
-    {"nodes", "[NAME]", "Lists the nodes, or describes a node or graph.", "nodes json ",
+     GRAPH_FLAGS "dot source", command_plan},
+    {"nodes", "[NAME]", "Lists the nodes, or describes a node or graph.", "nodes json",
      command_nodes},
-    {"devices", "", "Lists the devices, and how each reaches Vulkan.", "json ", command_devices},
-    {"tune", "", "Finds the fastest way to launch kernels on a device, and remembers it.",
-     "device ", command_tune},
-    {"new", "NAME", "Writes a node that works at once, in a folder NAME.", "kind ", command_new},
-    {"test", "DIR", "Builds and tests the nodes in a folder.", "device nodes ", command_test},
+    {"devices", "", "Lists the devices, and how each reaches Vulkan.", "json", command_devices},
+    {"tune", "", "Finds the fastest way to launch kernels on a device, and remembers it.", "device",
+     command_tune},
+    {"new", "NAME", "Writes a node that works at once, in a folder NAME.", "kind", command_new},
+    {"test", "DIR", "Builds and tests the nodes in a folder.", "device nodes", command_test},
 };
 
 static void print_usage(FILE *to)

@@ -18,11 +18,8 @@ static const char *with_schema(struct arena *arena, const char *text, const char
 {
     const char *schema = arena_format(arena, "%s/pinhole/schemas/%.*s.schema.json",
                                       library_folder(arena), (int)strcspn(file, "."), file);
-    cJSON *quoted = cJSON_CreateString(schema);
-    char *json = cJSON_PrintUnformatted(quoted);
-    cJSON_Delete(quoted);
-    return arena_format(arena, "{\n  \"$schema\": %s,%s",
-                        (char *)arena_own(arena, json, cJSON_free), text + 1);
+    const char *quoted = json_line(arena, json_own(arena, cJSON_CreateString(schema)));
+    return arena_format(arena, "{\n  \"$schema\": %s,%s", quoted, text + 1);
 }
 
 static ph_status copy_template(struct arena *arena, const char *template, const char *folder,

@@ -199,7 +199,7 @@ ph_status npy_read(struct arena *arena, const char *path, ph_type type, ph_frame
                    int64_t *count)
 {
     struct array array = {.path = path};
-    FILE *file = fopen(path, "rb");
+    FILE *file = os_open(path, "rb");
     if (!file)
         return file_error(PH_ERROR_INVALID, path);
     TRY(read_header(arena_own(arena, file, close_file), &array));

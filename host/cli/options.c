@@ -39,20 +39,11 @@ static const struct flag {
     {"kind", "KIND", TEXT, AT(kind), "pointwise (the default), stencil, kernel or module"},
 };
 
-static bool takes(const struct command *command, const struct flag *flag)
-{
-    const size_t length = strlen(flag->name);
-    for (const char *at = command->flags; *at; at = strchr(at, ' ') + 1)
-        if (strncmp(at, flag->name, length) == 0 && at[length] == ' ')
-            return true;
-    return false;
-}
-
 void options_print_help(const struct command *command)
 {
     printf("pinhole %s %s\n%s\n\n", command->name, command->subject, command->summary);
     for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
-        if (takes(command, flag))
+        if (has_word(command->flags, flag->name))
             printf("  --%s %-*s %s\n", flag->name, 19 - (int)strlen(flag->name), flag->argument,
                    flag->help);
 }
@@ -113,7 +104,7 @@ static ph_status parse_flag(struct options *options, const struct command *comma
     struct guess guess = {.wanted = arena_string(options->arena, word, length)};
     for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
         const char *spelled = arena_format(options->arena, "--%s", flag->name);
-        if (!takes(command, flag))
+        if (!has_word(command->flags, flag->name))
             continue;
         guess_consider(&guess, spelled);
         if (!same(spelled, guess.wanted))

@@ -5,8 +5,7 @@
 
 bool is_osc_url(const char *name)
 {
-    return strncmp(name, "osc://", strlen("osc://")) == 0 ||
-           strncmp(name, "tuio://", strlen("tuio://")) == 0;
+    return starts_with(name, "osc://") || starts_with(name, "tuio://");
 }
 
 bool split_place(struct arena *arena, const char *place, const char **host, const char **port)

@@ -74,7 +74,7 @@ static void take_message(struct osc_listener *listener, ph_graph *graph, uint8_t
         return;
     }
     snprintf(pin, sizeof(pin), "%s",
-             path + (strncmp(path, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : *path == '/'));
+             path + (starts_with(path, PREFIX) ? strlen(PREFIX) : *path == '/'));
     if (strrchr(pin, '/'))
         *strrchr(pin, '/') = '.';
     if (set_pin(graph, pin, message) != PH_OK)

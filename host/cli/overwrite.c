@@ -1,7 +1,6 @@
 /* What a run must not write over, and where it cannot write. */
 #include "cli/destination.h"
 
-#include "base/json.h"
 #include "cli/osc.h"
 #include "cli/sequence.h"
 #include "cli/source.h"
@@ -44,7 +43,7 @@ static ph_status check_replaceable(struct arena *arena, const char *path, const 
         return PH_OK;
     if (map_get(inputs, identity_of(arena, path)))
         return INVALID("%s is also an input, and would be overwritten; choose another name", path);
-    FILE *file = fopen(path, "r+b");
+    FILE *file = os_open(path, "r+b");
     if (!file)
         return file_error(PH_ERROR_INVALID, path);
     fclose(file);

@@ -26,6 +26,11 @@ int scalar_bytes(enum scalar scalar)
     return bytes[scalar];
 }
 
+double scalar_top(enum scalar scalar)
+{
+    return scalar == SCALAR_U8 ? UINT8_MAX : scalar == SCALAR_U16 ? UINT16_MAX : 1;
+}
+
 int channels_of(ph_format format)
 {
     return (int)ph_format_bytes(format, 1, 1) / scalar_bytes(scalar_of(format));
@@ -63,8 +68,7 @@ double result_at(const ph_result *result, int x, int y, int channel)
 
 double result_value_at(const ph_result *result, int x, int y, int channel)
 {
-    const enum scalar scalar = scalar_of(result->shape.format);
-    const double top = scalar == SCALAR_U8 ? UINT8_MAX : scalar == SCALAR_U16 ? UINT16_MAX : 1;
+    const double top = scalar_top(scalar_of(result->shape.format));
     return result_at(result, x, y, channel) / (result->shape.type == PH_TYPE_IMAGE ? top : 1);
 }
 

@@ -1,6 +1,5 @@
 #include "cli/source.h"
 
-#include "base/json.h"
 #include "cli/data.h"
 #include "cli/sequence.h"
 
@@ -74,7 +73,7 @@ static ph_status set_from_file(struct arena *arena, ph_graph *graph,
     const cJSON *json = json_read(arena, assignment->text, NULL);
     if (!json)
         return error_status();
-    const char *text = arena_own(arena, cJSON_PrintUnformatted(json), cJSON_free);
+    const char *text = json_line(arena, json);
     return from_library(ph_graph_set_text(graph, assignment->pin, text));
 }
 
@@ -90,7 +89,7 @@ static void close_source(void *argument)
 string_list source_files(struct arena *arena, const char *name)
 {
     string_list files = {0};
-    name += strncmp(name, FILE_URL, strlen(FILE_URL)) == 0 ? strlen(FILE_URL) : 0;
+    name += starts_with(name, FILE_URL) ? strlen(FILE_URL) : 0;
     if (!os_is_file(name) && !strstr(name, "://"))
         return sequence_files(arena, name);
     APPEND(arena, files, name);

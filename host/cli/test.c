@@ -1,7 +1,6 @@
 /* pinhole test: runs the cases in the test.json of each node under a folder. */
 #include "cli/author.h"
 
-#include "base/json.h"
 #include "base/os.h"
 #include "cli/source.h"
 
@@ -40,8 +39,7 @@ static ph_status give_input(const struct tester *tester, const cJSON *json)
     if (file)
         return feed_file(tester, tester->graph, name, file);
     if (pin.type < PH_TYPE_IMAGE)
-        return from_library(ph_graph_set_text(
-            tester->graph, name, arena_own(arena, cJSON_PrintUnformatted(json), cJSON_free)));
+        return from_library(ph_graph_set_text(tester->graph, name, json_line(arena, json)));
     if (cJSON_IsObject(json))
         json_check_object(arena, json, "format data", where);
     if (format && !ph_format_named(format))

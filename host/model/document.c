@@ -117,7 +117,7 @@ void document_move(struct arena *arena, cJSON *document, const char *from, const
     const cJSON *nodes = json_get(document, "nodes");
     JSON_EACH (node, nodes) {
         const char *type = json_get(node, "type")->valuestring;
-        if (strpbrk(type, "./") &&
+        if (names_graph_file(type) &&
             !os_same_file(file_beside(arena, from, type), file_beside(arena, to, type)))
             json_put(arena, node, "type", cJSON_CreateString(file_beside(arena, from, type)));
     }

@@ -85,6 +85,9 @@ ph_status network_create(const struct network_recipe *recipe, struct network **n
 struct network *network_retain(struct network *network);
 void network_release(struct network *network);
 
+/* Whether a node's "type" is a path, and not a name in the registry. */
+bool names_graph_file(const char *type);
+
 /* Where a terminal's data comes from in the end: a node's output, or an input with no link. */
 struct terminal *terminal_origin(struct terminal *terminal);
 struct terminal *node_input(const struct node *node, const struct pin *pin);

@@ -130,6 +130,11 @@ static bool add_nested_graph(const struct scope *scope, struct box *box, const c
     return document && error_count() == errors;
 }
 
+bool names_graph_file(const char *type)
+{
+    return strpbrk(type, "./");
+}
+
 static bool fill_box(const struct scope *scope, struct box *box, const cJSON *json)
 {
     if (!check_name(scope, "node", json->string) ||
@@ -141,7 +146,7 @@ static bool fill_box(const struct scope *scope, struct box *box, const cJSON *js
         return false;
     }
     const char *name = full_name(scope, json->string);
-    const bool is_graph = strpbrk(type_name, "./") != NULL;
+    const bool is_graph = names_graph_file(type_name);
     struct registry *registry = scope->network->registry;
     const struct node_type *type = is_graph ? NULL : registry_find(registry, type_name);
     if (!type && !is_graph) {

@@ -8,7 +8,7 @@
 
 /* What a change of the pin costs. */
 enum role {
-    ROLE_VALUE,   /* a write to the parameter block */
+    ROLE_VALUE,   /* nothing: kernels are handed it */
     ROLE_SHAPE,   /* a new plan */
     ROLE_VARIANT, /* a new plan with another program */
 };

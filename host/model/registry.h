@@ -35,8 +35,8 @@ void registry_release(struct registry *registry);
 const struct node_type *registry_find(struct registry *registry, const char *name);
 const ph_record *registry_record(const struct registry *registry, const char *name);
 /* The end of a message about an unknown type, or record. */
+const char *registry_hint(const struct registry *registry, struct arena *arena, const char *name);
 const char *registry_record_hint(const struct registry *registry, struct arena *arena,
                                  const char *name);
-const char *registry_hint(const struct registry *registry, struct arena *arena, const char *name);
 
 #endif

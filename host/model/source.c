@@ -25,7 +25,7 @@ static const char *included_name(struct arena *arena, const char *line)
     if (*line++ != '#')
         return NULL;
     line += strspn(line, " \t");
-    if (strncmp(line, "include", strlen("include")) != 0)
+    if (!starts_with(line, "include"))
         return NULL;
     line += strcspn(line, "\"<\n");
     if (*line != '"' && *line != '<')
