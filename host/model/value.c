@@ -1,6 +1,7 @@
 #include "model/pin.h"
 
 #include "base/error.h"
+#include "base/os.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -134,6 +135,11 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
                      struct value *value, const char *where)
 {
     const char *text = cJSON_GetStringValue(json);
+    /* It could be saved, but not read again. */
+    if (text && pin->type == PH_TYPE_STRING && !os_is_utf8(arena, text)) {
+        INVALID("%s must be UTF-8 text", where);
+        return false;
+    }
     if (text && pin->type == PH_TYPE_STRING) {
         *value = (struct value){.text = text};
         return true;

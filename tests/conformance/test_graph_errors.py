@@ -1,6 +1,7 @@
 """A wrong graph exits 2, with a message that says where, what, and what to do."""
 
 import json
+import os
 
 import numpy as np
 import pytest
@@ -178,6 +179,7 @@ def test_every_error_at_once(tmp_path):
         (["run", "Gamma", "--set", "gamma=.5"], "a digit before its point"),
         (["run", "Gamma", "--set", "gamma=+2"], "no plus sign"),
         (["run", "Invert", "--set", "input=a.png"], "give it a source with --in"),
+        (["run", "Expression", "--set", os.fsdecode(b"expression=\xe9")], "must be UTF-8 text"),
         (["run", "missing.json"], "missing.json: No such file"),
         (["run", "Invrt"], 'did you mean "Invert"?'),
         (["run", "Invert", "--frame", "2"], 'did you mean "--frames"?'),
