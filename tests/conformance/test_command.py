@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -43,6 +44,29 @@ def test_a_cut_npy_is_refused(tmp_path):
     assert (
         "shorter" in command("run", "Invert", "--in", "input=in.npy", cwd=tmp_path, status=2).stderr
     )
+
+
+def test_an_array_whose_size_changes_around_an_alignment(tmp_path):
+    images = [noise("rgba8", (width, height)) for width in (60, 61) for height in (60, 61)]
+    for index, image in enumerate(images):
+        np.save(tmp_path / f"in{index}.npy", image)
+    words = "--in", "input=in%d.npy", "--out", "output=out%d.npy", "--out", "output=-"
+    raw = command("run", "Invert", "--set", "apply=false", *words, input=b"", cwd=tmp_path).stdout
+    assert raw == b"".join(image.tobytes() for image in images)
+    for index, image in enumerate(images):
+        assert_same(np.load(tmp_path / f"out{index}.npy"), image)
+
+
+def test_graphs_and_nodes_may_be_in_any_folder(tmp_path):
+    folder = tmp_path / 'a b=%s%d "é" 日本'
+    shutil.copytree(BUILT_NODES / "scale", folder / "scale")
+    (folder / "a b=%s é.json").write_text(json.dumps(chain(("Scale", {"gain": 2}))))
+    outer = chain() | {"outputs": {"output": "inner.output"}}
+    outer["nodes"]["inner"] = {"type": "a b=%s é.json", "link": {"image": "image"}}
+    (folder / "outer.json").write_text(json.dumps(outer))
+    words = "--nodes", folder, "--in", "image=-", "--raw", "1x1:r32f", "--out", "output=-"
+    done = command("run", folder / "outer.json", *words, input=np.float32(0.25).tobytes())
+    assert done.stdout == np.float32(0.5).tobytes()
 
 
 def test_raw_frames_through_pipes():

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from support import BUILD, ROOT, chain, execute
+from support import BUILD, BUILT_NODES, ROOT, chain, execute, needs_ffmpeg
 
 CAPS = "prlimit", f"--data={512 << 20}", "--cpu=10"
 MEBIBYTE = 1 << 20
@@ -46,6 +46,11 @@ SIZED = {
     "nesting": (nest, 32, "32 deep"),
     "ports": (lambda _, n: with_inputs(n, type="image"), 62, "62 image"),
     "pins": (lambda _, n: with_inputs(n, type="float"), 4096, "4096"),
+    "outputs": (
+        lambda _, n: with_inputs(1, type="float") | {"outputs": dict.fromkeys(range(n), "i0")},
+        4096,
+        "4096",
+    ),
     "options": (
         lambda _, n: with_inputs(1, type="enum", options=list(map(str, range(n)))),
         4096,
@@ -130,6 +135,40 @@ def test_includes_that_multiply_or_go_round(tmp_path, last, message):
         (folder / f"{name}.cl").write_text(f'#include "{level}.cl"\n' * 10)
     (folder / "10.cl").write_text(last)
     assert message in capped(tmp_path, "check", "Invert", "--nodes", "node")
+
+
+def test_includes_at_the_limit_and_just_past_it(tmp_path):
+    folder = shutil.copytree(ROOT / "nodes/color/invert", tmp_path / "node")
+    for level, name in enumerate(["kernel", *range(1, 16)], 1):
+        (folder / f"{name}.cl").write_text(f'#include "{level}.cl"')
+    (folder / "16.cl").write_text("float4 pixel(float4 input) { return input; }")
+    capped(tmp_path, "check", "Invert", "--nodes", "node", status=0)
+    (folder / "16.cl").rename(folder / "17.cl")
+    (folder / "16.cl").write_text('#include "17.cl"')
+    assert "16 deep" in capped(tmp_path, "check", "Invert", "--nodes", "node")
+
+
+@pytest.mark.parametrize("count", [4096, 4097])
+def test_a_records_fields(tmp_path, count):
+    fields = {f"f{index}": {"type": "int"} for index in range(count)}
+    record = {"pinhole": 1, "name": "wide", "fields": fields}
+    (tmp_path / "wide.record.json").write_text(json.dumps(record))
+    warnings = capped(tmp_path, "check", "Invert", "--nodes", ".", status=0)
+    assert ("limit of 4096" in warnings) == (count > 4096)
+
+
+@pytest.mark.parametrize("depth", [4, 5])
+def test_how_deep_nodes_are_found(tmp_path, depth):
+    shutil.copytree(BUILT_NODES / "scale", tmp_path.joinpath(*"a" * depth))
+    capped(tmp_path, "check", "Scale", "--nodes", ".", status=0 if depth == 4 else 2)
+
+
+@needs_ffmpeg
+def test_a_huge_image_file(tmp_path):
+    with (tmp_path / "a.ppm").open("wb") as file:
+        file.write(b"P6 1 1 255\n")
+        file.truncate(2000 * MEBIBYTE + 1)
+    assert "2000 MiB" in capped(tmp_path, "plan", "Invert", "--in", "input=a.ppm")
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_every_format_arrives_exactly(route):
     interop = Interop(context(), route)
     for format in VULKAN_FORMATS:
         graph = open_graph(chain())
-        for size in (1, 1), (67, 35):
+        for size in (1, 1), (67, 35), (60, 60), (61, 60), (60, 61), (61, 61):
             share = Share(interop, *size, format)
             for frame in range(5):
                 image = noise(format, size, frame)

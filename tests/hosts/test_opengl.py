@@ -74,7 +74,7 @@ def inverted(image):
 def test_every_format_comes_back_exactly(opengl):
     for format in OPENGL_FORMATS:
         graph = open_graph(chain())
-        for size in (1, 1), ODD:
+        for size in (1, 1), ODD, (60, 60), (61, 60), (60, 61), (61, 61):
             trip, image = Trip(opengl, graph, size, format), noise(format, size)
             assert_same(egl.download(trip(egl.upload(image, format)), image, format), image)
 
@@ -182,6 +182,7 @@ def test_mistakes_are_named():
         (lambda: texture.fill(999), "999 is not another texture"),
         (lambda: texture.fill(egl.upload(noise("rgba8", (5, 5)))), "5x5, too small"),
         (lambda: opengl.lending(texture, texture).__enter__(), "there twice"),
+        (lambda: opengl.lending(*[texture] * 33).__enter__(), "0 to 32 textures"),
     ]:
         with pytest.raises(pinhole.Error, match=message):
             mistake()

@@ -313,10 +313,12 @@ def test_an_outlet_that_loses_its_cord_does_not_hold_the_size(pd, tmp_path):
 
 
 def test_mistakes_are_told_once_and_pd_lives(pd):
+    wide = chain() | {"outputs": dict.fromkeys(range(65), "image")}
+    (pd.folder / "wide.json").write_text(json.dumps(wide))
     objects = {
         "head": "gemhead", "scene": "pinhole TestScene", "again": "bang", "frame": "print frame",
         "text": "pinhole DrawText", "blur": "pinhole GaussianBlur", "nothing": "pinhole Invrt",
-        "bare": "pinhole",
+        "bare": "pinhole", "wide": "pinhole wide.json",
     }  # fmt: skip
     pd.start(objects, "head scene, scene again, again scene, again frame")
     pd.send("scene size 8 8", "blur sigm 2", "blur sigma -1", "blur sigma soft", "blur border no")
@@ -326,7 +328,7 @@ def test_mistakes_are_told_once_and_pd_lives(pd):
     pd.send("window destroy", "scene bang")
     for text in (
         'did you mean "Invert"', "one graph file or node type", 'did you mean "sigma"',
-        "out of range", 'not "soft"', 'no option "no"', "leads back",
+        "out of range", 'not "soft"', 'no option "no"', "leads back", "more than 64 inlets",
     ):  # fmt: skip
         assert sum(text in line for line in pd.errors()) == 1, text
     assert sum("not a texture" in line for line in pd.errors()) == 2
