@@ -235,7 +235,8 @@ PH_API ph_status ph_graph_pin(const ph_graph *graph, ph_pin_set set, int32_t ind
 PH_API ph_status ph_graph_find_pin(const ph_graph *graph, ph_pin_set set, const char *name,
                                    ph_pin_info *pin);
 
-/* Sets an unlinked input for the frames to come. One number fills a whole vector. */
+/* Sets an unlinked input for the frames to come. One number fills a whole vector, and an enum takes
+ * the index of its option. */
 PH_API ph_status ph_graph_set(ph_graph *graph, const char *pin, const double *numbers,
                               int32_t count);
 /* The same from JSON, or from a bare word for an enum or a string. */
@@ -389,9 +390,10 @@ PH_API ph_status ph_graph_reload(ph_graph *graph, uint64_t flags);
 /* True once for each change to a file that the graph or one of its nodes was read from. */
 PH_API int32_t ph_graph_files_changed(ph_graph *graph);
 
-/* Writes the graph with its present values. An existing file is replaced whole or not at all. */
+/* Writes the graph with its present values. An existing file is replaced whole or not at all.
+ * In another folder, the paths of nested graphs are made absolute. */
 PH_API ph_status ph_graph_save(ph_graph *graph, const char *path);
-/* The same as text, valid until the next call that returns this graph's text. */
+/* The same as text, paths as they are, valid until the next call that returns this graph's text. */
 PH_API ph_status ph_graph_json(ph_graph *graph, const char **json);
 
 /* ---- Looking inside ------------------------------------------------------------------------ */
