@@ -17,15 +17,19 @@ int check_size(unsigned width, unsigned height)
     return AVERROR(EINVAL);
 }
 
-/* Nothing is printed, but only the log tells a picture that is too large from a damaged one. */
+/* Nothing is printed, but only the log tells a picture that is too large from a damaged one, and a
+ * Matroska or MP4 file that is cut short from a whole one. */
 void watch_log(void *context, int level, const char *format, va_list arguments)
 {
-    (void)context;
+    const AVFormatContext *container = context;
     (void)level;
-    if (!av_strstart(format, "Picture size %ux%u", NULL))
-        return;
-    const unsigned width = va_arg(arguments, unsigned);
-    check_size(width, va_arg(arguments, unsigned));
+    if (av_strstart(format, "Picture size %ux%u", NULL)) {
+        const unsigned width = va_arg(arguments, unsigned);
+        check_size(width, va_arg(arguments, unsigned));
+    } else if (strstr(format, "File ended prematurely") || strstr(format, ": partial file")) {
+        if (container && container->av_class == avformat_get_class() && container->opaque)
+            ((struct input *)container->opaque)->is_cut_short = true;
+    }
 }
 
 ph_status ffmpeg_status(int result, ph_status status, const char *name)

@@ -81,6 +81,7 @@ static int open_container(struct input *input)
     input->deadline = os_seconds() + 2 * patience;
     if (!(input->container = avformat_alloc_context()))
         return AVERROR(ENOMEM);
+    input->container->opaque = input;
     input->container->interrupt_callback = (AVIOInterruptCB){should_stop, input};
     if (input->can_drop)
         return is_camera(name) ? open_camera(input, name) : open_address(input, name);
@@ -164,15 +165,27 @@ static int read_file(const char *path, AVPacket *packet)
     return result;
 }
 
+/* MPEG's streams mark a gap in the same way as other containers mark the packet that a file ends
+ * in, and go on after it. */
+static bool is_partial(const struct input *input, const AVPacket *packet)
+{
+    return (packet->flags & AV_PKT_FLAG_CORRUPT) && !input->info.is_live &&
+           !(input->container->iformat->flags & AVFMT_TS_DISCONT);
+}
+
 static int read_container(struct input *input, AVPacket *packet)
 {
     const AVIOContext *io = input->container->pb;
     input->deadline = os_seconds() + patience;
     while (!should_stop(input)) {
-        const int result = av_read_frame(input->container, packet);
-        if (result >= 0 && packet->stream_index == input->stream->index)
+        int result = av_read_frame(input->container, packet);
+        if (result >= 0 && is_partial(input, packet))
+            input->is_cut_short = true;
+        else if (result >= 0 && packet->stream_index == input->stream->index)
             return 0;
         av_packet_unref(packet);
+        if (result == AVERROR_INVALIDDATA && input->is_cut_short)
+            result = AVERROR_EOF;
         if (result == AVERROR(EAGAIN))
             os_sleep(camera_wait);
         /* Some containers take a broken connection for their end. */
@@ -206,4 +219,5 @@ void input_close(struct input *input)
     if (input->pipe)
         fclose(input->pipe);
     input->pipe = NULL;
+    input->is_cut_short = false;
 }

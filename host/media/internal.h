@@ -47,7 +47,8 @@ struct input {
     bool can_drop;   /* a camera or a URL */
     double deadline; /* for the call under way, if so */
     int64_t packets;
-    AVFormatContext *container;
+    bool is_cut_short;          /* which may be known some packets before the end */
+    AVFormatContext *container; /* whose `opaque` is this */
     AVStream *stream;
     FILE *pipe;
     AVIOContext *pipe_io;

@@ -10,7 +10,7 @@
 /* Statuses beyond ph_status. */
 enum {
     MEDIA_END = 2,
-    MEDIA_NOTICE = 3, /* a live source was lost or came back; error() says which */
+    MEDIA_NOTICE = 3, /* a live source was lost or is back, or a file is cut short; see error() */
 };
 
 struct media_rate {

@@ -59,13 +59,13 @@ static void put_frame(struct media_reader *reader, double time)
     pthread_mutex_unlock(&reader->lock);
 }
 
-/* Hands this thread's message over, as a notice or as the end. */
-static void announce(struct media_reader *reader, ph_status status)
+/* Hands this thread's message over. Unless it is that of a failure, it is a notice. */
+static void announce(struct media_reader *reader, ph_status ending)
 {
     pthread_mutex_lock(&reader->lock);
     error_save(&reader->message);
-    reader->has_notice = status == MEDIA_NOTICE;
-    reader->ending = reader->has_notice ? PH_BUSY : status;
+    reader->has_notice = ending >= 0 && reader->message.count > 0;
+    reader->ending = ending;
     pthread_cond_broadcast(&reader->changed);
     pthread_mutex_unlock(&reader->lock);
 }
@@ -83,7 +83,7 @@ static void reconnect(struct media_reader *reader)
 {
     const char *name = reader->decoder.input.source.name;
     error_add(PH_ERROR_DEVICE, "%s was lost; trying to get it back", name);
-    announce(reader, MEDIA_NOTICE);
+    announce(reader, PH_BUSY);
     do {
         error_clear();
         decoder_close(&reader->decoder);
@@ -92,12 +92,13 @@ static void reconnect(struct media_reader *reader)
              (decoder_open(&reader->decoder) != PH_OK || decode_one(reader) != PH_OK));
     error_clear();
     error_add(PH_ERROR_DEVICE, "%s is back", name);
-    announce(reader, MEDIA_NOTICE);
+    announce(reader, PH_BUSY);
 }
 
 static void *decode_all(void *argument)
 {
     struct media_reader *reader = argument;
+    const struct input *input = &reader->decoder.input;
     ph_status status = PH_OK;
     while (!reader->is_stopping && (status == PH_OK || reader->is_live)) {
         status = decode_one(reader);
@@ -105,7 +106,10 @@ static void *decode_all(void *argument)
             reconnect(reader);
     }
     if (status == MEDIA_END && reader->put == 0)
-        status = read_status(AVERROR_INVALIDDATA, reader->decoder.input.source.name);
+        status = read_status(AVERROR_INVALIDDATA, input->source.name);
+    else if (status == MEDIA_END && input->is_cut_short)
+        INVALID("%s: warning: the file is cut short, and ends after %llu frames",
+                input->source.name, (unsigned long long)reader->put);
     announce(reader, status == PH_OK ? MEDIA_END : status);
     return NULL;
 }

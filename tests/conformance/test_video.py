@@ -15,6 +15,7 @@ from support import (
     assert_same,
     command,
     data_file,
+    execute,
     needs_ffmpeg,
     noise,
     read_image,
@@ -114,12 +115,52 @@ def test_a_variable_rate_keeps_each_frames_time(ending):
 def test_a_video_that_changes_size_and_format_resets_history():
     parts = make_video("a.ts", "-pix_fmt", "yuv422p"), make_video("b.ts", "-s", "96x64")
     Path("both.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
-    command("run", "FrameDelay", "--in", "input=both.ts", "--out", "output=both%d.npy")
+    done = command("run", "FrameDelay", "--in", "input=both.ts", "--out", "output=both%d.npy")
+    assert done.stderr == ""
     command("run", "FrameDelay", "--in", "input=b.ts", "--out", "output=b%d.npy")
     count = len(list(Path().glob("both*.npy")))
     assert np.load("both0.npy").shape == np.load(f"both{count - 13}.npy").shape == (120, 160, 4)
     for index in range(12):
         assert_same(np.load(f"both{count - 12 + index}.npy"), np.load(f"b{index}.npy"))
+
+
+WITH_SOUND = "-f", "lavfi", "-i", "sine=duration=3"
+# Each is an ending, and how FFmpeg is to write it.
+CONTAINERS = {
+    "mkv": ("mkv",),
+    "mkv of unknown length": ("mkv", "-live", 1),
+    "webm": ("webm",),
+    "mp4": ("mp4", "-movflags", "faststart"),
+    "fragmented mp4": ("mp4", "-movflags", "frag_keyframe+empty_moov", "-g", 8),
+    "avi": ("avi",),
+    "flv": ("flv",),
+}
+
+
+@pytest.mark.parametrize("container", CONTAINERS)
+def test_a_video_that_is_cut_short_gives_its_frames_and_a_warning(container):
+    """Its rate varies, and its sound goes on after its last picture."""
+    ending, *words = CONTAINERS[container]
+    moving = "-f", "lavfi", "-i", "testsrc=size=64x48:duration=2"
+    uneven = "-vf", "select=mod(n\\,5)", "-vsync", "vfr"
+    ffmpeg(*moving, *WITH_SOUND, *uneven, *words, f"whole.{ending}")
+    assert copy(f"whole.{ending}", "whole%d.npy").stderr == ""
+    data = Path(f"whole.{ending}").read_bytes()
+    packets = "-show_entries", "packet=pos,size", "-select_streams", "v", "-of", "json"
+    found = json.loads(execute("ffprobe", *packets, f"whole.{ending}").stdout)["packets"][20]
+    within, before = int(found["pos"]) + int(found["size"]) // 2, int(found["pos"]) - 20
+    for length in [within] if ending in ("avi", "flv") else [within, before]:
+        Path(f"cut.{ending}").write_bytes(data[:length])
+        warning = copy(f"cut.{ending}", f"{length}-%d.npy").stderr
+        assert f"cut.{ending}: warning: the file is cut short, and ends after 20 frames" in warning
+        assert len(list(Path().glob(f"{length}-*.npy"))) == 20
+        assert_same(np.load(f"{length}-15.npy"), np.load("whole15.npy"))
+
+
+def test_a_pipe_is_cut_short_only_if_it_ends_early():
+    data = make_video("a.mkv", "-live", 1, "-c:v", "mjpeg").read_bytes()
+    assert copy("/dev/stdin", "a.npy", input=data).stderr == b""
+    assert b"ends after 11 frames" in copy("/dev/stdin", "a.npy", input=data[:-50]).stderr
 
 
 def test_a_sequence_may_start_anywhere_and_have_gaps():
