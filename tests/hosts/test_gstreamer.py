@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import shutil
+import threading
 import time
 
 import numpy as np
@@ -311,3 +312,15 @@ def test_unconnected_inputs_have_their_defaults(tmp_path):
         assert_same(player.push(GREY, "GRAY8"), run(graph, image=GREY))
         player.set("output", "n0.output")
         assert_same(player.push(GREY, "GRAY8"), 255 - GREY)
+
+
+def test_the_pins_are_the_newest_graphs_though_an_older_one_takes_longer_to_open(tmp_path):
+    slow = save(tmp_path / "slow.json", chain(*["Invert"] * 1000))
+    player, graph = Player("graph=Invert"), ctypes.c_char_p()
+    older = threading.Thread(target=player.set, args=("graph", slow))
+    older.start()
+    while graph.value != bytes(slow):
+        call("g_object_get", player.element, "graph", ctypes.byref(graph), None)
+    player.set("graph", "Gamma")
+    older.join()
+    assert player.get("gamma", ctypes.c_double) == 1
