@@ -36,9 +36,12 @@ ph_status decoder_open(struct decoder *decoder)
 /* `result` gets the codec's answer. */
 static ph_status send_packet(struct decoder *decoder, int *result)
 {
+    const char *name = input_name(&decoder->input, decoder->input.packets);
     const ph_status status = input_next(&decoder->input, decoder->packet);
     if (status < 0)
         return status;
+    if (decoder->codec->codec_id == AV_CODEC_ID_TIFF)
+        TRY(tiff_check_samples(decoder->packet, name));
     *result = decoder->codec->codec_id == AV_CODEC_ID_PNG ? png_keep_alpha(decoder->packet) : 0;
     if (*result >= 0)
         *result = avcodec_send_packet(decoder->codec, status == PH_OK ? decoder->packet : NULL);

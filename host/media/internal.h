@@ -62,7 +62,7 @@ ph_status input_next(struct input *input, AVPacket *packet);
 const char *input_name(const struct input *input, int64_t frame);
 void input_close(struct input *input);
 
-/* ---- decoder.c and png.c: its frames ------------------------------------------------------- */
+/* ---- decoder.c, png.c and tiff.c: its frames ------------------------------------------------- */
 
 struct decoder {
     struct input input;
@@ -77,6 +77,7 @@ ph_status decoder_next(struct decoder *decoder, AVFrame *frame);
 void decoder_close(struct decoder *decoder);
 
 int png_keep_alpha(AVPacket *packet);
+ph_status tiff_check_samples(const AVPacket *file, const char *name);
 
 /* ---- normalize.c: from what a codec gives to what a port takes ----------------------------- */
 
