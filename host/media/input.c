@@ -138,6 +138,9 @@ ph_status input_open(struct input *input, const AVCodec **codec)
     if (index < 0 || same(format, "tty"))
         return INVALID("%s: it has no picture that FFmpeg can decode", name);
     input->stream = input->container->streams[index];
+    for (unsigned i = 0; i < input->container->nb_streams; i++)
+        if (input->container->streams[i] != input->stream)
+            input->container->streams[i]->discard = AVDISCARD_ALL;
     input->info = describe(input);
     if (input->info.is_still && avio_size(input->container->pb) > MAX_IMAGE_BYTES)
         return read_status(AVERROR(EFBIG), name);

@@ -148,7 +148,7 @@ def test_a_video_that_is_cut_short_gives_its_frames_and_a_warning(container):
     data = Path(f"whole.{ending}").read_bytes()
     packets = "-show_entries", "packet=pos,size", "-select_streams", "v", "-of", "json"
     found = json.loads(execute("ffprobe", *packets, f"whole.{ending}").stdout)["packets"][20]
-    within, before = int(found["pos"]) + int(found["size"]) // 2, int(found["pos"]) - 20
+    within, before = int(found["pos"]) + int(found["size"]) // 2, int(found["pos"])
     for length in [within] if ending in ("avi", "flv") else [within, before]:
         Path(f"cut.{ending}").write_bytes(data[:length])
         warning = copy(f"cut.{ending}", f"{length}-%d.npy").stderr
