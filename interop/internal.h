@@ -70,6 +70,7 @@ void pages_free(void *pages);
 
 /* ---- leak.c -------------------------------------------------------------------------------- */
 
+long long fast_hand_overs_allowed(void);
 /* Returns false if this one must not acquire, release or use a semaphore in OpenCL. */
 bool count_hand_over(const ph_interop *interop);
 
@@ -137,6 +138,7 @@ struct ph_interop {
     VkPhysicalDeviceProperties properties;
     struct opencl_side cl;
     char passed[PASSED_BYTES];
+    long long fast_hand_overs; /* the limit on those of the whole process */
 
     /* What both sides have. */
     VkExternalMemoryHandleTypeFlagBits handle_type; /* 0 for none */

@@ -147,6 +147,7 @@ static bool open_both_sides(ph_interop *interop, const ph_interop_desc *desc)
     REQUIRE(describe_opencl(desc->cl_queue, &interop->cl));
     TRY_CL(clRetainCommandQueue(desc->cl_queue));
     interop->cl.queue = desc->cl_queue;
+    interop->fast_hand_overs = fast_hand_overs_allowed();
     if (!desc->vulkan.device) {
         REQUIRE(create_vulkan(interop, desc));
     } else if (desc->vulkan.physical_device && desc->vulkan.queue) {

@@ -10,11 +10,14 @@
 
 enum { NVIDIA_VENDOR = 0x10DE, USUAL_FAST_HAND_OVERS = 500000 /* 64 MB */ };
 
+long long fast_hand_overs_allowed(void)
+{
+    const char *given = getenv("PINHOLE_FAST_HAND_OVERS");
+    return given ? strtoll(given, NULL, 10) : USUAL_FAST_HAND_OVERS;
+}
+
 bool count_hand_over(const ph_interop *interop)
 {
     static atomic_llong made;
-    if (interop->cl.vendor != NVIDIA_VENDOR)
-        return true;
-    const char *given = getenv("PINHOLE_FAST_HAND_OVERS");
-    return made++ < (given ? strtoll(given, NULL, 10) : USUAL_FAST_HAND_OVERS);
+    return interop->cl.vendor != NVIDIA_VENDOR || made++ < interop->fast_hand_overs;
 }

@@ -67,7 +67,8 @@ def measure(context: pinhole.Context) -> dict[str, Any]:
     times = {"pinhole_lent": microseconds(lending)}
     times["pinhole_copied"] = microseconds(from_python(lambda: send(frame), finish))
     with mock.patch.dict(os.environ, PINHOLE_FAST_HAND_OVERS="0"):
-        times["pinhole_waiting"] = microseconds(lending)
+        share = Share(Interop(context, interop.route), width, height)
+    times["pinhole_waiting"] = microseconds(lending)
     peers: dict[str, Any] = {"opencv_umat": cv2.UMat, "opencv_cpu": np.asarray}
     for name, hold in peers.items():
         key = round_trip(frame, hold)

@@ -67,6 +67,12 @@ class Trip:
         return self.output.name
 
 
+def run_alone(function, *arguments, **env):
+    """In a process of its own."""
+    env["PYTHONPATH"] = f"{ROOT}/tests:{ROOT}/host/adapters/python"
+    return execute(sys.executable, __file__, function.__name__, *arguments, env=env)
+
+
 def inverted(image):
     return image ^ np.uint8([255, 255, 255, 0])
 
@@ -86,20 +92,25 @@ def test_the_corner_of_a_rectangle_texture_that_is_upside_down(opengl):
     assert_same(egl.download(result, expected), expected)
 
 
-@pytest.mark.parametrize("has_run_long", [False, True])
-def test_frames_back_to_back_do_not_mix(opengl, has_run_long, monkeypatch):
+def test_frames_back_to_back_do_not_mix(opengl):
     size = (1919, 1079) if context().device.is_gpu else (321, 179)
     images = [noise("rgba8", size, seed) for seed in range(3)]
     sources = list(map(egl.upload, images))
     kept = [egl.upload(images[0]) for _ in range(20)]
     trip = Trip(opengl, open_graph(chain("Invert")), size)
     for frame, name in enumerate(kept):
-        if has_run_long and frame == 5:
-            monkeypatch.setenv("PINHOLE_FAST_HAND_OVERS", "0")
         place = egl.TEXTURE_2D, 0, 0, 0, 0
         egl.call("glCopyImageSubData", trip(sources[frame % 3]), *place, name, *place, *size, 1)
     for frame, name in enumerate(kept):
         assert np.array_equal(egl.download(name, images[0]), inverted(images[frame % 3])), frame
+
+
+def send_frames_back_to_back():
+    test_frames_back_to_back_do_not_mix(OpenGL(context(), egl.get_proc_address, best_route()))
+
+
+def test_nor_when_the_fast_hand_overs_end_among_them():
+    run_alone(send_frames_back_to_back, PINHOLE_FAST_HAND_OVERS=6)
 
 
 def test_the_applications_state_neither_matters_nor_changes(opengl):
@@ -189,7 +200,7 @@ def test_mistakes_are_named():
 
 
 def count_steady_frames(route):
-    """Runs in a process of its own, under count_calls.c."""
+    """Runs under count_calls.c."""
     spy, report_calls = egl.Spy(), ctypes.CDLL(None).report_calls
     image = noise("rgba8", ODD)
     trip = Trip(OpenGL(context(), spy, route), open_graph(chain("Invert")), ODD)
@@ -215,11 +226,8 @@ def count_steady_frames(route):
 def test_only_the_copy_route_reads_back(route, calls):
     if route not in (best_route(), "copy"):
         pytest.skip(f"{context().device.name} has no {route} route")
-    env = {
-        "LD_PRELOAD": f"{BUILD}/tests/libcount-calls.so libOpenCL.so.1",
-        "PYTHONPATH": f"{ROOT}/tests:{ROOT}/host/adapters/python",
-    }
-    done = execute(sys.executable, __file__, route, env=env)
+    counter = f"{BUILD}/tests/libcount-calls.so libOpenCL.so.1"
+    done = run_alone(count_steady_frames, route, LD_PRELOAD=counter)
     start, steady = map(json.loads, done.stdout.splitlines())
     assert min(start["allocations"], start["builds"], start["reads"]) > 0
     assert steady == {"allocations": 0, "builds": 0, "reads": 0, "launches": 100}
@@ -228,4 +236,4 @@ def test_only_the_copy_route_reads_back(route, calls):
 
 if __name__ == "__main__":
     with egl.Context():
-        count_steady_frames(sys.argv[1])
+        globals()[sys.argv[1]](*sys.argv[2:])
