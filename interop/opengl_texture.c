@@ -182,6 +182,8 @@ static bool fill(const ph_opengl_texture *texture, GLuint source, bool flip)
     const ph_opengl_texture_info *info = &texture->info;
     GLint width = 0;
     GLint height = 0;
+    if (!ph_opengl_is_current(texture->owner))
+        return fail("a texture can be filled only while its context is current");
     if (is_lent(texture))
         return fail("the texture is OpenCL's until ph_opengl_end()");
     if (!gl->IsTexture(source) || source == info->name)

@@ -163,6 +163,8 @@ def test_another_context_is_noticed_and_left_alone(current):
             opengl.lending(texture),
         ):
             pass
+        with pytest.raises(pinhole.Error, match="its context is current"):
+            texture.fill(others[-1])
         del texture, opengl
         gc.collect()
         assert all(egl.call("glIsTexture", name, result=ctypes.c_bool) for name in others)
