@@ -218,7 +218,7 @@ bool fence_consume(const ph_interop *interop, VkFence fence);
 #define WHOLE_IMAGE ((VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1})
 #define FIRST_LAYER ((VkImageSubresourceLayers){VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1})
 
-/* ---- routes.c and share.c ------------------------------------------------------------------ */
+/* ---- routes.c ------------------------------------------------------------------------------ */
 
 struct semaphore {
     VkSemaphore vulkan;
@@ -252,6 +252,8 @@ bool route_create_memory(const ph_interop *interop, ph_route route, struct slot 
 bool route_create_drawable(const ph_interop *interop, ph_route route, struct slot *slot);
 /* Sets `stride` and `bytes` for a buffer of the image's size. */
 void slot_align_rows(struct slot *slot);
+/* Makes `memory` a buffer of `bytes` that is OpenCL's own, or over `pages` if the flags say so. */
+bool slot_create_buffer(struct slot *slot, cl_context context, cl_mem_flags flags, void *pages);
 bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore);
 void semaphore_destroy(const ph_interop *interop, const struct semaphore *semaphore);
 

@@ -7,12 +7,18 @@
 
 enum { MAX_ERROR_FLAGS = 8 };
 
-bool opengl_ok(const ph_opengl *opengl, const char *action)
+GLenum opengl_take_error(const ph_opengl *opengl)
 {
     const GLenum first = opengl->gl.GetError();
     for (int i = 0; i < MAX_ERROR_FLAGS && opengl->gl.GetError(); i++)
         continue;
-    return first == GL_NO_ERROR || fail("%s failed with OpenGL error 0x%04x", action, first);
+    return first;
+}
+
+bool opengl_ok(const ph_opengl *opengl, const char *action)
+{
+    const GLenum error = opengl_take_error(opengl);
+    return error == GL_NO_ERROR || fail("%s failed with OpenGL error 0x%04x", action, error);
 }
 
 static bool has_extension(const struct opengl_functions *gl, const char *name)
@@ -37,7 +43,8 @@ static bool load_core(ph_opengl *opengl)
     const char *version = gl->GetString ? (const char *)gl->GetString(GL_VERSION) : NULL;
     if (!version)
         return fail("no OpenGL context is current");
-    if (!is_whole || *version > '9' || strcmp(version, "4.5") < 0)
+    const bool is_embedded = strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0;
+    if (!is_whole || is_embedded || strcmp(version, "4.5") < 0)
         return fail("OpenGL 4.5 is needed, and this context has %s", version);
     return true;
 }
@@ -152,7 +159,7 @@ static bool open_opengl(ph_opengl *opengl, const ph_opengl_desc *desc)
     opengl->load = desc->get_proc_address;
     REQUIRE(load_core(opengl));
     load_extensions(opengl);
-    opengl_ok(opengl, "an earlier call");
+    opengl_take_error(opengl);
     TRY_CL(clRetainCommandQueue(desc->cl_queue));
     opengl->queue = desc->cl_queue;
 

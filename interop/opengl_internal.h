@@ -69,7 +69,8 @@ struct ph_opengl_texture {
 
 /* ---- opengl.c ------------------------------------------------------------------------------ */
 
-/* Clears the error flags. */
+/* Both clear the error flags, which the application may have left set. */
+GLenum opengl_take_error(const ph_opengl *opengl);
 bool opengl_ok(const ph_opengl *opengl, const char *action);
 
 /* ---- opengl_texture.c ---------------------------------------------------------------------- */

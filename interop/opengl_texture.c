@@ -54,14 +54,11 @@ static bool create_storage(ph_opengl_texture *texture)
     const ph_opengl *opengl = texture->owner;
     const ph_opengl_texture_info *info = &texture->info;
     cl_context context = NULL;
-    cl_int result = CL_SUCCESS;
     opengl->gl.TextureStorage2D(info->name, 1, info->format, info->width, info->height);
     slot_align_rows(&texture->slot);
     TRY_CL(
         clGetCommandQueueInfo(opengl->queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL));
-    texture->slot.memory = clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                                          texture->slot.bytes, NULL, &result);
-    return opencl_ok(result, "clCreateBuffer");
+    return slot_create_buffer(&texture->slot, context, CL_MEM_ALLOC_HOST_PTR, NULL);
 }
 
 static bool create_both_sides(ph_opengl_texture *texture)
@@ -70,7 +67,7 @@ static bool create_both_sides(ph_opengl_texture *texture)
     const struct opengl_functions *gl = &opengl->gl;
     const struct opengl_format *format = texture->format;
     ph_opengl_texture_info *info = &texture->info;
-    opengl_ok(opengl, "an earlier call");
+    opengl_take_error(opengl);
     gl->CreateTextures(GL_TEXTURE_2D, 1, &info->name);
     REQUIRE(opengl->vulkan ? import_storage(texture) : create_storage(texture));
     info->memory = texture->slot.memory;

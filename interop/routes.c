@@ -31,6 +31,13 @@ static size_t round_up(size_t number, size_t step)
     return (number + step - 1) / step * step;
 }
 
+bool slot_create_buffer(struct slot *slot, cl_context context, cl_mem_flags flags, void *pages)
+{
+    cl_int result = CL_SUCCESS;
+    slot->memory = clCreateBuffer(context, CL_MEM_READ_WRITE | flags, slot->bytes, pages, &result);
+    return opencl_ok(result, "clCreateBuffer");
+}
+
 static bool import_memory(const ph_interop *interop, struct slot *slot, size_t buffer_bytes)
 {
     union handle handle;
@@ -67,12 +74,8 @@ static bool create_buffer(const ph_interop *interop, struct slot *slot, bool is_
 {
     REQUIRE(
         buffer_create(interop, &slot->buffer, slot->bytes, is_shared ? interop->handle_type : 0));
-    if (is_shared)
-        return import_memory(interop, slot, slot->bytes);
-    cl_int result = CL_SUCCESS;
-    slot->memory =
-        clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE, slot->bytes, NULL, &result);
-    return opencl_ok(result, "clCreateBuffer");
+    return is_shared ? import_memory(interop, slot, slot->bytes)
+                     : slot_create_buffer(slot, interop->cl.context, 0, NULL);
 }
 
 void slot_align_rows(struct slot *slot)
@@ -189,15 +192,13 @@ static bool create_mapped_image(const ph_interop *interop, struct slot *slot,
         VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     struct image *image = &slot->image;
     void *pages = NULL;
-    cl_int result = CL_SUCCESS;
     REQUIRE(
         image_create_unbound(interop, image, VK_IMAGE_TILING_LINEAR, usage, opaque.vulkan_memory));
     REQUIRE(image_allocate(interop, image, wanted, opaque.vulkan_memory));
     TRY_VK(vkMapMemory(interop->vk.device, image->memory, 0, VK_WHOLE_SIZE, 0, &pages));
     const size_t offset = read_layout(interop, slot);
-    slot->memory = clCreateBuffer(interop->cl.context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                  slot->bytes, (char *)pages + offset, &result);
-    return opencl_ok(result, "clCreateBuffer");
+    return slot_create_buffer(slot, interop->cl.context, CL_MEM_USE_HOST_PTR,
+                              (char *)pages + offset);
 }
 
 bool route_create_drawable(const ph_interop *interop, ph_route route, struct slot *slot)

@@ -177,8 +177,7 @@ static bool finish_in_opencl(ph_share *share, struct slot *slot)
     if (share->route == PH_ROUTE_COPY)
         TRY_CL(clEnqueueReadBuffer(queue, slot->memory, CL_FALSE, 0, bytes, slot->buffer.mapped, 0,
                                    NULL, NULL));
-    /* Only a map promises that the host's memory is up to date. Where it is shared, that is free.
-     */
+    /* Only a map promises that the host's memory is up to date. On this route it is free. */
     if (share->route == PH_ROUTE_HOST_MEMORY) {
         cl_int result = CL_SUCCESS;
         void *mapped = clEnqueueMapBuffer(queue, slot->memory, CL_FALSE, CL_MAP_READ, 0, bytes, 0,

@@ -48,9 +48,10 @@ PH_INTEROP_API int32_t ph_opengl_is_current(const ph_opengl *opengl);
 
 /* ---- Textures ------------------------------------------------------------------------------ */
 
-enum { /* either or both */
-       PH_OPENGL_TO_OPENCL = 1,
-       PH_OPENGL_FROM_OPENCL = 2,
+/* A texture's direction is either of these, or both. */
+enum {
+    PH_OPENGL_TO_OPENCL = 1,
+    PH_OPENGL_FROM_OPENCL = 2,
 };
 
 typedef struct ph_opengl_texture_info {
