@@ -68,7 +68,7 @@ ph_status encoder_open(struct encoder *encoder, enum AVCodecID id, const ph_fram
 {
     const AVCodec *codec = avcodec_find_encoder(id);
     if (!codec)
-        return INVALID("%s: this FFmpeg cannot encode %s", encoder->path, avcodec_get_name(id));
+        return INVALID("%s: this FFmpeg cannot encode %s", encoder->name, avcodec_get_name(id));
     AVCodecContext *context = encoder->codec = avcodec_alloc_context3(codec);
     encoder->packet = av_packet_alloc();
     if (!context || !encoder->packet)
@@ -94,23 +94,10 @@ ph_status encoder_open(struct encoder *encoder, enum AVCodecID id, const ph_fram
         set_quality(context);
     const int result = avcodec_open2(context, codec, NULL);
     if (result < 0 && result != AVERROR(ENOMEM))
-        return INVALID("%s: %s cannot encode %dx%d pixels%s", encoder->path, avcodec_get_name(id),
+        return INVALID("%s: %s cannot encode %dx%d pixels%s", encoder->name, avcodec_get_name(id),
                        first->width, first->height,
                        is_video ? " at this rate; try .mp4 or .mkv" : "; try .png");
-    return ffmpeg_status(result, PH_ERROR_WRITE, encoder->path);
-}
-
-static AVFrame *new_frame(enum AVPixelFormat format, int width, int height)
-{
-    AVFrame *frame = av_frame_alloc();
-    if (!frame)
-        return NULL;
-    frame->format = format;
-    frame->width = width;
-    frame->height = height;
-    if (av_frame_get_buffer(frame, 0) < 0)
-        av_frame_free(&frame);
-    return frame;
+    return ffmpeg_status(result, PH_ERROR_WRITE, encoder->name);
 }
 
 /* By hand, since FFmpeg's floats come in planes and its way to 16 bits goes through YUV. */
@@ -154,7 +141,7 @@ ph_status encoder_send(struct encoder *encoder, const ph_frame *frame, int64_t t
 {
     AVCodecContext *context = encoder->codec;
     if (!frame)
-        return ffmpeg_status(avcodec_send_frame(context, NULL), PH_ERROR_WRITE, encoder->path);
+        return ffmpeg_status(avcodec_send_frame(context, NULL), PH_ERROR_WRITE, encoder->name);
     const AVFrame given = {.data = {frame->planes[0]},
                            .linesize = {(int)frame->strides[0]},
                            .width = frame->width,
@@ -175,7 +162,7 @@ ph_status encoder_send(struct encoder *encoder, const ph_frame *frame, int64_t t
         result = avcodec_send_frame(context, coded);
     av_frame_free(&staged);
     av_frame_free(&coded);
-    return ffmpeg_status(result, PH_ERROR_WRITE, encoder->path);
+    return ffmpeg_status(result, PH_ERROR_WRITE, encoder->name);
 }
 
 void encoder_close(struct encoder *encoder)

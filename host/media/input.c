@@ -1,7 +1,6 @@
 /* Opens a file, sequence, pipe, camera or stream, and reads its pictures as packets. */
 #include "media/internal.h"
 
-#include "base/os.h"
 #include "base/text.h"
 
 #include <errno.h>

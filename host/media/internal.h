@@ -26,6 +26,8 @@ struct address {
 };
 
 struct address address_of(const char *path);
+/* With room for its pixels. NULL if memory has run out. */
+AVFrame *new_frame(enum AVPixelFormat format, int width, int height);
 
 /* ---- errors.c ------------------------------------------------------------------------------ */
 
@@ -110,13 +112,13 @@ ph_status writer_close(struct media_writer *writer, bool *is_playable);
 /* ---- encoder.c ----------------------------------------------------------------------------- */
 
 struct encoder {
-    const char *path;
+    const char *name; /* for messages */
     AVCodecContext *codec;
     struct SwsContext *scaler;
     AVPacket *packet;
 };
 
-/* `rate` is zero for a still. Set `path` first. Close it after a failure too. */
+/* `rate` is zero for a still. Set `name` first. Close it after a failure too. */
 ph_status encoder_open(struct encoder *encoder, enum AVCodecID id, const ph_frame *first,
                        struct media_rate rate, bool wants_global_header);
 /* NULL ends the stream. */

@@ -1,4 +1,4 @@
-/* The module's entry point. */
+/* The module's entry point, and what both reading and writing use. */
 #include "media/internal.h"
 
 #include <libavdevice/avdevice.h>
@@ -8,6 +8,19 @@ struct address address_of(const char *path)
     struct address address;
     snprintf(address.text, sizeof(address.text), "file:%s", path);
     return address;
+}
+
+AVFrame *new_frame(enum AVPixelFormat format, int width, int height)
+{
+    AVFrame *frame = av_frame_alloc();
+    if (!frame)
+        return NULL;
+    frame->format = format;
+    frame->width = width;
+    frame->height = height;
+    if (av_frame_get_buffer(frame, 0) < 0)
+        av_frame_free(&frame);
+    return frame;
 }
 
 const struct media_module *pinhole_media(void)

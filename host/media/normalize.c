@@ -121,15 +121,11 @@ static int build_filters(struct normalizer *normalizer)
 
 static int interleave_floats(AVFrame *frame)
 {
-    AVFrame *packed = av_frame_alloc();
+    AVFrame *packed = new_frame(AV_PIX_FMT_GRAYF32, frame->width * 4, frame->height);
     if (!packed)
         return AVERROR(ENOMEM);
-    packed->format = AV_PIX_FMT_GRAYF32;
-    packed->width = frame->width * 4;
-    packed->height = frame->height;
     packed->opaque = &is_interleaved;
-    const int result = av_frame_get_buffer(packed, 0);
-    for (ptrdiff_t y = 0; result >= 0 && y < frame->height; y++) {
+    for (ptrdiff_t y = 0; y < frame->height; y++) {
         float *row = (float *)(packed->data[0] + y * packed->linesize[0]);
         for (int i = 0; i < packed->width; i++) {
             const int plane = plane_of_channel(i % 4);
@@ -141,7 +137,7 @@ static int interleave_floats(AVFrame *frame)
     av_frame_unref(frame);
     av_frame_move_ref(frame, packed);
     av_frame_free(&packed);
-    return result;
+    return 0;
 }
 
 ph_status normalize(struct normalizer *normalizer, const struct input *input, AVFrame *frame)

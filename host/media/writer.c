@@ -49,9 +49,8 @@ bool is_video_name(const char *path)
            !is_image_name(path);
 }
 
-static ph_status encode_image(struct encoder *encoder, const ph_frame *frame)
+static ph_status encode_image(struct encoder *encoder, const char *path, const ph_frame *frame)
 {
-    const char *path = encoder->path;
     TRY(encoder_open(encoder, image_codec(path), frame, (struct media_rate){0}, false));
     TRY(encoder_send(encoder, frame, 0));
     TRY(encoder_send(encoder, NULL, 0));
@@ -64,9 +63,9 @@ static ph_status encode_image(struct encoder *encoder, const ph_frame *frame)
 
 ph_status write_image(const char *path, const ph_frame *frame)
 {
-    struct encoder encoder = {.path = path};
+    struct encoder encoder = {.name = path};
     error_clear();
-    const ph_status status = encode_image(&encoder, frame);
+    const ph_status status = encode_image(&encoder, path, frame);
     encoder_close(&encoder);
     return status;
 }
@@ -81,7 +80,7 @@ ph_status writer_open(const char *name, const char *path, struct media_rate rate
     av_strlcpy(writer->name, name, sizeof(writer->name));
     av_strlcpy(writer->path, path, sizeof(writer->path));
     writer->rate = rate;
-    writer->encoder.path = writer->name;
+    writer->encoder.name = writer->name;
     const AVOutputFormat *format = av_guess_format(NULL, ending_of(name), NULL);
     int result = avformat_alloc_output_context2(&writer->container, format, NULL, name);
     if (result >= 0)
