@@ -175,6 +175,15 @@ static bool is_partial(const struct input *input, const AVPacket *packet)
            !(input->container->iformat->flags & AVFMT_TS_DISCONT);
 }
 
+/* An MP4 that is cut between two pictures gives no other sign. */
+static bool lists_more_than_it_has(const struct input *input)
+{
+    const int64_t size = input->container->pb ? avio_size(input->container->pb) : 0;
+    const AVIndexEntry *last = avformat_index_get_entry(
+        input->stream, avformat_index_get_entries_count(input->stream) - 1);
+    return size > 0 && last && last->size > 0 && last->pos >= size;
+}
+
 static int read_container(struct input *input, AVPacket *packet)
 {
     const AVIOContext *io = input->container->pb;
@@ -206,8 +215,10 @@ ph_status input_next(struct input *input, AVPacket *packet)
                        : input->packets < input->source.file_count ? read_file(name, packet)
                                                                    : AVERROR_EOF;
     input->packets++;
-    if (result == AVERROR_EOF)
+    if (result == AVERROR_EOF) {
+        input->is_cut_short |= lists_more_than_it_has(input);
         return MEDIA_END;
+    }
     return input->can_drop ? ffmpeg_status(result, PH_ERROR_DEVICE, name)
                            : read_status(result, name);
 }
