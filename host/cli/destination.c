@@ -1,8 +1,18 @@
 #include "cli/destination.h"
 
+#include "cli/sequence.h"
+
 static void abandon(void *destination)
 {
     os_output_abandon(&((struct destination *)destination)->output);
+}
+
+ph_status check_one_file(const char *name)
+{
+    if (is_sequence(name))
+        return INVALID("%s: this is one file for the whole run, so its name takes no frame number",
+                       name);
+    return PH_OK;
 }
 
 ph_status destination_open(struct arena *arena, const char *name, struct destination **result)
@@ -11,6 +21,7 @@ ph_status destination_open(struct arena *arena, const char *name, struct destina
         arena_own(arena, NEW(arena, struct destination, arena, name, .file = stdout), abandon);
     if (same(name, "-"))
         return PH_OK;
+    TRY(check_one_file(name));
     if (!os_output_open(&destination->output, name))
         return file_error(PH_ERROR_WRITE, name);
     destination->file = destination->output.file;

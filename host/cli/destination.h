@@ -15,6 +15,8 @@ struct destination {
     int64_t whole_bytes; /* at the last flush that worked */
 };
 
+/* Refuses a name with %04d in it. */
+ph_status check_one_file(const char *name);
 /* The arena owns it, and removes the file unless it has been finished. */
 ph_status destination_open(struct arena *arena, const char *name, struct destination **destination);
 /* After each frame, so that a full disk leaves whole frames. */

@@ -29,6 +29,8 @@ struct report *report_create(const struct options *options)
 ph_status report_start(struct report *report)
 {
     const char *path = report->options->trace;
+    if (report->options->stats)
+        TRY(check_one_file(report->options->stats));
     if (!path)
         return PH_OK;
     TRY(destination_open(report->options->arena, path, &report->trace));

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from media_support import copy, copy_words, frame_count, running
+from media_support import copy, copy_words, frame_count, make_video, running
 from screen import wait_for
 from support import BUILD, chain, command, execute, needs_ffmpeg, noise
 
@@ -72,6 +72,7 @@ def test_an_output_never_overwrites_an_input(files, source, flag, value):
         ("x%d.npy", "x3.npy", "two outputs"),
         ("frames/x%d.npy", "again/x%04d.npy", "two outputs"),
         ("-", "-", "two outputs"),
+        ("x.jsonl", "x%d.csv", "no frame number"),
         ("x.jsonl", "no/x.npy", "no folder"),
         ("x.jsonl", "frames", "is a folder"),
         ("x.jsonl", "file://x.npy", "only osc://"),
@@ -81,6 +82,15 @@ def test_a_destination_that_cannot_work_is_refused_before_the_run(files, first, 
     words = copy_words("a.npy", first)
     before = contents()
     assert message in command(*words, "--out", f"output={second}", status=2).stderr
+    assert contents() == before
+
+
+@pytest.mark.parametrize("flag", ["--stats=", "--trace=", "--out=output="])
+@needs_ffmpeg
+def test_an_input_whose_name_looks_like_a_sequence_is_safe_too(flag):
+    make_video(Path("a.mp4")).rename("a%d.mp4")
+    before = contents()
+    command("run", "Invert", "--in", "input=a%d.mp4", f"{flag}a%d.mp4", status=2)
     assert contents() == before
 
 
