@@ -57,8 +57,9 @@ ph_status command_new(const struct options *options)
     if (index_of(guess.wanted, kinds.items, kinds.count) < 0)
         return INVALID("there is no kind of node \"%s\"%s", guess.wanted, guess_hint(&guess));
     if (!is_identifier(name))
-        return INVALID("\"%s\" cannot name a node; use letters, digits and _, as in SoftGlow",
-                       name);
+        return INVALID(
+            "\"%s\" cannot name a node; use a letter, then letters, digits and _, as in SoftGlow",
+            name);
     if (os_is_file(folder) || os_list_folder(arena, folder).count)
         return INVALID("%s is there already; choose another name, or remove it", folder);
 

@@ -88,6 +88,8 @@ static ph_status store(struct options *options, const struct flag *flag, const c
         if (!equals || equals == text || (!equals[1] && !same(flag->name, "set")))
             return INVALID("--%s needs %s, not \"%s\"; `pinhole nodes GRAPH` lists the pins",
                            flag->name, flag->argument, text);
+        if (starts_with(equals, "=~/") && !same(flag->name, "set"))
+            return INVALID("--%s %s: the shell has left ~ as it is; write $HOME", flag->name, text);
         APPEND(options->arena, *(assignment_list *)field,
                NEW(options->arena, struct assignment,
                    arena_string(options->arena, text, equals - text), equals + 1));

@@ -27,6 +27,25 @@ static void add_source(struct session *session, const struct assignment *input)
     session->is_real_time |= source->info.is_live;
 }
 
+static ph_status open_graph(struct session *session, const ph_graph_desc *desc)
+{
+    const ph_status status = from_library(ph_graph_create(session->context, desc, &session->graph));
+    if (status == PH_ERROR_INVALID && os_is_file(desc->path) && !has_ending(desc->path, ".json"))
+        INVALID("a GRAPH is a JSON file or a node's name; give a picture or a video with --in");
+    return status;
+}
+
+static struct media_rate choose_rate(const struct session *session)
+{
+    const struct source *lead = session->lead;
+    const struct media_rate given = session->options->rate;
+    if (!lead || !lead->info.rate.frames)
+        return given.frames ? given : usual_rate;
+    if (given.frames)
+        fprintf(stderr, "warning: %s has a rate of its own, so --rate does nothing\n", lead->name);
+    return lead->info.rate;
+}
+
 static void set_value(ph_graph *graph, const struct assignment *value)
 {
     ph_pin_info pin;
@@ -50,7 +69,7 @@ ph_status session_open(const struct options *options, uint64_t flags, struct ses
         .on_pass = report_pass,
         .user = session->report,
     };
-    TRY(from_library(ph_graph_create(session->context, &desc, &session->graph)));
+    TRY(open_graph(session, &desc));
     arena_own(arena, session, destroy_graph);
 
     EACH (value, options->values)
@@ -64,9 +83,7 @@ ph_status session_open(const struct options *options, uint64_t flags, struct ses
         reads_raw |= same(input->text, "-");
     if (options->raw && !reads_raw)
         INVALID("--raw describes standard input, which no port reads; add --in PORT=-");
-    session->rate = session->lead && session->lead->info.rate.frames ? session->lead->info.rate
-                    : options->rate.frames                           ? options->rate
-                                                                     : usual_rate;
+    session->rate = choose_rate(session);
     return error_status();
 }
 

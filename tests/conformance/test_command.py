@@ -1,4 +1,4 @@
-"""The command, with the files that need no FFmpeg."""
+"""The command: its flags, and the files that it reads and writes without FFmpeg."""
 
 import json
 import re
@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import pinhole
-from support import ALL_FORMATS, BUILT_NODES, ROOT, assert_same, chain, command, noise
+from media_support import make_video
+from support import ALL_FORMATS, BUILT_NODES, ROOT, assert_same, chain, command, needs_ffmpeg, noise
 
 
 @pytest.fixture
@@ -148,6 +149,13 @@ def test_one_pin_to_several_places(tmp_path):
 )
 def test_no_flag_is_quietly_ignored(words, message):
     assert message in command(*words, status=2).stderr
+
+
+@needs_ffmpeg
+def test_a_rate_for_a_video_that_has_one_gets_a_warning(tmp_path):
+    words = "run", "Invert", "--in", f"input={make_video(tmp_path / 'a.mp4')}"
+    assert "--rate does nothing" in command(*words, "--rate", 5).stderr
+    assert not command(*words).stderr
 
 
 def test_a_node_is_a_graph_and_set_no_fuse_and_device_are_obeyed(tmp_path):

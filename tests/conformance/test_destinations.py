@@ -88,7 +88,7 @@ def test_a_destination_that_cannot_work_is_refused_before_the_run(files, first, 
 @pytest.mark.parametrize("flag", ["--stats=", "--trace=", "--out=output="])
 @needs_ffmpeg
 def test_an_input_whose_name_looks_like_a_sequence_is_safe_too(flag):
-    make_video(Path("a.mp4")).rename("a%d.mp4")
+    make_video("a.mp4").rename("a%d.mp4")
     before = contents()
     command("run", "Invert", "--in", "input=a%d.mp4", f"{flag}a%d.mp4", status=2)
     assert contents() == before
