@@ -135,9 +135,9 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
                      struct value *value, const char *where)
 {
     const char *text = cJSON_GetStringValue(json);
-    /* It could be saved, but not read again. */
+    /* Other bytes could be saved, but not read again. */
     if (text && pin->type == PH_TYPE_STRING && !os_is_utf8(arena, text)) {
-        INVALID("%s must be UTF-8 text", where);
+        INVALID("%s must be UTF-8 text, with no NUL in it", where);
         return false;
     }
     if (text && pin->type == PH_TYPE_STRING) {
