@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum { VALUE_ALIGNMENT = 16 };
+enum { UNKNOWN = -1, SEVERAL = -2 }; /* in place of a stage's index */
 
 /* The host uploads a range of settings at a time, so no result may lie between two of them. */
 static void place_values(struct plan *plan, enum storage storage)
@@ -31,19 +32,59 @@ static void keep_slow_results(const struct plan *plan)
     }
 }
 
+/* Of two destinations, either of which may be UNKNOWN. */
+static int in_common(int one, int other)
+{
+    return one == UNKNOWN || one == other ? other : other == UNKNOWN ? one : SEVERAL;
+}
+
+/* For each stage, the last one that is sure to run whenever it does: the destination of all that
+ * read its temporaries, if they agree, and else the stage itself. */
+static const int *find_destinations(struct compiler *compiler)
+{
+    const struct plan *plan = compiler->plan;
+    int *of_stages = NEW_ARRAY(compiler->arena, int, plan->stages.count);
+    EACH (stage, plan->stages)
+        of_stages[stage->index] = UNKNOWN;
+    for (int i = plan->passes.count - 1; i >= 0; i--) {
+        const struct pass *pass = plan->passes.items[i];
+        int *own = &of_stages[pass->stage->index];
+        if (*own < 0)
+            *own = pass->stage->index;
+        EACH (operand, pass->operands) {
+            const struct resource *resource = operand->resource;
+            if (resource->storage != STORAGE_TEMPORARY || resource->writer->stage == pass->stage)
+                continue;
+            int *writers = &of_stages[resource->writer->stage->index];
+            *writers = in_common(*writers, *own);
+        }
+    }
+    return of_stages;
+}
+
 struct pool {
     struct buffer **free;
     int count;
 };
 
+/* An image that outlasts the frame can be a buffer's last tenant, if it is made anew whenever one
+ * of the others spoils it. */
+static bool may_move_in(const struct resource *resource, const struct buffer *buffer)
+{
+    return resource->storage == STORAGE_TEMPORARY ||
+           (resource->storage == STORAGE_KEPT && resource->shape.type == PH_TYPE_IMAGE &&
+            !resource->has_host_copy && buffer->destination == resource->writer->stage->index);
+}
+
 /* The closest in size, which grows if it has to. */
-static struct buffer *take_from_pool(struct pool *pool, size_t bytes)
+static struct buffer *take_from_pool(struct pool *pool, const struct resource *resource,
+                                     size_t bytes)
 {
     int best = -1;
     long long best_gap = 0;
     for (int i = 0; i < pool->count; i++) {
         const long long gap = llabs((long long)pool->free[i]->bytes - (long long)bytes);
-        if (best < 0 || gap < best_gap) {
+        if ((best < 0 || gap < best_gap) && may_move_in(resource, pool->free[i])) {
             best = i;
             best_gap = gap;
         }
@@ -58,11 +99,11 @@ static struct buffer *take_from_pool(struct pool *pool, size_t bytes)
 static void give_buffer(struct compiler *compiler, struct resource *resource, struct pool *pool)
 {
     const size_t bytes = (size_t)shape_planes(&resource->shape).bytes;
-    const bool may_share =
-        resource->storage == STORAGE_TEMPORARY && !compiler->request->keeps_buffers_apart;
-    struct buffer *buffer = may_share ? take_from_pool(pool, bytes) : NULL;
+    struct buffer *buffer =
+        compiler->request->keeps_buffers_apart ? NULL : take_from_pool(pool, resource, bytes);
     if (!buffer) {
-        buffer = NEW(compiler->arena, struct buffer, .index = compiler->plan->buffers.count);
+        buffer = NEW(compiler->arena, struct buffer, .index = compiler->plan->buffers.count,
+                     .destination = UNKNOWN);
         APPEND(compiler->arena, compiler->plan->buffers, buffer);
     }
     buffer->bytes = bytes > buffer->bytes ? bytes : buffer->bytes;
@@ -74,6 +115,7 @@ static void share_buffers(struct compiler *compiler)
 {
     struct plan *plan = compiler->plan;
     struct pool pool = {NEW_ARRAY(compiler->arena, struct buffer *, plan->resources.count), 0};
+    const int *destinations = find_destinations(compiler);
     int *uses_left = NEW_ARRAY(compiler->arena, int, plan->resources.count);
     EACH (pass, plan->passes)
         EACH (argument, pass->operands)
@@ -89,8 +131,12 @@ static void share_buffers(struct compiler *compiler)
                 give_buffer(compiler, argument->resource, &pool);
         EACH (argument, pass->operands) {
             const struct resource *resource = argument->resource;
-            if (--uses_left[resource->index] == 0 && resource->storage == STORAGE_TEMPORARY)
-                pool.free[pool.count++] = plan->buffers.items[resource->slot];
+            if (--uses_left[resource->index] > 0 || resource->storage != STORAGE_TEMPORARY)
+                continue;
+            struct buffer *buffer = plan->buffers.items[resource->slot];
+            buffer->destination =
+                in_common(buffer->destination, destinations[resource->writer->stage->index]);
+            pool.free[pool.count++] = buffer;
         }
     }
 }

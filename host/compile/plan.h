@@ -25,8 +25,8 @@ struct layout {
 
 enum storage {
     STORAGE_TEMPORARY, /* in a buffer that others may have before and after it */
-    STORAGE_KEPT,      /* in a buffer of its own, valid from frame to frame */
-    STORAGE_STATE,     /* the same, and carried into the next plan */
+    STORAGE_KEPT,      /* valid from frame to frame, so no other has its buffer after it */
+    STORAGE_STATE,     /* in a buffer of its own, and carried into the next plan */
     STORAGE_TABLE,     /* constant */
     STORAGE_UNLINKED,  /* zeros */
     STORAGE_FUSED,     /* nowhere: it passes from one operation to the next within a kernel */
@@ -117,6 +117,9 @@ struct pass {
     size_t grid[3], group[3];
     bool is_pointwise; /* the kernel is the host's, and only runs its Sink's chain */
     bool stands_alone; /* nothing may fuse with it */
+    const struct resource
+        *needed_if; /* a setting, at or below `needed_above` of which it is left out */
+    int needed_above;
     const struct program *program;
     const char *kernel; /* its name in the program */
 
@@ -146,6 +149,8 @@ struct buffer {
     int index;
     size_t bytes;
     int tenants;
+    int destination; /* a stage that runs whenever one of its temporaries is written, if not
+                        negative */
 };
 
 /* A pin that the application reads or has bound. */

@@ -6,8 +6,8 @@ from bench import costs
 from support import context, noise
 
 
-def test_fifty_mixed_filters_allocate_under_six_frames():
-    assert costs.frames_of_memory(context(), noise("rgba8", (640, 480))) < 6
+def test_fifty_mixed_filters_and_their_input_take_under_six_frames():
+    assert costs.frames_of_memory(context(), noise("rgba8", (640, 480))) + 1 < 6
 
 
 @pytest.mark.parametrize("kind", costs.LARGE_GRAPHS)

@@ -112,7 +112,8 @@ static void check_operands(const struct plan *plan, const struct pass *pass)
         require(resource->slot >= 0, resource->name);
         const struct buffer *buffer = plan->buffers.items[resource->slot];
         require((int64_t)buffer->bytes >= shape_planes(&resource->shape).bytes, resource->name);
-        require(buffer->tenants == 1 || resource->is_recycled, resource->name);
+        require(buffer->tenants == 1 || resource->is_recycled || resource->storage == STORAGE_KEPT,
+                resource->name);
         require(!resource->is_recycled || resource->storage == STORAGE_TEMPORARY, resource->name);
         EACH (other, pass->operands)
             if (other->resource != resource && has_buffer(other->resource))
@@ -133,6 +134,47 @@ static void check_block(struct arena *arena, const struct plan *plan)
             is_taken[at] = true;
         }
     }
+}
+
+/* The stages that run if only `first` is touched: those that its results reach, and those whose
+ * temporaries these need again. */
+static const bool *stages_run_with(struct arena *arena, const struct plan *plan,
+                                   const struct stage *first)
+{
+    bool *runs = NEW_ARRAY(arena, bool, plan->stages.count);
+    runs[first->index] = true;
+    EACH (pass, plan->passes)
+        EACH (operand, pass->operands)
+            if (operand->resource->writer && runs[operand->resource->writer->stage->index])
+                runs[pass->stage->index] = true;
+    for (int i = plan->passes.count - 1; i >= 0; i--)
+        EACH (operand, plan->passes.items[i]->operands)
+            if (runs[plan->passes.items[i]->stage->index] && operand->resource->is_recycled)
+                runs[operand->resource->writer->stage->index] = true;
+    return runs;
+}
+
+/* Whatever runs, a kept result is either left alone or made again. Gives how many share a buffer.
+ */
+static int check_kept(struct arena *arena, const struct plan *plan)
+{
+    int sharing = 0;
+    EACH (kept, plan->resources) {
+        if (kept->storage != STORAGE_KEPT || !has_slot(kept) ||
+            plan->buffers.items[kept->slot]->tenants == 1)
+            continue;
+        sharing++;
+        EACH (stage, plan->stages) {
+            const bool *runs = stages_run_with(arena, plan, stage);
+            EACH (other, plan->resources)
+                if (has_slot(other) && other->slot == kept->slot &&
+                    runs[other->writer->stage->index])
+                    require(runs[kept->writer->stage->index] &&
+                                (other == kept || other->is_recycled),
+                            kept->name);
+        }
+    }
+    return sharing;
 }
 
 static struct paper run_on_paper(struct arena *arena, const struct plan *plan)
@@ -192,6 +234,7 @@ TEST(random_graphs_plan_soundly)
     const uint32_t first = given ? (uint32_t)strtoul(given, NULL, 10) : 0;
     int passes_saved = 0;
     int recycled = 0;
+    int kept_sharing = 0;
     for (uint32_t seed = first; seed < first + GRAPHS; seed++) {
         arena_free(&arena);
         cJSON *document = random_graph(&arena, registry, seed);
@@ -204,6 +247,7 @@ TEST(random_graphs_plan_soundly)
             require(plans[i], error_text());
         }
         check_fusion(&arena, plans[0], plans[1]);
+        kept_sharing += check_kept(&arena, plans[0]) + check_kept(&arena, plans[1]);
         for (ph_plan_style style = PH_PLAN_TEXT; style <= PH_PLAN_SOURCE; style++)
             require(same(plan_describe(plans[1], style, &arena),
                          plan_describe(plans[2], style, &arena)),
@@ -214,7 +258,8 @@ TEST(random_graphs_plan_soundly)
         for (int i = 0; i < COUNT_OF(plans); i++)
             plan_destroy(plans[i]);
     }
-    /* The graphs give both something to do. */
+    /* The graphs give each something to do. */
+    assert_in_range(kept_sharing, GRAPHS / 10, INT32_MAX);
     assert_in_range(passes_saved, GRAPHS, INT32_MAX);
     assert_in_range(recycled, GRAPHS, INT32_MAX);
     arena_free(&arena);
