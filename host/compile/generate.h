@@ -32,6 +32,8 @@ const char *add_kernel(struct program_text *program, const struct pass *pass);
 const char *operand_name(struct program_text *program, const struct pass *pass,
                          const struct argument *argument);
 const char *operand_type(struct program_text *program, const struct argument *argument);
+/* How a value or a record's field lies in memory. */
+const char *stored_type(ph_type type);
 const char *format_macro(struct arena *arena, ph_format format);
 /* An expression for numbers of this type, the same in every locale. */
 const char *literal(struct arena *arena, ph_type type, const double *numbers);

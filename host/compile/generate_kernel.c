@@ -55,13 +55,14 @@ static const char *as_parameter(struct arena *arena, const struct argument *argu
                         argument->parameter->type, value);
 }
 
-static const char *stored_type(struct arena *arena, ph_type type)
+const char *stored_type(ph_type type)
 {
     const int numbers = type_numbers(type);
     return type_is_whole(type) ? "int"
            : numbers == 1      ? "float"
-           : numbers == 9      ? "Mat3"
-                               : arena_format(arena, "float%d", numbers);
+           : numbers == 2      ? "float2"
+           : numbers == 4      ? "float4"
+                               : "Mat3";
 }
 
 /* Another node may have computed the value, so only the kernel can hold it to the pin's range. */
@@ -72,7 +73,7 @@ static const char *load_value(struct arena *arena, const struct argument *argume
     const char *value = argument->resource->storage == STORAGE_SETTING
                             ? arena_format(arena, "ph_%d_value", number)
                             : arena_format(arena, "*(global const %s *)(ph_block + ph_%d_offset)",
-                                           stored_type(arena, type), number);
+                                           stored_type(type), number);
     const struct pin *pin = argument->pin;
     if (pin && numbers != 9 && (isfinite(pin->min) || isfinite(pin->max))) {
         const bool widens = type_is_whole(type) && !type_is_whole(pin->type);
@@ -169,8 +170,7 @@ static void add_signature(struct text *text, const struct pass *pass)
                              : argument->writes                     ? "write_only image2d_t "
                                                                     : "read_only image2d_t ";
         if (argument->resource->storage == STORAGE_SETTING)
-            text_add(text, ",\n    %s ph_%d_value",
-                     stored_type(text->arena, argument->resource->shape.type), n);
+            text_add(text, ",\n    %s ph_%d_value", stored_type(argument->resource->shape.type), n);
         else if (is_value(argument->resource))
             text_add(text, ",\n    int ph_%d_offset", n);
         else

@@ -1,15 +1,6 @@
 /* Puts together one program for each stage, from the nodes' code and what it includes. */
 #include "compile/generate.h"
 
-static const char *field_type(ph_type type)
-{
-    const int numbers = type_numbers(type);
-    return type_is_whole(type) ? "int"
-           : numbers == 1      ? "float"
-           : numbers == 2      ? "float2"
-                               : "float4";
-}
-
 static bool is_first_use(struct program_text *program, const char *name)
 {
     if (map_get(&program->included, name))
@@ -25,7 +16,7 @@ const char *record_type(struct program_text *program, const ph_record *record)
         return name;
     text_add(&program->records, "typedef struct {");
     for (int i = 0; i < record->field_count; i++)
-        text_add(&program->records, " %s %s;", field_type(record->fields[i].type),
+        text_add(&program->records, " %s %s;", stored_type(record->fields[i].type),
                  record->fields[i].name);
     text_add(&program->records, " } %s;\nDECLARE_LIST(%s);\n", name, name);
     return name;
