@@ -1,6 +1,7 @@
 /* Between stored levels and the 0..1 floats that nodes see.
  *
  * A pixel is a float4 in every format: grey is (g, g, g, 1), and two channels are (x, y, 0, 1). */
+#include "native.cl"
 #include "packed.cl"
 
 /* WHOLE plus the nearest level. `top` is the highest level: 255 or 65535. */
@@ -76,8 +77,10 @@ bool is_grey(int format)
 /* What reading the pixel back from an image of this format would give. */
 float4 as_stored(int format, float4 pixel)
 {
-    if (top_level(format) > 0)
-        pixel = from_levels(to_levels(pixel, top_level(format)), top_level(format));
+    /* A GPU clamps the result of an fma for nothing, so that comes last. */
+    const float top = top_level(format);
+    if (top > 0)
+        pixel = clamp(from_wholes(fma(pixel, top, WHOLE), top), 0.0f, 1.0f);
     if (format == FORMAT_R32I)
         pixel.x = convert_int_sat_rte(pixel.x);
     if (format == FORMAT_RGBA16F) {

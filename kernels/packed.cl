@@ -6,6 +6,13 @@
 #define WHOLE 8388608.0f
 #define WHOLE_BITS 0x4B000000u
 
+/* PoCL's convert_ functions take a vector apart. */
+#if IS_CPU && defined(__clang__)
+#define CONVERT(Vector, value) __builtin_convertvector(value, Vector)
+#else
+#define CONVERT(Vector, value) convert_##Vector(value)
+#endif
+
 #if NVIDIA_GENERATION
 /* Each hex digit of `choice` picks a byte: 0 to 3 from `low`, and 4 to 7 from `high`. */
 uint pick_bytes(uint low, uint high, uint choice)
@@ -50,21 +57,21 @@ uint2 four_shorts_of_wholes(float4 wholes)
 #else
 float4 wholes_of_bytes(uint word)
 {
-    return as_float4(((uint4)(word) >> (uint4)(0, 8, 16, 24) & 255u) | WHOLE_BITS);
+    return as_float4(CONVERT(uint4, as_uchar4(word)) | WHOLE_BITS);
 }
 
 uint bytes_of_wholes(float4 wholes)
 {
-    return as_uint(convert_uchar4(as_uint4(wholes) & 255u));
+    return as_uint(CONVERT(uchar4, as_uint4(wholes) & 255u));
 }
 
 float4 wholes_of_four_shorts(uint2 words)
 {
-    return as_float4(convert_uint4(as_ushort4(words)) | WHOLE_BITS);
+    return as_float4(CONVERT(uint4, as_ushort4(words)) | WHOLE_BITS);
 }
 
 uint2 four_shorts_of_wholes(float4 wholes)
 {
-    return as_uint2(convert_ushort4(as_uint4(wholes) & 65535u));
+    return as_uint2(CONVERT(ushort4, as_uint4(wholes) & 65535u));
 }
 #endif

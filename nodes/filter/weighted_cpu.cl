@@ -11,6 +11,15 @@ void weigh_quad_at_once(Image rows, local const float4 *first, local const float
         sums = fma(vload16(0, (local const float *)(first + tap)), (float16)(weights[tap]), sums);
         total += weights[tap];
     }
+    const int x = cell_column();
+    if (rows.format == FORMAT_RGBA16 && x + 4 <= rows.width) {
+        const uint16 levels =
+            as_uint16(fma(sums, (float16)(65535 / total), (float16)(WHOLE))) & 65535u;
+        global ushort8 *pairs = ROW(ushort8, rows, get_global_id(1)) + x / 2;
+        pairs[0] = CONVERT(ushort8, levels.lo);
+        pairs[1] = CONVERT(ushort8, levels.hi);
+        return;
+    }
     const float4 cells[4] = {sums.lo.lo, sums.lo.hi, sums.hi.lo, sums.hi.hi};
     write_cells(rows, cells, 1 / total);
 }
@@ -21,7 +30,7 @@ float16 read_four(Image rows, int x, int line)
     if (line < 0)
         return 0;
     if (rows.format == FORMAT_RGBA16 && x + 4 <= rows.width)
-        return convert_float16(convert_int16(vload16(x / 4, ROW(ushort, rows, line))));
+        return CONVERT(float16, vload16(x / 4, ROW(ushort, rows, line)));
     const Quad quad = read_pixels(rows, x, line, 4);
     return (float16)(quad.at[0], quad.at[1], quad.at[2], quad.at[3]) *
            fmax(top_level(rows.format), 1);

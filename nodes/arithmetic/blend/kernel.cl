@@ -8,16 +8,16 @@ float3 blended(float3 lower, float3 upper, int mode)
     case MODE_OVERLAY: return lower <= 0.5f ? 2 * lower * upper : 1 - 2 * (1 - lower) * (1 - upper);
     case MODE_DARKEN: return fmin(lower, upper);
     case MODE_LIGHTEN: return fmax(lower, upper);
-    case MODE_DIFFERENCE: return fabs(lower - upper);
-    default: return upper;
+    default: return fabs(lower - upper);
     }
 }
 
 float4 pixel(float4 input, float4 input2, float opacity, float mask, int mode)
 {
-    const float cover = clamp(input2.w * opacity * mask, 0.0f, 1.0f);
+    const float cover = clamp(input2.w * (opacity * mask), 0.0f, 1.0f);
     const float alpha = fma(1 - cover, input.w, cover);
-    const float3 upper =
-        fma(blended(input.xyz, input2.xyz, mode) - input2.xyz, input.w, input2.xyz);
-    return (float4)(fma(upper - input.xyz, alpha > 0 ? cover / alpha : 0, input.xyz), alpha);
+    float3 change = input2.xyz - input.xyz;
+    if (mode > MODE_NORMAL)
+        change = fma(blended(input.xyz, input2.xyz, mode) - input2.xyz, input.w, change);
+    return (float4)(fma(change, cover * native_recip(fmax(alpha, FLT_MIN)), input.xyz), alpha);
 }
