@@ -17,7 +17,8 @@ int parameter_numbers(const char *type)
 
 static bool is_pixel_type(const char *type)
 {
-    return same(type, "float") || same(type, "float2") || same(type, "float4");
+    return same(type, "float") || same(type, "float2") || same(type, "float3") ||
+           same(type, "float4");
 }
 
 struct ph_resource *find_resource(const struct planned_node *node, const char *name,
@@ -184,8 +185,8 @@ void bind_call(struct planned_node *node, struct call *call, const ph_binding *b
     if (function->body || same(function->result, "void"))
         return;
     if (!is_pixel_type(function->result))
-        node_fail(node, "%s() in %s must return float4, float2, float or void", function->name,
-                  function->source->path);
+        node_fail(node, "%s() in %s must return float4, float3, float2, float or void",
+                  function->name, function->source->path);
     const struct ph_resource *output = find_resource(node, "output", true);
     output = output ? output : node->outputs.items[0];
     APPEND(arena, call->arguments,

@@ -105,6 +105,7 @@ static const char *input_expression(struct chain *chain, const struct argument *
         return arena_format(chain->arena, "%s%s", pixel_of(chain, load(chain, argument)),
                             same(type, "float")    ? ".x"
                             : same(type, "float2") ? ".xy"
+                            : same(type, "float3") ? ".xyz"
                                                    : "");
     case ACCESS_POSITION:
         return arena_format(chain->arena, "(int2)(min(ph_x + ph_i, %s.width - 1), ph_y)",
@@ -118,6 +119,21 @@ static const char *input_expression(struct chain *chain, const struct argument *
 static bool is_result(const struct argument *argument)
 {
     return argument->access == ACCESS_PIXEL && argument->writes;
+}
+
+/* What goes with a colour that comes as a float3. Between images of one format it is passed on as
+ * it is, since rounding it once, when it is used, gives the same as rounding it each time. */
+static const char *alpha_of_input(struct chain *chain, const struct call *call, ph_format format)
+{
+    EACH (argument, call->arguments) {
+        if (argument->access != ACCESS_PIXEL || argument->writes ||
+            !same(argument->parameter->binds, "input"))
+            continue;
+        struct held input = *load(chain, argument);
+        input.is_exact |= input.resource->shape.format == format;
+        return arena_format(chain->arena, "%s.w", pixel_of(chain, &input));
+    }
+    return "1";
 }
 
 static void add_call(struct chain *chain, const struct call *call)
@@ -135,7 +151,11 @@ static void add_call(struct chain *chain, const struct call *call)
         const char *type = argument->parameter ? argument->parameter->type : call->function->result;
         const char *name = hold(chain, argument->resource, "quad_of(0)")->name;
         text_add(&before, "        %s %s_result = 0;\n", type, name);
-        text_add(&after, "        %s.at[ph_i] = pixel_from_%s(%s_result);\n", name, type, name);
+        if (same(type, "float3"))
+            text_add(&after, "        %s.at[ph_i] = (float4)(%s_result, %s);\n", name, name,
+                     alpha_of_input(chain, call, argument->resource->shape.format));
+        else
+            text_add(&after, "        %s.at[ph_i] = pixel_from_%s(%s_result);\n", name, type, name);
         if (argument->parameter)
             text_add(&arguments, "%s&%s_result", comma, name);
         else

@@ -172,8 +172,11 @@ static void lower_stencil(struct planned_node *node)
         text_add(&call, "%s%s", call.length ? ", " : "", name);
     }
     const char *largest = arena_format(arena, "%d", type->max_radius);
-    node_define(node, "STENCIL_PIXEL",
-                arena_format(arena, "pixel_from_%s(pixel(%s))", type->entry->result, call.data));
+    node_define(
+        node, "STENCIL_PIXEL",
+        same(type->entry->result, "float3")
+            ? arena_format(arena, "(float4)(pixel(%s), at(window, 0, 0).w)", call.data)
+            : arena_format(arena, "pixel_from_%s(pixel(%s))", type->entry->result, call.data));
     node_define(node, "STENCIL_MAX_RADIUS", largest);
     node_define(node, "STENCIL_RADIUS",
                 pass_int_to_stencil(arena, kernel, type->radius_pin, largest));

@@ -1,4 +1,4 @@
-float4 pixel(float4 input, float4 input2)
+float3 pixel(float3 input, float3 input2)
 {
-    return (float4)(input.xyz + input2.xyz, input.w);
+    return input + input2;
 }

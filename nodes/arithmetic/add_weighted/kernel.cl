@@ -1,4 +1,4 @@
-float4 pixel(float4 input, float4 input2, float weight, float weight2, float offset)
+float3 pixel(float3 input, float3 input2, float weight, float weight2, float offset)
 {
-    return (float4)(fma(input.xyz, weight, fma(input2.xyz, weight2, offset)), input.w);
+    return fma(input, weight, fma(input2, weight2, offset));
 }

@@ -1,4 +1,4 @@
-float4 pixel(float4 input, float brightness, float contrast)
+float3 pixel(float3 input, float brightness, float contrast)
 {
-    return (float4)(fma(input.xyz, contrast, brightness + (1 - contrast) / 2), input.w);
+    return fma(input, contrast, brightness + (1 - contrast) / 2);
 }

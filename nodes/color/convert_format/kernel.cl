@@ -1,6 +1,6 @@
-float4 pixel(float4 input, float scale, float offset)
+float3 pixel(float4 input, float scale, float offset)
 {
     const bool loses_color = INPUT_CHANNELS == 4 && OUTPUT_CHANNELS == 1;
     const float3 color = loses_color ? (float3)(luminance(input)) : input.xyz;
-    return (float4)(fma(color, scale, offset), input.w);
+    return fma(color, scale, offset);
 }

@@ -1,4 +1,5 @@
-float4 pixel(float4 input, float gamma)
+float3 pixel(float3 input, float gamma)
 {
-    return (float4)(input.xyz > 0 ? native_powr(input.xyz, (float3)(1 / gamma)) : 0, input.w);
+    /* Only floats can be negative. */
+    return native_powr(top_level(INPUT_FORMAT) > 0 ? input : fmax(input, 0), (float3)(1 / gamma));
 }

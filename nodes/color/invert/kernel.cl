@@ -1,4 +1,4 @@
-float4 pixel(float4 input)
+float3 pixel(float3 input)
 {
-    return (float4)(1 - input.xyz, input.w);
+    return 1 - input;
 }

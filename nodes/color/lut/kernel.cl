@@ -12,10 +12,10 @@ float4 look_up(Image table, float value)
                        at - before);
 }
 
-float4 pixel(float4 input, const Image table)
+float3 pixel(float3 input, const Image table)
 {
     if (!table.is_linked)
         return input;
-    return (float4)(look_up(table, input.x).x, look_up(table, input.y).y, look_up(table, input.z).z,
-                    input.w);
+    return (float3)(look_up(table, input.x).x, look_up(table, input.y).y,
+                    look_up(table, input.z).z);
 }

@@ -1,9 +1,9 @@
 /* Tomasi and Manduchi, "Bilateral Filtering for Gray and Color Images" (1998). */
-float4 pixel(Window input, int radius, float sigma_color, float sigma_space)
+float3 pixel(Window input, int radius, float sigma_color, float sigma_space)
 {
     const float color_falloff = -0.5f * M_LOG2E_F / (sigma_color * sigma_color);
     const float space_falloff = -0.5f * M_LOG2E_F / (sigma_space * sigma_space);
-    const float4 centre = at(input, 0, 0);
+    const float3 centre = at(input, 0, 0).xyz;
     float3 sum = 0;
     float total = 0;
     for (int dy = -radius; dy <= radius; dy++) {
@@ -11,7 +11,7 @@ float4 pixel(Window input, int radius, float sigma_color, float sigma_space)
         float along = -reach;
         for (int dx = -reach; dx <= reach; dx++, along++) {
             const float3 neighbour = at(input, dx, dy).xyz;
-            const float3 change = fabs(neighbour - centre.xyz);
+            const float3 change = fabs(neighbour - centre);
             const float color = INPUT_CHANNELS == 1 ? change.x : change.x + change.y + change.z;
             const float space = fma(along, along, dy * dy) * space_falloff;
             const float weight = native_exp2(fma(color * color, color_falloff, space));
@@ -19,5 +19,5 @@ float4 pixel(Window input, int radius, float sigma_color, float sigma_space)
             total += weight;
         }
     }
-    return (float4)(sum / total, centre.w);
+    return sum / total;
 }

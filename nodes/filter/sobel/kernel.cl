@@ -10,7 +10,7 @@ float4 first_derivative(Window input, int radius, bool scharr, int dx, int dy)
     return 3 * corners + 10 * (at(input, dx, dy) - at(input, -dx, -dy));
 }
 
-float4 pixel(Window input, int derivative, int radius, bool scharr, float scale, float offset)
+float3 pixel(Window input, int derivative, int radius, bool scharr, float scale, float offset)
 {
     float4 result;
     if (derivative == DERIVATIVE_XX) {
@@ -26,5 +26,5 @@ float4 pixel(Window input, int derivative, int radius, bool scharr, float scale,
                  : derivative == DERIVATIVE_Y ? y
                                               : sqrt(x * x + y * y);
     }
-    return (float4)(result.xyz * scale + offset, at(input, 0, 0).w);
+    return result.xyz * scale + offset;
 }

@@ -1,5 +1,6 @@
-/* Parameters are pins, by name. A pixel is RGBA from 0 to 1, whatever the image's format. */
-float4 pixel(float4 input, float amount)
+/* Parameters are pins, by name. A pixel is RGB from 0 to 1, whatever the image's format. Take and
+ * return a float4 to change alpha too. */
+float3 pixel(float3 input, float amount)
 {
-    return (float4)(input.xyz * (1 - amount), input.w);
+    return input * (1 - amount);
 }
