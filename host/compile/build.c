@@ -88,10 +88,11 @@ void close_stage(struct planned_node *node)
     node->stage = NULL;
 }
 
+/* Any will do for a plan that is not to run. */
 static struct launch_shape launch_shape(const struct compiler *compiler)
 {
     const struct launch_shape given = compiler->request->launch;
-    return given.rows ? given : (struct launch_shape){32, 8, 1};
+    return given.rows ? given : (struct launch_shape){1, 1, 1};
 }
 
 static void set_grid(const struct compiler *compiler, struct pass *pass, const int32_t grid[3],
@@ -106,6 +107,20 @@ static void set_grid(const struct compiler *compiler, struct pass *pass, const i
         pass->grid[i] = ((grid[i] ? grid[i] : 1) + pass->group[i] - 1) / pass->group[i];
         pass->grid[i] *= pass->group[i];
     }
+}
+
+/* It must be an argument too, or a change of it would not run the stage again. */
+static void set_condition(struct planned_node *node, struct pass *pass,
+                          const ph_kernel_pass *launch)
+{
+    const struct resource *number = launch->needed_if->resource;
+    bool is_argument = false;
+    EACH (argument, pass->call.arguments)
+        is_argument |= argument->resource == number;
+    if (!is_argument || type_numbers(number->shape.type) != 1)
+        node_fail(node, "`needed_if` must be a number that kernel %s takes", pass->name);
+    pass->needed_if = number->storage == STORAGE_SETTING ? number : NULL;
+    pass->needed_above = launch->needed_above;
 }
 
 void add_launch(struct planned_node *node, const struct function *kernel,
@@ -123,6 +138,8 @@ void add_launch(struct planned_node *node, const struct function *kernel,
         pass->call.function = kernel;
         bind_call(node, &pass->call, launch->bind, iteration);
         set_grid(node->compiler, pass, launch->grid, launch->group);
+        if (launch->needed_if)
+            set_condition(node, pass, launch);
     }
 }
 

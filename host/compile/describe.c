@@ -67,6 +67,8 @@ static void describe_passes(struct text *text, const struct plan *plan)
         } else {
             text_add(text, "%3d  %s: %s %s", number, pass->nodes, kind_names[pass->kind],
                      pass->name);
+            if (pass->needed_if)
+                text_add(text, ", while %s is above %d", pass->needed_if->name, pass->needed_above);
             text_add(text, repeats > 1 ? ", %d times\n" : "\n", repeats);
             add_operands(text, pass, false);
             add_operands(text, pass, true);

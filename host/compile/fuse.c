@@ -43,7 +43,7 @@ static bool can_join(const struct pass *pointwise, const struct pass *host,
                      const struct argument *owner)
 {
     const ph_shape *size = &own_sink(pointwise)->resource->shape;
-    return !pointwise->stands_alone && !host->stands_alone &&
+    return !pointwise->stands_alone && !host->stands_alone && !host->needed_if &&
            pointwise->stage->streams == host->stage->streams &&
            size->width == owner->resource->shape.width &&
            size->height == owner->resource->shape.height &&

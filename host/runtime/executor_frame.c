@@ -150,6 +150,16 @@ static ph_status poison(const struct executor *executor, const struct pass *pass
     return PH_OK;
 }
 
+static bool is_needed(const struct executor *executor, const struct pass *pass)
+{
+    double numbers[PH_MAX_NUMBERS];
+    if (!pass->needed_if)
+        return true;
+    value_unpack(pass->needed_if->shape.type, executor->values.data + pass->needed_if->slot,
+                 numbers);
+    return numbers[0] > pass->needed_above;
+}
+
 ph_status executor_run(struct executor *executor, uint64_t frame, stream_set fresh,
                        ph_graph_stats *stats)
 {
@@ -167,6 +177,8 @@ ph_status executor_run(struct executor *executor, uint64_t frame, stream_set fre
             continue;
         if (executor->poisons)
             TRY(poison(executor, pass));
+        if (!is_needed(executor, pass))
+            continue;
         TRY(pass_run(executor, pass, turn));
         ++*(pass->kind == PASS_UPLOAD     ? &stats->uploads
             : pass->kind == PASS_DOWNLOAD ? &stats->downloads

@@ -11,11 +11,22 @@
 #define REDUCE_MEAN 0
 #define REDUCE_MINIMUM 1
 #define REDUCE_MAXIMUM 2
+#define SHORT_RADIUS 3 /* the largest whose window is shorter than a block */
 
+#define SHORT_LINES (COLUMN_RUN + 2 * SHORT_RADIUS)
 #define NEUTRAL (REDUCTION == REDUCE_MEAN ? 0 : REDUCTION == REDUCE_MINIMUM ? INFINITY : -INFINITY)
-#define JOIN(a, b)                                                                                 \
-    (REDUCTION == REDUCE_MEAN ? (a) + (b) : REDUCTION == REDUCE_MINIMUM ? fmin(a, b) : fmax(a, b))
+#define JOIN(a, b) join(a, b, REDUCTION)
 #define SCALE (REDUCTION == REDUCE_MEAN ? 1.0f / (2 * radius + 1) : 1.0f)
+
+/* Levels are never NaN, and a CPU spends two more instructions on passing over that. */
+float4 join(float4 a, float4 b, int reduction)
+{
+    if (reduction == REDUCE_MEAN)
+        return a + b;
+    if (IS_CPU && top_level(INPUT_FORMAT) > 0)
+        return reduction == REDUCE_MINIMUM ? (a < b ? a : b) : (a > b ? a : b);
+    return reduction == REDUCE_MINIMUM ? fmin(a, b) : fmax(a, b);
+}
 
 kernel void box_rows(Source input, Image rows, int radius, int border, int reduction)
 {
@@ -64,15 +75,12 @@ float4 join_block(Image rows, int x, local const int *lines, int count, int redu
     return joined;
 }
 
-/* Windows that are shorter than a block. `cells` holds the first block, and gets the results. */
-void join_short_windows(float4 *cells, Image rows, int x, local const int *lines, int radius,
-                        int reduction)
+/* Windows that are shorter than a block, from all the cells that they cover. */
+void join_short_windows(float4 *cells, const float4 line[SHORT_LINES], int radius, int reduction)
 {
-    float4 line[2 * COLUMN_RUN - 2];
-    FOR_RUN (i, 2 * COLUMN_RUN - 2)
-        line[i] = i < COLUMN_RUN ? cells[i]
-                                 : read_cell(rows, x, lines[min(i, COLUMN_RUN - 1 + 2 * radius)]);
-    FOR_RUN (step, COLUMN_RUN / 2 - 1)
+    FOR_RUN (i, COLUMN_RUN)
+        cells[i] = line[i];
+    FOR_RUN (step, SHORT_RADIUS)
         if (step < radius)
             FOR_RUN (i, COLUMN_RUN)
                 cells[i] = JOIN(cells[i], JOIN(line[i + 2 * step + 1], line[i + 2 * step + 2]));
@@ -91,38 +99,61 @@ void join_long_windows(float4 *cells, float4 middle, Image rows, int x, local co
     }
 }
 
-kernel void box_columns(const Image rows, Sink output, int radius, int border, int reduction)
+/* What a group shares on its way down the columns. */
+typedef struct {
+    float4 blocks[COLUMN_GROUP + 2 * MAX_REACH / COLUMN_RUN][COLUMN_GROUP];
+    int lines[MOST_LINES];
+} Columns;
+
+/* All of the group calls this. Returns as list_lines() does. */
+local const int *prepare_columns(local Columns *columns, Image rows, int x, int radius, int border,
+                                 int reduction)
 {
-    local float4 blocks[COLUMN_GROUP + 2 * MAX_REACH / COLUMN_RUN][COLUMN_GROUP];
-    local int all_lines[MOST_LINES];
-    local const int *lines = list_lines(all_lines, rows, radius, border);
+    local const int *lines = list_lines(columns->lines, rows, radius, border);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int2 own = (int2)(get_local_id(0), get_local_id(1));
-    const int x = get_global_id(0) * CELL_PIXELS;
-    const int y = get_global_id(1) * COLUMN_RUN;
-    const int side = 2 * radius + 1;
-    const int whole = side / COLUMN_RUN; /* blocks in a window */
+    const int whole = (2 * radius + 1) / COLUMN_RUN; /* blocks in a window */
     if (x < rows.width && whole > 1)
-        for (int block = own.y + 1; block < COLUMN_GROUP + whole - 1; block += COLUMN_GROUP)
-            blocks[block][own.x] =
-                join_block(rows, x, all_lines + block * COLUMN_RUN, COLUMN_RUN, reduction);
+        for (int block = get_local_id(1) + 1; block < COLUMN_GROUP + whole - 1;
+             block += COLUMN_GROUP)
+            columns->blocks[block][get_local_id(0)] =
+                join_block(rows, x, columns->lines + block * COLUMN_RUN, COLUMN_RUN, reduction);
     barrier(CLK_LOCAL_MEM_FENCE);
+    return lines;
+}
 
-    if (!is_inside(rows, x, y))
-        return;
-    float4 cells[COLUMN_RUN];
+/* Fills `cells` with the work-item's run of results. */
+void join_column(float4 *cells, local const Columns *columns, Image rows, int x,
+                 local const int *lines, int radius, int reduction)
+{
+    const int side = 2 * radius + 1;
+    const int whole = side / COLUMN_RUN;
+    float4 line[SHORT_LINES];
     FOR_RUN (i, COLUMN_RUN)
-        cells[i] = read_cell(rows, x, lines[i]);
+        cells[i] = line[i] = read_cell(rows, x, lines[i]);
     if (whole) {
         float4 middle =
             join_block(rows, x, lines + whole * COLUMN_RUN, side % COLUMN_RUN, reduction);
         for (int block = 1; block < whole; block++)
-            middle = JOIN(middle, blocks[own.y + block][own.x]);
+            middle = JOIN(middle, columns->blocks[get_local_id(1) + block][get_local_id(0)]);
         join_long_windows(cells, middle, rows, x, lines + side, reduction);
     } else {
-        join_short_windows(cells, rows, x, lines, radius, reduction);
+        FOR_RUN (i, 2 * SHORT_RADIUS)
+            line[COLUMN_RUN + i] = read_cell(rows, x, lines[COLUMN_RUN + min(i, 2 * radius - 1)]);
+        join_short_windows(cells, line, radius, reduction);
     }
+}
+
+kernel void box_columns(const Image rows, Sink output, int radius, int border, int reduction)
+{
+    local Columns columns;
+    const int x = get_global_id(0) * CELL_PIXELS;
+    const int y = get_global_id(1) * COLUMN_RUN;
+    local const int *lines = prepare_columns(&columns, rows, x, radius, border, reduction);
+    if (!is_inside(rows, x, y))
+        return;
+    float4 cells[COLUMN_RUN];
+    join_column(cells, &columns, rows, x, lines, radius, reduction);
     FOR_RUN (i, COLUMN_RUN)
         if (y + i < rows.height)
             EMIT_CELL(output, x, y + i, cells[i] * SCALE);

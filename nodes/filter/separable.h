@@ -5,7 +5,7 @@
 #include <pinhole/node.h>
 
 /* As in separable.cl and box.cl. */
-enum { ROW_GROUP = 128, ROW_MADE = 120, COLUMN_GROUP = 16, COLUMN_RUN = 8 };
+enum { ROW_GROUP = 128, ROW_MADE = 120, COLUMN_GROUP = 16, COLUMN_RUN = 8, SHORT_RADIUS = 3 };
 enum reduction { REDUCE_MEAN, REDUCE_MINIMUM, REDUCE_MAXIMUM };
 
 /* The images have the size and the channels of the node's input. */
@@ -28,41 +28,62 @@ static inline ph_shape finer_input(ph_node *node)
     return shape;
 }
 
-/* A `column_group` of 0 leaves it to the host. */
-static inline void plan_separable(ph_node *node, struct separable filter, const char *along_rows,
-                                  const char *down_columns, int32_t column_group, ph_shape between,
-                                  ph_binding setting)
+static inline int32_t cell_pixels(ph_shape shape)
 {
-    const int cell_pixels = between.format <= PH_FORMAT_R32I ? 4 : 1;
+    return shape.format <= PH_FORMAT_R32I ? 4 : 1;
+}
+
+/* The pass along the rows, which writes a new scratch image of the shape `between`. */
+static inline ph_kernel_pass row_pass(ph_node *node, const char *kernel, struct separable filter,
+                                      ph_shape between, ph_binding setting)
+{
     ph_scratch(node, "rows", between);
-    ph_launch(node, &(ph_kernel_pass){
-                        .kernel = along_rows,
-                        .grid = {ph_pieces(between.width, 4 * ROW_MADE) * ROW_GROUP,
-                                 ph_pieces(between.height, cell_pixels)},
-                        .group = {ROW_GROUP, 1},
-                        .bind = {{"input", filter.input}, {"border", filter.border}, setting},
-                    });
-    ph_launch(node, &(ph_kernel_pass){
-                        .kernel = down_columns,
-                        .grid = {ph_pieces(between.width, cell_pixels),
-                                 ph_pieces(between.height, COLUMN_RUN)},
-                        .group = {column_group, column_group},
-                        .bind = {{"output", filter.output}, {"border", filter.border}, setting},
-                    });
+    return (ph_kernel_pass){
+        .kernel = kernel,
+        .grid = {ph_pieces(between.width, 4 * ROW_MADE) * ROW_GROUP,
+                 ph_pieces(between.height, cell_pixels(between))},
+        .group = {ROW_GROUP, 1},
+        .bind = {{"input", filter.input}, {"border", filter.border}, setting},
+    };
+}
+
+static inline ph_kernel_pass column_pass(const char *kernel, struct separable filter,
+                                         ph_shape between, ph_binding setting)
+{
+    return (ph_kernel_pass){
+        .kernel = kernel,
+        .grid = {ph_pieces(between.width, cell_pixels(between)),
+                 ph_pieces(between.height, COLUMN_RUN)},
+        .bind = {{"output", filter.output}, {"border", filter.border}, setting},
+    };
 }
 
 static inline void plan_box(ph_node *node, struct separable filter, enum reduction reduction)
 {
     const ph_shape between =
         reduction == REDUCE_MEAN ? finer_input(node) : ph_shape_of(node, "input");
-    plan_separable(node, filter, "box_rows", "box_columns", COLUMN_GROUP, between,
-                   (ph_binding){"reduction", ph_constant_int(node, (int32_t)reduction)});
+    const ph_binding setting = {"reduction", ph_constant_int(node, (int32_t)reduction)};
+    ph_kernel_pass rows = row_pass(node, "box_rows", filter, between, setting);
+    ph_kernel_pass columns = column_pass("box_columns", filter, between, setting);
+    columns.group[0] = columns.group[1] = COLUMN_GROUP;
+    if (reduction != REDUCE_MEAN && cell_pixels(between) == 4) {
+        columns.kernel = "finish_square"; /* of morphology.cl */
+        columns.bind[3] = (ph_binding){"input", filter.input};
+        rows.needed_if = ph_pin(node, "radius");
+        rows.needed_above = SHORT_RADIUS;
+    }
+    ph_launch(node, &rows);
+    ph_launch(node, &columns);
 }
 
 static inline void plan_weighted(ph_node *node, struct separable filter, ph_resource *sigma)
 {
-    plan_separable(node, filter, "weigh_rows", "weigh_columns", 0, finer_input(node),
-                   (ph_binding){"sigma", sigma});
+    const ph_shape between = finer_input(node);
+    const ph_binding setting = {"sigma", sigma};
+    const ph_kernel_pass rows = row_pass(node, "weigh_rows", filter, between, setting);
+    const ph_kernel_pass columns = column_pass("weigh_columns", filter, between, setting);
+    ph_launch(node, &rows);
+    ph_launch(node, &columns);
 }
 
 /* From the node's input, with the node's border. */

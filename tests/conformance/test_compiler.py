@@ -113,6 +113,56 @@ def test_fused_and_unfused_plans_give_the_same_pixels(seed):
     assert fused.stats["passes"] <= unfused.stats["passes"]
 
 
+def test_fusion_keeps_the_rounding_of_alpha_and_of_wild_numbers():
+    image = noise("rgba32f", (67, 35)) * 3 - 1
+    image[0, :4] = np.float32([np.nan, np.inf, -np.inf, 3e38])[:, None]
+    document = chain(
+        *[("ConvertFormat", {"format": "rgba16"}), "Invert"],
+        *[("ConvertFormat", {"format": "rgba8"}), "Invert"],
+        ("ConvertFormat", {"format": "rgba32f"}),
+    )
+    fused = run(document, image=image)
+    assert_same(fused, open_graph(document, fuse=False)(image=image)["output"])
+    assert_close(fused * 255, np.rint(fused * 255), atol=1e-4)
+    assert_close(fused, np.clip(np.nan_to_num(image), 0, 1), atol=0.501 / 255 + 1 / 65535)
+
+
+def test_a_launch_that_a_value_makes_useless_is_left_out():
+    image = noise("r8", (67, 35))
+    graph = open_graph("Dilate")
+    for radius, launches in (3, 1), (4, 2), (1, 1):
+        before = graph.stats["passes_run"]
+        expected = cv2.dilate(image, np.ones((2 * radius + 1,) * 2))
+        assert_same(graph(input=image, radius=radius)["output"], expected)
+        assert graph.stats["passes_run"] - before == launches
+    assert graph.stats["plans"] == 1
+    assert "box_rows, while radius is above 3" in graph.plan()
+
+
+def test_a_launch_is_made_if_only_the_device_knows_the_value():
+    document = chain("Dilate")
+    document["nodes"]["count"] = {"type": "CountNonZero", "link": {"input": "image"}}
+    document["nodes"]["n0"]["link"]["radius"] = "count.count"
+    graph = open_graph(document)
+    for radius in 2, 5:
+        image = np.zeros((35, 67), np.uint8)
+        image[17, 10 : 10 + 11 * radius : 11] = 255
+        expected = cv2.dilate(image, np.ones((2 * radius + 1,) * 2))
+        assert_same(graph(image=image)["output"], expected)
+
+
+def test_an_output_outlasts_the_work_of_another_branch():
+    """Its buffer may have held the temporaries that it is made from, but no others."""
+    document = chain("Blur", "Blur", "Blur")
+    document["nodes"]["side"] = {"type": "Blur", "link": {"input": "n0.output"}}
+    document["outputs"]["side"] = "side.output"
+    graph = open_graph(document)
+    first = graph(image=noise("r8", (67, 35)))
+    assert_same(graph(**{"side.radius": 1})["output"], first["output"])
+    assert_same(graph(**{"side.radius": 3, "n2.radius": 1})["side"], first["side"])
+    assert_same(graph(**{"n2.radius": 3})["side"], first["side"])
+
+
 def test_conversions_are_inserted_and_shown():
     image = noise("rgba8", (67, 35))
     image[:, :30, :3] = 0

@@ -201,7 +201,8 @@ SHAPES = {"rect": cv2.MORPH_RECT, "cross": cv2.MORPH_CROSS, "ellipse": cv2.MORPH
 @pytest.mark.parametrize("format", ALL_FORMATS)
 @pytest.mark.parametrize(("node", "oracle"), [("Erode", cv2.erode), ("Dilate", cv2.dilate)])
 def test_morphology(node, oracle, format):
-    cases = [("rect", 0), ("rect", 1), ("rect", 9), ("cross", 3), ("ellipse", 1), ("ellipse", 6)]
+    cases = [("rect", radius) for radius in (0, 1, 2, 3, 4, 9)]
+    cases += [("cross", 3), ("ellipse", 1), ("ellipse", 6)]
     for size in SIZES:
         image = noise(format, size)
         for shape, radius in cases:

@@ -132,8 +132,8 @@ def test_a_bad_module_is_refused_by_name_and_the_rest_load(tmp_path, source, mes
         ("kernel.cl", " pixel(", " pixle(", "needs a function such as"),
         (
             "kernel.cl",
-            "float4 pixel",
-            '#include "nope.cl"\nfloat4 pixel',
+            "float3 pixel",
+            '#include "nope.cl"\nfloat3 pixel',
             "neither beside this file",
         ),
     ],
@@ -198,3 +198,19 @@ def test_functions_may_be_static_declared_ahead_or_made_by_a_macro(tmp_path):
     """)
     with pinhole.Graph("Fade", pinhole.Context(node_folders=[tmp_path])) as graph:
         assert graph(input=np.uint8([[3, 100]]))["output"].tolist() == [[6, 200]]
+
+
+def test_a_colour_with_no_input_to_take_alpha_from_is_opaque(tmp_path):
+    command("new", "Fade", cwd=tmp_path)
+    (tmp_path / "Fade/kernel.cl").write_text("float3 pixel(float amount) { return amount; }")
+    with pinhole.Graph("Fade", pinhole.Context(node_folders=[tmp_path])) as graph:
+        result = graph(input=np.uint8([[[1, 2, 3, 4]]]), amount=0.2)["output"]
+    assert result.tolist() == [[[51, 51, 51, 255]]]
+
+
+def test_a_launch_can_depend_only_on_a_number_that_it_takes(tmp_path):
+    command("new", "Trail", "--kind", "module", cwd=tmp_path)
+    source = tmp_path / "Trail/node.c"
+    condition = '.needed_if = ph_pin(node, "input"), .kernel'
+    source.write_text(source.read_text().replace(".kernel", condition))
+    assert "`needed_if` must be a number" in command("test", "Trail", cwd=tmp_path, status=1).stdout

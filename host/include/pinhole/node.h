@@ -54,9 +54,13 @@ typedef struct ph_kernel_pass {
      * most 8 rows. */
     int32_t group[3];
     int32_t repeat; /* launches; a parameter `int iteration` counts them. Default: 1 */
-    int32_t reserved_int;
+    /* The launch is of use only while the number `needed_if` is above `needed_above`. The host
+     * leaves it out when it knows better, which it does not if a node computes that number.
+     * Default: always. */
+    int32_t needed_above;
+    ph_resource *needed_if;
     ph_binding bind[PH_MAX_BINDINGS];
-    uint64_t reserved[4];
+    uint64_t reserved[3];
 } ph_kernel_pass;
 
 /* What a library or CPU pass is handed for one resource. */
