@@ -9,13 +9,23 @@ static bool moves(const struct resource *resource)
            resource->storage == STORAGE_STATE;
 }
 
+/* A launch costs more for each buffer that it is given. */
+static cl_mem block_for(const struct executor *executor, const struct pass *pass)
+{
+    EACH (operand, pass->operands)
+        if (operand->resource->storage == STORAGE_RESULT)
+            return executor->block;
+    return NULL;
+}
+
 ph_status pass_bind(struct executor *executor, const struct pass *pass, bool all)
 {
     struct pass_state *state = &executor->passes[pass->index];
     cl_kernel kernel = state->kernel;
     cl_uint index = 1;
     if (all)
-        TRY_CL(clSetKernelArg(kernel, 0, sizeof(cl_mem), &executor->block), pass->where);
+        TRY_CL(clSetKernelArg(kernel, 0, sizeof(cl_mem), (cl_mem[]){block_for(executor, pass)}),
+               pass->where);
     EACH (operand, pass->operands) {
         const struct resource *resource = operand->resource;
         if (resource->storage == STORAGE_SETTING) {

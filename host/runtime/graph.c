@@ -210,7 +210,9 @@ static ph_status queue_frame(ph_graph *graph)
     TRY(taps_deliver(graph));
     TRY(ports_deliver(graph, &fresh));
     TRY(executor_run(graph->running, graph->stats.frames, fresh, &graph->stats));
-    TRY_CL(clEnqueueMarkerWithWaitList(queue, 0, NULL, &frame->done), "ending a frame");
+    /* In a queue that runs in order this is a marker, and NVIDIA's driver takes less time over it.
+     */
+    TRY_CL(clEnqueueBarrierWithWaitList(queue, 0, NULL, &frame->done), "ending a frame");
     clFlush(queue);
 
     frame->executor = graph->running;

@@ -15,7 +15,7 @@ static const double least_gain = 1.03;
 
 /* A CPU's prefetcher wants long rows, and a GPU's caches want squarer tiles. */
 static const struct launch_shape candidates[] = {
-    {32, 8, 1}, {256, 1, 1}, {128, 2, 1}, {64, 4, 1}, {32, 4, 1}, {32, 8, 2}, {64, 4, 4},
+    {32, 4, 4}, {256, 1, 1}, {128, 2, 1}, {64, 4, 1}, {32, 8, 1}, {32, 8, 2}, {64, 4, 4},
 };
 enum { USUAL_ON_GPU = 0, USUAL_ON_CPU = 1 };
 
@@ -45,7 +45,7 @@ struct launch_shape tuning_load(const struct device *device, const char *cache_f
 {
     char path[OS_PATH_BYTES];
     struct launch_shape saved = {0};
-    FILE *file = find_path(path, device, cache_folder) ? fopen(path, "rb") : NULL;
+    FILE *file = find_path(path, device, cache_folder) ? os_open(path, "rb") : NULL;
     const bool was_read = file && fread(&saved, sizeof(saved), 1, file) == 1;
     if (file)
         fclose(file);

@@ -48,7 +48,7 @@ def test_a_tuning_is_kept_changes_no_pixel_and_may_be_damaged(tuned):
     file.write_bytes(struct.pack("3i", 64, 4, 4))
     assert shapes_in(file.parent) == {(64, 4)}
 
-    usual = (32, 8) if context().device.is_gpu else (256, 1)
+    usual = (32, 4) if context().device.is_gpu else (256, 1)
     for damaged in b"", struct.pack("3i", 0, -1, 1 << 30):
         file.write_bytes(damaged)
         assert shapes_in(file.parent) == {usual}
