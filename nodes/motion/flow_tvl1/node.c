@@ -3,7 +3,7 @@
 /* As in relax.cl. */
 enum { GROUP_WIDTH = 32, GROUP_HEIGHT = 8, INNER_WIDTH = 56, INNER_HEIGHT = 24 };
 
-enum { MAX_LEVELS = 12, SMALLEST_SIDE = 12, ITERATIONS_A_LAUNCH = 10 };
+enum { MAX_LEVELS = 12, SMALLEST_SIDE = 12, MOST_STEPS_A_LAUNCH = 20 };
 
 struct effort {
     int32_t warps, iterations;
@@ -15,7 +15,7 @@ static const struct {
 } presets[] = {
     {{2, 10}, {1, 10}},
     {{5, 30}, {5, 30}},
-    {{5, 80}, {5, 80}},
+    {{10, 20}, {10, 20}},
 };
 
 struct level {
@@ -121,8 +121,9 @@ static void plan_warp(ph_node *node, ph_shape size, struct solution *solution, i
                         .bind = {{"old_flow", flow->current}, {"flow", flow->spare}},
                     });
     swap(flow);
-    for (int32_t left = iterations; left > 0; left -= ITERATIONS_A_LAUNCH) {
-        const int32_t steps = left < ITERATIONS_A_LAUNCH ? left : ITERATIONS_A_LAUNCH;
+    for (int32_t launches = ph_pieces(iterations, MOST_STEPS_A_LAUNCH); launches > 0; launches--) {
+        const int32_t steps = iterations / launches;
+        iterations -= steps;
         ph_launch(node, &(ph_kernel_pass){
                             .kernel = "relax",
                             .grid = {ph_pieces(size.width, INNER_WIDTH) * GROUP_WIDTH,
