@@ -125,7 +125,10 @@ static struct media_info describe(const struct input *input)
 ph_status input_open(struct input *input, const AVCodec **codec)
 {
     const char *name = input_name(input, 0);
-    TRY(read_status(open_container(input), name));
+    const int result = open_container(input);
+    if (result == AVERROR(ENOENT) && is_camera(name))
+        return INVALID("%s: no such camera is plugged in; camera:N is /dev/videoN", name);
+    TRY(read_status(result, name));
     const char *format = input->container->iformat->name;
     input->is_images = same(format, "image2") || ends_with(format, "_pipe");
     if (input->source.file_count && !input->is_images)

@@ -101,7 +101,7 @@ def test_a_stream_that_drops_comes_back_in_another_size_and_format():
 
 @pytest.mark.parametrize("name", ["camera:77", "/dev/video77"])
 def test_a_camera_that_is_unplugged_comes_back(name):
-    assert f"{name}: No such file" in copy(name, "a.npy", env=MOCKED, status=2).stderr
+    assert f"{name}: no such camera" in copy(name, "a.npy", env=MOCKED, status=2).stderr
     plug_in(64, 48, 235)
     with running(*copy_words(name, "%d.npy"), env=MOCKED) as process:
         assert_same(wait_for_frames(3), np.full((48, 64, 4), 255, "u1"))
