@@ -28,6 +28,16 @@ POINTWISE: list[Record] = [
     {"type": "BrightnessAndContrast", "set": {"contrast": 0.8}},
     {"type": "Difference"} | WITH_IMAGE,
 ]
+ARITHMETIC: list[Record] = [
+    {"type": "BrightnessAndContrast", "set": {"brightness": 0.05, "contrast": 1.1}},
+    {"type": "Multiply"} | WITH_IMAGE,
+    {"type": "Invert"},
+    {"type": "Subtract"} | WITH_IMAGE,
+    {"type": "Max"} | WITH_IMAGE,
+    {"type": "BrightnessAndContrast", "set": {"contrast": 0.8}},
+    {"type": "Difference"} | WITH_IMAGE,
+    {"type": "Add"} | WITH_IMAGE,
+]
 FILTERS = [{"type": name} for name in ("GaussianBlur", "Blur", "Dilate", "MedianBlur")]
 NODE_COUNTS = 100, 300, 1000
 
@@ -86,8 +96,8 @@ def growth(seconds: list[float]) -> float:
     return seconds[-1] / NODE_COUNTS[-1] / (seconds[0] / NODE_COUNTS[0])
 
 
-def fusion(format: str) -> tuple[float, str]:
-    context, document = machine.context(), chain(POINTWISE, 8)
+def fusion(steps: list[Record], format: str) -> tuple[float, str]:
+    context, document = machine.context(), chain(steps, 8)
     image = np.tile(pictures.color(), (2, 2, 1))
     image = image / np.float32(255) if format == "rgba32f" else image
     with pinhole.Graph(document, context) as graph:
@@ -139,16 +149,19 @@ def starting(example: str) -> tuple[float, str]:
 
 def on_the_cpu(example: str) -> tuple[float, str]:
     row, context = worker.row_named(example), pinhole.Context("cpu")
-    rounds = [(worker.time_pinhole(row, context), worker.time_opencv(row, False)) for _ in range(3)]
+    rounds = [
+        (worker.time_pinhole(row, context), worker.time_opencv(row, False)) for _ in range(BATCHES)
+    ]
     ours, theirs = map(min, zip(*rounds, strict=True))
     return ours / theirs, f"{figure(ours)} µs against {figure(theirs)}, {context.device.name}"
 
 
 def all_costs() -> Iterator[tuple[str, Callable[[], tuple[float, str]], float]]:
     """A name, a function that gives a figure and its details, and the most it should be."""
-    for format in "rgba8", "rgba32f":
-        name = f"Eight fused pointwise nodes at 4K, {format}, in plain copies"
-        yield name, functools.partial(fusion, format), 1.3
+    for kind, steps in ("plain arithmetic", ARITHMETIC), ("with Gamma and Blend", POINTWISE):
+        for format in "rgba8", "rgba32f":
+            name = f"Eight fused nodes at 4K, {kind}, {format}, in plain copies"
+            yield name, functools.partial(fusion, steps, format), 1.3
     yield "Submit with the Vulkan hand-over, the caller's µs", submitting, 100
     yield "Memory of 50 filters, in frames", memory, 6
     for kind in LARGE_GRAPHS:
