@@ -185,10 +185,23 @@ static bool has_chain(const struct argument *argument)
            argument->parameter->kind == PARAMETER_SINK;
 }
 
+static int widest_pixel(const struct pass *pass)
+{
+    int widest = 0;
+    EACH (operand, pass->operands) {
+        const int bytes =
+            operand->access == ACCESS_PIXEL ? format_bytes(operand->resource->layout.format) : 0;
+        widest = bytes > widest ? bytes : widest;
+    }
+    return widest;
+}
+
 const char *add_kernel(struct program_text *program, const struct pass *pass)
 {
     struct text text = {.arena = program->arena};
     add_signature(&text, pass);
+    if (pass->is_pointwise)
+        text_add(&text, "    const int ph_pixel_bytes = %d;\n", widest_pixel(pass));
     for (int n = 0; n < pass->operands.count; n++)
         text_add(&text, "    %s ph_%d = %s;\n", operand_type(program, pass->operands.items[n]), n,
                  operand_value(program, pass->operands.items[n], n));
