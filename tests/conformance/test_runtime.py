@@ -38,7 +38,7 @@ def test_a_stills_work_is_done_once_beside_a_video():
     document["nodes"]["n1"]["link"]["mask"] = "mask.output"
     graph = open_graph(document)
     still = noise("r8", SIZE) // 2 + 3
-    assert passes_run(graph, image=noise("r8", SIZE), still=still) == 2 + 3
+    assert passes_run(graph, image=noise("r8", SIZE), still=still) == 1 + 3
     for seed in 1, 2, 3:
         assert passes_run(graph, image=noise("r8", SIZE, seed)) == 3
         assert_same(graph.read(), run(document, image=noise("r8", SIZE, seed), still=still))

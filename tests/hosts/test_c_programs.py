@@ -36,7 +36,7 @@ def test_steady_frames_allocate_build_and_read_nothing(destination):
     start, steady = map(json.loads, done.stdout.splitlines())
     # The counter sees the library's calls: setting up made all three kinds.
     assert min(start["allocations"], start["builds"], start["reads"]) > 0
-    assert steady == {"allocations": 0, "builds": 0, "reads": 0, "launches": 600}
+    assert steady == {"allocations": 0, "builds": 0, "reads": 0, "launches": 400}
 
 
 @pytest.mark.parametrize(

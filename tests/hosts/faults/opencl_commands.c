@@ -96,7 +96,7 @@ cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, EVENTS)
 {
     MAY_FAIL();
     pthread_mutex_lock(&lock);
-    for (struct copy *copy = copies; copy; copy = copy->next)
+    for (struct copy *copy = copies; copy && waits; copy = copy->next)
         if (copy->queue == object_of(waits[0])->held)
             copy->waiting_queue = queue;
     pthread_mutex_unlock(&lock);
