@@ -105,3 +105,10 @@ float luminance(float4 pixel)
 {
     return fma(pixel.x, 0.299f, fma(pixel.y, 0.587f, pixel.z * 0.114f));
 }
+
+/* The upper layer's share in the colour of a pixel whose opacity comes to `alpha`. It is held to
+ * 0..1, because a filter that overshoots leaves floats with an alpha below 0. */
+float upper_share(float cover, float alpha)
+{
+    return clamp(cover * native_recip(fmax(alpha, FLT_MIN)), 0.0f, 1.0f);
+}

@@ -10,5 +10,5 @@ float4 paint(float4 pixel, float4 color, float coverage, int format)
         return pixel;
     const float alpha = fma(1 - pixel.w, ink, pixel.w);
     const float3 shade = is_grey(format) ? (float3)(luminance(color)) : color.xyz;
-    return (float4)(mix(pixel.xyz, shade, native_divide(ink, alpha)), alpha);
+    return (float4)(mix(pixel.xyz, shade, upper_share(ink, alpha)), alpha);
 }

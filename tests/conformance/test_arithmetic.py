@@ -139,6 +139,12 @@ def test_blend(format):
             assert_close(actual, from_unit(expected, a.dtype), 1)
 
 
+def test_blend_stays_between_its_layers_where_alpha_has_overshot():
+    lower = np.float32([[[0.2, 0.2, 0.2, alpha] for alpha in (-0.1, -0.05, 0)]])
+    upper = np.full_like(lower, [0.8, 0.8, 0.8, 0.1])
+    assert_close(run("Blend", input=lower, input2=upper)[..., :3], upper[..., :3])
+
+
 @pytest.mark.parametrize("format", ALL_FORMATS)
 def test_switch(format):
     for size in SIZES:

@@ -85,6 +85,12 @@ def test_a_circle_is_laid_over_every_format(format):
         assert_close(drawn, painted(image, ring(size, circle, 3), INK), 1, 5e-5)
 
 
+def test_ink_keeps_its_colour_where_alpha_has_overshot():
+    image = np.float32([[[0.2, 0.2, 0.2, alpha] for alpha in (-0.1, -0.05, 0)]])
+    drawn = run("DrawCircles", input=image, center=[1, 0], fill=True, color=[0.8, 0.8, 0.8, 0.05])
+    assert_close(drawn[..., :3], np.full((1, 3, 3), 0.8, np.float32))
+
+
 @pytest.mark.parametrize(
     ("count", "size", "thickness"),
     [(1, (1, 1), 30), (33, (67, 35), 0.5), (150, (641, 479), 5), (9000, (67, 35), 0.002)],

@@ -19,5 +19,5 @@ float4 pixel(float4 input, float4 input2, float opacity, float mask, int mode)
     float3 change = input2.xyz - input.xyz;
     if (mode > MODE_NORMAL)
         change = fma(blended(input.xyz, input2.xyz, mode) - input2.xyz, input.w, change);
-    return (float4)(fma(change, cover * native_recip(fmax(alpha, FLT_MIN)), input.xyz), alpha);
+    return (float4)(fma(change, upper_share(cover, alpha), input.xyz), alpha);
 }
