@@ -1,5 +1,8 @@
 """The nodes that remember earlier frames."""
 
+import json
+import shutil
+
 import cv2
 import numpy as np
 import pytest
@@ -7,6 +10,7 @@ import pytest
 import pinhole
 from support import (
     ALL_FORMATS,
+    BUILD,
     COLOR,
     GREY,
     ROOT,
@@ -114,6 +118,19 @@ def test_cache(format):
                 )
             for delay, index in (0, 5), (1, 4), (3, 2), (99, 2):
                 assert_same(graph(delay=delay)["output"], frames[index])
+
+
+def test_cache_keeps_its_order_when_the_age_wraps(tmp_path):
+    """A copy of the node with a pin named `age` is spared the year of frames."""
+    folder = shutil.copytree(BUILD / "lib/pinhole/nodes/time/cache", tmp_path / "aged")
+    manifest = json.loads((folder / "node.json").read_text()) | {"name": "AgedCache"}
+    manifest["inputs"]["age"] = {"type": "int"}
+    (folder / "node.json").write_text(json.dumps(manifest))
+    ages = [0, 1, 2, *range(2**31 - 9, 2**31 - 1), *range(2**30, 2**30 + 8)]
+    with pinhole.Graph("AgedCache", pinhole.Context(node_folders=[tmp_path])) as graph:
+        for index, age in enumerate(ages):
+            result = graph(input=np.uint8([[index]]), age=age, delay=2, max_delay=4)["output"]
+            assert result.item() == max(index - 2, 0)
 
 
 def test_cache_says_how_many_frames_fit():

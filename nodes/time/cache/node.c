@@ -14,6 +14,7 @@ static void plan(ph_node *node)
             "only %d such frames fit in 2 GiB; set \"max_delay\" below that, or shrink the image",
             most_slots);
     ph_state(node, "ring", ph_array(slots * shape.height, pitch));
+    ph_previous(node, "last_slot", ph_state(node, "slot", ph_array(1, sizeof(int32_t))));
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "store_and_recall",
                         .grid = {ph_pieces(shape.width, 4), shape.height},
