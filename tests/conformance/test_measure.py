@@ -89,6 +89,12 @@ def test_min_max_loc_passes_over_nan():
     assert (result["minimum"], result["maximum"]) == (-np.inf, -0.5)
 
 
+def test_min_max_loc_takes_both_zeros_for_equal():
+    for zeros in [[0.0, -0.0]], [[-0.0, 0.0]]:
+        result = run("MinMaxLoc", input=np.float32(zeros), mask=np.uint8([[1, 1]]))
+        assert (*result["minimum_location"], *result["maximum_location"]) == (0, 0, 0, 0)
+
+
 def test_min_max_loc_drives_a_drawing():
     graph = chain(("DrawCircles", {"radius": 2, "fill": True, "color": [1, 1, 1, 1]}))
     graph["nodes"]["find"] = {"type": "MinMaxLoc", "link": {"input": "image"}}

@@ -1,5 +1,6 @@
 /* Otsu, "A threshold selection method from gray-level histograms", 1979. */
 #include "histogram.cl"
+#include "top_k.cl"
 
 /* One work-item for each level. */
 kernel void choose_threshold(global const int *counts, global float *threshold)
@@ -22,11 +23,11 @@ kernel void choose_threshold(global const int *counts, global float *threshold)
     const float gap = means.y - means.x;
     const float between = (float)count.x * count.y * gap * gap;
 
-    /* Floats that are not negative sort as their bits do. Of equals, the lowest level wins. */
-    const ulong best = group_max_ulong(upsample(as_uint(between), ~(uint)own), room);
-    const uint level = ~(uint)best;
+    /* Of equals, the lowest level wins. */
+    const ulong best = group_max_ulong(candidate_of(between, own), room);
+    const uint level = candidate_id(best);
     /* A finer image's level reaches half a step further. */
-    const float reach = INPUT_FORMAT == FORMAT_R8 || best >> 32 == 0 ? 0 : 0.5f;
+    const float reach = INPUT_FORMAT == FORMAT_R8 || candidate_score(best) == 0 ? 0 : 0.5f;
     if (own == 0)
         *threshold = (level + reach) * (1.0f / (LEVELS - 1));
 }

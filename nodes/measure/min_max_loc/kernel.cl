@@ -1,32 +1,27 @@
-/* A pixel's value and place make one key, so that the least key is the first of the lowest. The
- * highest is the lowest of the negatives. */
+/* A pixel's value and place make one candidate, so that the best is the first of the highest. The
+ * lowest is the highest of the negatives. */
 #include "survey.cl"
+#include "top_k.cl"
 
-#define NO_KEY ULONG_MAX
+#define NO_KEY 0ul
 
-/* Makes a float's bits sort as the float does. It is its own inverse. */
-int sortable(int bits)
+/* For the minimum and the maximum. Both sums turn -0 into 0. */
+ulong2 keys_of(float value, uint id)
 {
-    return bits < 0 ? bits ^ INT_MAX : bits;
-}
-
-ulong key_of(float value, int x, int y)
-{
-    const int bits = value == 0 ? 0 : as_int(value);
-    return upsample((uint)(sortable(bits) ^ INT_MIN), (uint)(y << 16 | x));
+    return (ulong2)(candidate_of(0 - value, id), candidate_of(0 + value, id));
 }
 
 float value_in(ulong key)
 {
-    return key == NO_KEY ? 0 : as_float(sortable((int)(key >> 32) ^ INT_MIN));
+    return key == NO_KEY ? 0 : candidate_score(key);
 }
 
 float2 place_in(ulong key)
 {
-    return key == NO_KEY ? (float2)(-1) : (float2)(key & 0xFFFF, key >> 16 & 0xFFFF);
+    return key == NO_KEY ? (float2)(-1) : convert_float2(candidate_position(key));
 }
 
-DEFINE_REDUCTION(group_least_keys, ulong2, min)
+DEFINE_REDUCTION(group_best_keys, ulong2, max)
 
 kernel void find_extremes(Source input, Source mask, global ulong2 *tiles)
 {
@@ -36,13 +31,11 @@ kernel void find_extremes(Source input, Source mask, global ulong2 *tiles)
         const Sighting seen = survey_masked(input, mask, step);
         FOR_PIXELS (i, 4) {
             const float value = seen.pixels.at[i].x;
-            const int x = seen.place.x + i;
             if (seen.counts[i] && !isnan(value))
-                keys = min(keys, (ulong2)(key_of(value, x, seen.place.y),
-                                          key_of(-value, x, seen.place.y)));
+                keys = max(keys, keys_of(value, position_id(seen.place.x + i, seen.place.y)));
         }
     }
-    keys = group_least_keys(keys, room);
+    keys = group_best_keys(keys, room);
     if (place_in_group() == 0)
         tiles[survey_tile()] = keys;
 }
@@ -54,12 +47,12 @@ kernel void join_extremes(global const ulong2 *tiles, int tile_count, global flo
     local ulong2 room[SURVEY_GROUP];
     ulong2 keys = NO_KEY;
     for (int i = place_in_group(); i < tile_count; i += SURVEY_GROUP)
-        keys = min(keys, tiles[i]);
-    keys = group_least_keys(keys, room);
+        keys = max(keys, tiles[i]);
+    keys = group_best_keys(keys, room);
     if (place_in_group() > 0)
         return;
-    *minimum = value_in(keys.x);
-    *maximum = 0 - value_in(keys.y);
+    *minimum = 0 - value_in(keys.x);
+    *maximum = value_in(keys.y);
     *minimum_location = place_in(keys.x);
     *maximum_location = place_in(keys.y);
 }
