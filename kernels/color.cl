@@ -1,4 +1,5 @@
 /* Colour spaces, with every channel in 0..1. The formulas are those of OpenCV's cvtColor. */
+#include "level.cl"
 
 float largest_of(float3 color)
 {
@@ -59,12 +60,10 @@ float3 mix_channels(float3 color, float3 first, float3 second, float3 third)
     return (float3)(dot(color, first), dot(color, second), dot(color, third));
 }
 
-#define LUMA_WEIGHTS (float3)(0.299f, 0.587f, 0.114f)
-
 /* `neutral` is what the two colour channels hold for grey. */
 float3 rgb_to_ycrcb(float3 rgb, float neutral)
 {
-    const float y = dot(rgb, LUMA_WEIGHTS);
+    const float y = luminance((float4)(rgb, 1));
     return (float3)(y, (rgb.xz - y) * (float2)(0.713f, 0.564f) + neutral);
 }
 
@@ -76,7 +75,7 @@ float3 ycrcb_to_rgb(float3 ycrcb, float neutral)
 
 float3 rgb_to_yuv(float3 rgb, float neutral)
 {
-    const float y = dot(rgb, LUMA_WEIGHTS);
+    const float y = luminance((float4)(rgb, 1));
     return (float3)(y, (rgb.zx - y) * (float2)(0.492f, 0.877f) + neutral);
 }
 

@@ -1,4 +1,5 @@
 #include "../tile.cl"
+#include "sample.cl"
 
 #define RUN 4 /* rows for each work-item, as in node.json */
 
@@ -13,8 +14,7 @@ void add_weights(float4 *sums, Image input, int x, int y, Mat3 weights, int bord
         lines[i] = is_clear ? y + i - 1 : border_index(y + i - 1, input.height, border);
     FOR_RUN (row, RUN + 2) {
         FOR_RUN (column, 3) {
-            const float4 read = read_pixel(input, max(columns[column], 0), max(lines[row], 0));
-            const float4 value = (columns[column] | lines[row]) < 0 ? (float4)(0) : read;
+            const float4 value = read_indexed(input, columns[column], lines[row]);
             FOR_RUN (i, RUN)
                 if (row - i >= 0 && row - i < 3)
                     sums[i] = fma(value, (float4)(weights.at[3 * (row - i) + column]), sums[i]);
