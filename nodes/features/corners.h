@@ -2,9 +2,9 @@
 #ifndef NODES_CORNERS_H
 #define NODES_CORNERS_H
 
+#include "../plan.h"
+#include "../scan.h"
 #include "../top_k.h"
-
-#include <stdio.h>
 
 /* As in corners.cl. */
 enum { CORNER_GROUP = 256, CORNER_TILE_WIDTH = 32, CORNER_TILE_HEIGHT = 32 };
@@ -26,10 +26,7 @@ struct corner_search {
 
 static inline void plan_corners(ph_node *node, const struct corner_search *search)
 {
-    char block_size[16];
-    snprintf(block_size, sizeof(block_size), "%d", search->block_size);
-    ph_define(node, "CORNER_BLOCK", block_size);
-
+    define_number(node, "CORNER_BLOCK", search->block_size);
     const ph_shape size = search->size;
     const struct top_k ranking = begin_top_k(node, size.width * size.height, 1);
     ph_clear(node, ph_scratch(node, "peak", ph_array(1, sizeof(float))));
@@ -52,7 +49,7 @@ static inline void plan_corners(ph_node *node, const struct corner_search *searc
                ph_array(search->max_count + search->avoid_capacity, 3 * sizeof(float)));
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "space_corners",
-                        .grid = {CORNER_GROUP},
+                        .grid = {SCAN_GROUP},
                         .bind = {{"best_room", ph_constant_int(node, pool)},
                                  {"quality", search->quality},
                                  {"min_distance", search->min_distance},

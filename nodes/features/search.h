@@ -2,23 +2,16 @@
 #ifndef NODES_SEARCH_H
 #define NODES_SEARCH_H
 
+#include "../plan.h"
 #include "../scan.h"
 #include "descriptors.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* As in search.cl. */
 enum { SEARCH_GROUP = 128, SLICES = 32 };
 
 enum { MOST_DESCRIPTOR_BYTES = 4096, MOST_DESCRIPTORS = 1 << 24 };
-
-static inline void define_number(ph_node *node, const char *name, int32_t number)
-{
-    char text[16];
-    snprintf(text, sizeof(text), "%d", number);
-    ph_define(node, name, text);
-}
 
 static inline void define_metric(ph_node *node, int32_t are_floats)
 {

@@ -2,7 +2,7 @@
 #ifndef NODES_SEPARABLE_H
 #define NODES_SEPARABLE_H
 
-#include <pinhole/node.h>
+#include "../format.h"
 
 /* As in separable.cl and box.cl. */
 enum { ROW_GROUP = 128, ROW_MADE = 120, COLUMN_GROUP = 16, COLUMN_RUN = 8, SHORT_RADIUS = 3 };
@@ -30,7 +30,7 @@ static inline ph_shape finer_input(ph_node *node)
 
 static inline int32_t cell_pixels(ph_shape shape)
 {
-    return shape.format <= PH_FORMAT_R32I ? 4 : 1;
+    return channels_of(shape.format) == 1 ? 4 : 1;
 }
 
 /* The pass along the rows, which writes a new scratch image of the shape `between`. */
@@ -90,14 +90,6 @@ static inline void plan_weighted(ph_node *node, struct separable filter, ph_reso
 static inline struct separable input_to(ph_node *node, ph_resource *output)
 {
     return (struct separable){ph_pin(node, "input"), output, ph_pin(node, "border")};
-}
-
-/* Launches a kernel that takes four pixels of the input's size in each work-item. */
-static inline void launch_quads(ph_node *node, const char *kernel)
-{
-    const ph_shape size = ph_shape_of(node, "input");
-    ph_launch(node,
-              &(ph_kernel_pass){.kernel = kernel, .grid = {ph_pieces(size.width, 4), size.height}});
 }
 
 #endif

@@ -1,4 +1,4 @@
-#include <pinhole/node.h>
+#include "../../scan.h"
 
 /* Pairing takes time by the product of the two counts, so both have a limit. */
 enum { MOST_BLOBS = 4096, CANDIDATE_SIZE = 4 * sizeof(float) };
@@ -11,8 +11,9 @@ static void plan(ph_node *node)
     ph_scratch(node, "candidates", ph_array(max_count + MOST_BLOBS, CANDIDATE_SIZE));
 
     const ph_binding limit = {"most_blobs", ph_constant_int(node, MOST_BLOBS)};
-    ph_launch(node, &(ph_kernel_pass){.kernel = "pair_up", .grid = {256}, .bind = {limit}});
-    ph_launch(node, &(ph_kernel_pass){.kernel = "update_tracks", .grid = {256}, .bind = {limit}});
+    ph_launch(node, &(ph_kernel_pass){.kernel = "pair_up", .grid = {SCAN_GROUP}, .bind = {limit}});
+    ph_launch(node,
+              &(ph_kernel_pass){.kernel = "update_tracks", .grid = {SCAN_GROUP}, .bind = {limit}});
 }
 
 PH_MODULE(.plan = plan)

@@ -1,4 +1,5 @@
 #include "../../measure/survey.h"
+#include "../../plan.h"
 
 enum { GROUP_WIDTH = 32, GROUP_HEIGHT = LEVELS / GROUP_WIDTH, MOST_SLICES = 16 };
 
@@ -36,11 +37,10 @@ static void plan(ph_node *node)
                                  {"slice_count", ph_constant_int(node, slices)},
                                  {"level_per_pixel", ph_constant_float(node, level_per_pixel)}},
                     });
-    ph_launch(node, &(ph_kernel_pass){
-                        .kernel = "blend_tables",
-                        .grid = {ph_pieces(size.width, 4), size.height},
-                        .bind = {{"tile_per_pixel", pair(node, 1.0 / width, 1.0 / height)}},
-                    });
+    launch_quads(node, (ph_kernel_pass){
+                           .kernel = "blend_tables",
+                           .bind = {{"tile_per_pixel", pair(node, 1.0 / width, 1.0 / height)}},
+                       });
 }
 
 PH_MODULE(.plan = plan)

@@ -1,5 +1,6 @@
 /* The host sets the text in pieces, once a plan. The device puts them together around the number,
  * as a small label, and paints that over the image. */
+#include "../../plan.h"
 #include "typeset.h"
 
 #include <string.h>
@@ -88,12 +89,10 @@ static void plan(ph_node *node)
 
     /* The label is made again only when the number changes. */
     ph_next_stage(node);
-    const ph_shape size = ph_shape_of(node, "input");
-    ph_launch(node, &(ph_kernel_pass){
-                        .kernel = "paint_label",
-                        .grid = {ph_pieces(size.width, 4), size.height},
-                        .bind = {{"corner", corner}},
-                    });
+    launch_quads(node, (ph_kernel_pass){
+                           .kernel = "paint_label",
+                           .bind = {{"corner", corner}},
+                       });
 }
 
 PH_MODULE(.plan = plan)

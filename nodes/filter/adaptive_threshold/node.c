@@ -1,3 +1,4 @@
+#include "../../plan.h"
 #include "../separable.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ static void plan(ph_node *node)
         plan_box(node, blur, REDUCE_MEAN);
     else
         plan_weighted(node, blur, ph_constant_float(node, 0));
-    launch_quads(node, "compare");
+    launch_quads(node, (ph_kernel_pass){.kernel = "compare"});
 }
 
 PH_MODULE(.plan = plan)

@@ -1,3 +1,4 @@
+#include "../../plan.h"
 #include "../morphology.h"
 
 /* As in node.json. */
@@ -27,11 +28,10 @@ static void plan(ph_node *node)
     } else {
         plan_both(node, operation == TOP_HAT ? lower : upper, operation == TOP_HAT);
     }
-    ph_launch(node, &(ph_kernel_pass){
-                        .kernel = "subtract",
-                        .grid = {ph_pieces(shape.width, 4), shape.height},
-                        .bind = {{"upper", upper}, {"lower", lower}},
-                    });
+    launch_quads(node, (ph_kernel_pass){
+                           .kernel = "subtract",
+                           .bind = {{"upper", upper}, {"lower", lower}},
+                       });
 }
 
 PH_MODULE(.plan = plan)

@@ -1,10 +1,11 @@
+#include "../../plan.h"
 #include "../separable.h"
 
 static void plan(ph_node *node)
 {
     ph_resource *blurred = ph_scratch(node, "blurred", finer_input(node));
     plan_weighted(node, input_to(node, blurred), ph_pin(node, "sigma"));
-    launch_quads(node, "sharpen");
+    launch_quads(node, (ph_kernel_pass){.kernel = "sharpen"});
 }
 
 PH_MODULE(.plan = plan)

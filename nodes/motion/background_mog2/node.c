@@ -1,4 +1,4 @@
-#include <pinhole/node.h>
+#include "../../format.h"
 
 /* As in kernel.cl. */
 enum { MODES = 5 };
@@ -6,7 +6,7 @@ enum { MODES = 5 };
 static void plan(ph_node *node)
 {
     const ph_shape size = ph_shape_of(node, "input");
-    const int is_grey = size.format <= PH_FORMAT_R32I;
+    const int is_grey = channels_of(size.format) == 1;
     const int32_t count = size.width * size.height;
     ph_state(node, "used", ph_image(PH_FORMAT_R8, size.width, size.height));
     ph_state(node, "weights", ph_array(count, MODES * sizeof(float)));

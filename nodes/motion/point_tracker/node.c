@@ -1,4 +1,5 @@
 #include "../../features/corners.h"
+#include "../../plan.h"
 #include "../lucas_kanade.h"
 
 /* Each frame's pyramid is built once, and is the next frame's earlier one. */
@@ -9,8 +10,7 @@ static void plan_pyramids(ph_node *node, ph_resource **earlier, ph_resource **la
         later[level] = ph_state(node, "pyramid", size);
         earlier[level] = ph_previous(node, "last_pyramid", later[level]);
         if (level == 0)
-            ph_launch(node, &(ph_kernel_pass){.kernel = "keep_frame",
-                                              .grid = {ph_pieces(size.width, 4), size.height}});
+            launch_quads(node, (ph_kernel_pass){.kernel = "keep_frame"});
         else
             plan_pyramid_down(node, later[level - 1], later[level], size);
         size = pyramid_coarser(size);
@@ -34,7 +34,7 @@ static void plan(ph_node *node)
                       &(struct point_search){later, earlier, forward, forward, backward, count});
 
     ph_resource *survivors = ph_scratch(node, "survivors", tracked);
-    ph_launch(node, &(ph_kernel_pass){.kernel = "drop_lost", .grid = {CORNER_GROUP}});
+    ph_launch(node, &(ph_kernel_pass){.kernel = "drop_lost", .grid = {SCAN_GROUP}});
     plan_corners(node, &(struct corner_search){
                            .size = ph_shape_of(node, "input"),
                            .input = later[0],

@@ -1,4 +1,5 @@
 #include "../../format.h"
+#include "../../plan.h"
 
 static void plan(ph_node *node)
 {
@@ -15,11 +16,10 @@ static void plan(ph_node *node)
             most_slots);
     ph_state(node, "ring", ph_array(slots * shape.height, pitch));
     ph_previous(node, "last_slot", ph_state(node, "slot", ph_array(1, sizeof(int32_t))));
-    ph_launch(node, &(ph_kernel_pass){
-                        .kernel = "store_and_recall",
-                        .grid = {ph_pieces(shape.width, 4), shape.height},
-                        .bind = {{"pitch", ph_constant_int(node, pitch)}},
-                    });
+    launch_quads(node, (ph_kernel_pass){
+                           .kernel = "store_and_recall",
+                           .bind = {{"pitch", ph_constant_int(node, pitch)}},
+                       });
 }
 
 PH_MODULE(.plan = plan)

@@ -1,11 +1,10 @@
-#include <pinhole/node.h>
+#include "../../plan.h"
 
 static void plan(ph_node *node)
 {
     const ph_shape shape = ph_shape_of(node, "input");
     ph_state(node, "held", shape);
-    ph_launch(node, &(ph_kernel_pass){.kernel = "sample_or_hold",
-                                      .grid = {ph_pieces(shape.width, 4), shape.height}});
+    launch_quads(node, (ph_kernel_pass){.kernel = "sample_or_hold"});
 }
 
 PH_MODULE(.plan = plan)
