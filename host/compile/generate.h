@@ -9,6 +9,7 @@ struct program_text {
     struct arena *arena;
     struct text records, libraries, pixel_functions, chains, own_code, kernels;
     struct map included;  /* records and libraries, by name */
+    struct map declared;  /* the names that those libraries declare */
     struct map functions; /* the names of chains and kernels, by their text */
     int pixel_function_count;
     bool has_chains;

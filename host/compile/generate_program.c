@@ -24,8 +24,11 @@ const char *record_type(struct program_text *program, const ph_record *record)
 
 static void add_library(struct program_text *program, const struct source *library)
 {
-    if (is_first_use(program, library->path))
-        text_add(&program->libraries, "%s", library->text);
+    if (!is_first_use(program, library->path))
+        return;
+    text_add(&program->libraries, "%s", library->text);
+    EACH (name, library->names)
+        map_put(program->arena, &program->declared, name, program);
 }
 
 static void add_libraries(struct program_text *program, const struct source *source)
@@ -174,6 +177,14 @@ static const char *keep_source(struct compiler *compiler, struct map *sources, c
     return kept;
 }
 
+/* A fused node may bring a library that has one of the names in `own`. */
+static void rename_clashes(struct program_text *program, const struct source *own)
+{
+    EACH (name, own->names)
+        if (map_get(&program->declared, name))
+            text_add(&program->chains, "#define %s ph_own_%s\n", name, name);
+}
+
 /* `arena` lasts only for this stage. */
 static void generate_stage(struct compiler *compiler, const struct stage *stage,
                            struct arena *arena, struct map *sources)
@@ -181,6 +192,7 @@ static void generate_stage(struct compiler *compiler, const struct stage *stage,
     const struct text empty = {.arena = arena};
     struct program_text text = {arena, empty, empty, empty, empty, empty, .kernels = empty};
     struct program *program = NULL;
+    const struct source *own = NULL;
     EACH (pass, stage->passes) {
         if (pass->kind != PASS_KERNEL)
             continue;
@@ -193,12 +205,15 @@ static void generate_stage(struct compiler *compiler, const struct stage *stage,
                 add_with_libraries(&text, pass->call.function->source);
             if (node) {
                 define_node(&text, &(struct macros){.text = &text.own_code}, node);
-                text_add(&text.own_code, "%s", node->type->source->text);
+                own = node->type->source;
+                text_add(&text.own_code, "%s", own->text);
             }
         }
         pass->program = program;
         pass->kernel = arena_format(compiler->arena, "%s", add_kernel(&text, pass));
     }
+    if (own)
+        rename_clashes(&text, own);
     if (program) {
         program->source = keep_source(compiler, sources, finish(&text));
         APPEND(compiler->arena, compiler->plan->programs, program);

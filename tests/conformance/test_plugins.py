@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import pinhole
-from support import BUILD, ROOT, command, execute, noise, open_graph
+from support import BUILD, ROOT, chain, command, execute, noise, open_graph
 
 NEWSPRINT = ROOT / "examples/nodes/newsprint.json"
 
@@ -214,3 +214,14 @@ def test_a_launch_can_depend_only_on_a_number_that_it_takes(tmp_path):
     condition = '.needed_if = ph_pin(node, "input"), .kernel'
     source.write_text(source.read_text().replace(".kernel", condition))
     assert "`needed_if` must be a number" in command("test", "Trail", cwd=tmp_path, status=1).stdout
+
+
+def test_a_node_may_have_a_name_of_the_library_that_a_fused_node_includes(tmp_path):
+    command("new", "Own", "--kind", "stencil", cwd=tmp_path)
+    (tmp_path / "Own/kernel.cl").write_text("""
+        float4 interpolate(float4 value) { return 1 - value; }
+        float4 pixel(Window input) { return interpolate(at(input, 0, 0)); }
+    """)
+    with pinhole.Graph(chain("Own", "Lut"), pinhole.Context(node_folders=[tmp_path])) as graph:
+        assert graph(image=np.uint8([[3, 100]]))["output"].tolist() == [[252, 155]]
+        assert graph.stats["passes"] == 1
