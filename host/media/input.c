@@ -187,6 +187,17 @@ static bool lists_more_than_it_has(const struct input *input)
     return size > 0 && last && last->size > 0 && last->pos >= size;
 }
 
+/* A camera's packet lies in its driver's memory, which is gone once the camera is lost, while
+ * frames made from it may still be on their way. */
+static int copy_out(AVPacket *packet)
+{
+    AVBufferRef *borrowed = packet->buf;
+    packet->buf = NULL;
+    const int result = av_packet_make_refcounted(packet);
+    av_buffer_unref(&borrowed);
+    return result;
+}
+
 static int read_container(struct input *input, AVPacket *packet)
 {
     const AVIOContext *io = input->container->pb;
@@ -196,7 +207,7 @@ static int read_container(struct input *input, AVPacket *packet)
         if (result >= 0 && is_partial(input, packet))
             input->is_cut_short = true;
         else if (result >= 0 && packet->stream_index == input->stream->index)
-            return 0;
+            return is_camera(input->source.name) ? copy_out(packet) : 0;
         av_packet_unref(packet);
         if (result == AVERROR_INVALIDDATA && input->is_cut_short)
             result = AVERROR_EOF;
@@ -228,6 +239,9 @@ ph_status input_next(struct input *input, AVPacket *packet)
 
 void input_close(struct input *input)
 {
+    /* Packets that were read ahead must go before the camera whose memory they are in. */
+    if (input->container && input->container->iformat)
+        avformat_flush(input->container);
     avformat_close_input(&input->container);
     if (input->pipe_io)
         av_free(input->pipe_io->buffer);

@@ -20,7 +20,8 @@ from support import BUILD, assert_same, command, needs_ffmpeg
 pytestmark = [needs_ffmpeg, pytest.mark.usefixtures("in_tmp_path")]
 
 DIRECT = {"no_proxy": "*"}
-MOCKED = DIRECT | {"LD_PRELOAD": str(BUILD / "tests/libmock-camera.so")}
+# Freed memory is overwritten, so that a frame that outlives its camera shows.
+MOCKED = DIRECT | {"LD_PRELOAD": str(BUILD / "tests/libmock-camera.so"), "MALLOC_PERTURB_": "165"}
 
 
 @contextlib.contextmanager
