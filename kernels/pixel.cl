@@ -3,12 +3,16 @@
 #include "port.cl"
 #include "types.cl"
 
+/* HAS_ODD_IMAGES says whether the program meets ragged rows or a format that only ports have. The
+ * compiler would find out itself, but only after inlining all of that code at every access. */
+#define IS_RAGGED(image) (HAS_ODD_IMAGES && (image).is_ragged)
+
 /* Four channels as one `Word`. An application's rows may be aligned no further than one channel. */
 #define LOAD4(Channel, Word, image, x, y)                                                          \
-    ((image).is_ragged ? as_##Word(vload4(x, ROW(Channel, image, y))) : ROW(Word, image, y)[x])
+    (IS_RAGGED(image) ? as_##Word(vload4(x, ROW(Channel, image, y))) : ROW(Word, image, y)[x])
 #define STORE4(Channel, Word, image, x, y, value)                                                  \
-    ((image).is_ragged ? vstore4(as_##Channel##4(value), x, ROW(Channel, image, y))                \
-                       : (void)(ROW(Word, image, y)[x] = (value)))
+    (IS_RAGGED(image) ? vstore4(as_##Channel##4(value), x, ROW(Channel, image, y))                 \
+                      : (void)(ROW(Word, image, y)[x] = (value)))
 
 float4 read_pixel(Image image, int x, int y)
 {
@@ -18,14 +22,14 @@ float4 read_pixel(Image image, int x, int y)
     case FORMAT_R32F: return pixel_from_float(ROW(float, image, y)[x]);
     case FORMAT_R32I: return pixel_from_float(ROW(int, image, y)[x]);
     case FORMAT_RG32F:
-        return pixel_from_float2(image.is_ragged ? vload2(x, ROW(float, image, y))
-                                                 : ROW(float2, image, y)[x]);
+        return pixel_from_float2(IS_RAGGED(image) ? vload2(x, ROW(float, image, y))
+                                                  : ROW(float2, image, y)[x]);
     case FORMAT_RGBA8: return unpack_bytes(LOAD4(uchar, uint, image, x, y));
     case FORMAT_BGRA8: return unpack_bytes(LOAD4(uchar, uint, image, x, y)).zyxw;
     case FORMAT_RGBA16: return unpack_shorts(LOAD4(ushort, uint2, image, x, y));
     case FORMAT_RGBA16F: return vload_half4(x, ROW(half, image, y));
     case FORMAT_RGBA32F: return LOAD4(float, float4, image, x, y);
-    default: return read_port_pixel(image, x, y);
+    default: return HAS_ODD_IMAGES ? read_port_pixel(image, x, y) : 0;
     }
 }
 
@@ -38,7 +42,7 @@ void write_pixel(Image image, int x, int y, float4 pixel)
     case FORMAT_R32F: ROW(float, image, y)[x] = pixel.x; break;
     case FORMAT_R32I: ROW(int, image, y)[x] = convert_int_sat_rte(pixel.x); break;
     case FORMAT_RG32F:
-        if (image.is_ragged)
+        if (IS_RAGGED(image))
             vstore2(pixel.xy, x, ROW(float, image, y));
         else
             ROW(float2, image, y)[x] = pixel.xy;
@@ -71,7 +75,7 @@ float4 greys_of(Quad quad)
  * when read, and are dropped when written. */
 Quad read_pixels(Image image, int x, int y, int count)
 {
-    const int wide = count == 4 && !image.is_ragged ? image.stored_format : 0;
+    const int wide = count == 4 && !IS_RAGGED(image) ? image.stored_format : 0;
     if (wide == FORMAT_R8)
         return quad_from_greys(unpack_bytes(ROW(uint, image, y)[x >> 2]));
     if (wide == FORMAT_R16)
@@ -92,7 +96,7 @@ Quad read_pixels(Image image, int x, int y, int count)
 
 void write_pixels(Image image, int x, int y, int count, Quad quad)
 {
-    const int wide = count == 4 && !image.is_ragged ? image.stored_format : 0;
+    const int wide = count == 4 && !IS_RAGGED(image) ? image.stored_format : 0;
     global uint4 *words = ROW(uint4, image, y);
     if (wide == FORMAT_R8) {
         ROW(uint, image, y)[x >> 2] = pack_bytes(greys_of(quad));

@@ -12,7 +12,7 @@ struct program_text {
     struct map declared;  /* the names that those libraries declare */
     struct map functions; /* the names of chains and kernels, by their text */
     int pixel_function_count;
-    bool has_chains;
+    bool has_chains, has_odd_images;
 };
 
 /* generate_program.c */

@@ -155,6 +155,7 @@ static const char *operand_value(struct program_text *program, const struct argu
     if (layout->is_texture)
         return arena_format(arena, "texture_at(ph_%d_layout, %s)", n,
                             format_macro(arena, resource->shape.format));
+    program->has_odd_images |= layout->is_ragged || !format_is_inner(layout->format);
     return arena_format(arena, "image_at(ph_%d_data, ph_%d_layout, %s, %s, %d, %d, %d)", n, n,
                         format_macro(arena, resource->shape.format),
                         format_macro(arena, layout->format), layout->color_space, layout->is_ragged,

@@ -157,6 +157,7 @@ static const char *finish(const struct program_text *program)
     text_add(&text, "#define INLINE static inline __attribute__((always_inline))\n"
                     "#define DECLARE_LIST(T) typedef struct { global T *items; "
                     "global int *count, *found; int capacity; bool is_linked; } T##List\n");
+    text_add(&text, "#define HAS_ODD_IMAGES %d\n", program->has_odd_images);
     for (ph_format format = 1; format < FORMAT_COUNT; format++)
         text_add(&text, "#define %s %d\n", format_macro(program->arena, format), format);
     const struct text *parts[] = {&program->records, &program->libraries, &program->pixel_functions,
