@@ -63,7 +63,7 @@ function(add_data folder name)
 endfunction()
 add_data(kernels kernels *.cl)
 add_data(schemas schemas *.json)
-add_data(host/cli/templates templates *)
+add_data(host/cli/author/templates templates *)
 foreach(header node.h types.h) # for `pinhole new` and `pinhole test` to build modules with
     configure_file(host/include/pinhole/${header} include/pinhole/${header} COPYONLY)
 endforeach()

@@ -38,20 +38,13 @@ add_dependencies(pinhole pinhole-data)
 add_library(pinhole-media-headers INTERFACE)
 expose_layer(pinhole-media-headers INTERFACE media)
 if(PINHOLE_MEDIA)
-    pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET
-        libavcodec libavdevice libavfilter libavformat libavutil libswscale)
-    file(GLOB sources CONFIGURE_DEPENDS media/*.c)
-    add_library(pinhole-media MODULE ${sources})
-    set_target_properties(pinhole-media PROPERTIES
-        PREFIX "" OUTPUT_NAME media LIBRARY_OUTPUT_DIRECTORY ${PINHOLE_DATA_DIRECTORY})
-    target_link_libraries(pinhole-media
-        PRIVATE pinhole-media-headers pinhole-base PkgConfig::ffmpeg Threads::Threads)
+    add_subdirectory(media)
 endif()
 
 if(PINHOLE_COMMAND)
     find_package(glfw3 REQUIRED)
     pkg_check_modules(liblo REQUIRED IMPORTED_TARGET liblo)
-    file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
+    file(GLOB sources CONFIGURE_DEPENDS cli/*.c cli/*/*.c)
     add_executable(pinhole-command ${sources})
     expose_layer(pinhole-command PRIVATE cli)
     set_target_properties(pinhole-command PROPERTIES OUTPUT_NAME pinhole)

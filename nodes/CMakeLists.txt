@@ -1,6 +1,7 @@
 # There is no list of nodes: each folder is copied beside the library, and its node.c is built.
 # A folder that needs more, such as a library, has a CMakeLists.txt that calls add_node_module().
-# If that builds nothing, the node is left out.
+# If that builds nothing, the node is left out. What nodes share is in common/, which is on the
+# include path of both their C and their OpenCL C.
 
 function(add_node_module folder)
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/nodes ${folder})
@@ -8,6 +9,7 @@ function(add_node_module folder)
     add_library(${target} MODULE ${folder}/node.c)
     set_target_properties(${target} PROPERTIES
         PREFIX "" OUTPUT_NAME node LIBRARY_OUTPUT_DIRECTORY ${PINHOLE_DATA_DIRECTORY}/nodes/${name})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/nodes/common)
     target_link_libraries(${target} PRIVATE pinhole-headers m ${ARGN})
     add_dependencies(pinhole-data ${target})
     install(TARGETS ${target} DESTINATION lib/pinhole/nodes/${name} COMPONENT runtime)
@@ -28,4 +30,4 @@ foreach(module ${modules})
     endif()
 endforeach()
 
-add_data(nodes nodes *.json *.cl)
+add_data(nodes nodes *.json *.cl *constants.h) # the constants are those that C and OpenCL C share

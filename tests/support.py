@@ -15,7 +15,7 @@ from pinhole.arrays import FORMATS
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
-TEST_NODES = ROOT / "tests/nodes"
+TEST_NODES = ROOT / "tests/plugins"
 BUILT_NODES = BUILD / "test-nodes"
 DATA = Path(os.environ.get("PINHOLE_TEST_DATA", ROOT.parent / "shared/data"))
 VIDEO = "video/one-by-one-person-detection.mp4"
@@ -43,7 +43,7 @@ def data_file(name):
 
 @functools.cache
 def context():
-    """Has the nodes of tests/nodes and examples/nodes too."""
+    """Has the nodes of tests/plugins and examples/nodes too."""
     return pinhole.Context(node_folders=[BUILT_NODES])
 
 

@@ -1,6 +1,6 @@
 """Runs the nodes named as arguments on small inputs that reach their real work.
 
-conformance/test_oclgrind.py starts this under Oclgrind. A node that WORKOUTS lacks gets one run
+nodes/test_oclgrind.py starts this under Oclgrind. A node that WORKOUTS lacks gets one run
 with its defaults."""
 
 import sys
@@ -230,7 +230,7 @@ def work_out(context, node, workout):
 
 
 def main():
-    context = pinhole.Context(node_folders=[Path(__file__).parent / "nodes/faulty"])
+    context = pinhole.Context(node_folders=[Path(__file__).parent / "plugins/faulty"])
     assert context.device.platform == "Oclgrind"
     for node in sys.argv[1:]:
         for index, workout in enumerate(WORKOUTS.get(node, once("rgba8", STRIP))):

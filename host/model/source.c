@@ -53,12 +53,15 @@ static void mark_line(struct text *text, const char *path, int line)
 static bool expand(struct reader *reader, struct source *source, struct text *text,
                    const char *path);
 
-/* A file beside the including one becomes part of the source; any other is one of kernels/. */
+/* A file beside the including one, or in nodes/common/, becomes part of the source. One of
+ * kernels/ is a library, which a program holds once however many of its nodes include it. */
 static bool include(struct reader *reader, struct source *source, struct text *text,
                     const char *path, int line, const char *name)
 {
     const char *beside = file_beside(reader->arena, path, name);
     const char *shared = arena_format(reader->arena, "%s/%s", reader->library_folder, name);
+    const char *common = file_beside(reader->arena, reader->library_folder,
+                                     arena_format(reader->arena, "nodes/common/%s", name));
     if (reader->depth > MAX_INCLUDE_DEPTH) {
         INVALID("%s:%d: \"%s\" includes itself, or is past the limit of %d deep", path, line, name,
                 MAX_INCLUDE_DEPTH);
@@ -72,6 +75,8 @@ static bool include(struct reader *reader, struct source *source, struct text *t
     }
     if (os_is_file(beside) && !os_same_file(beside, shared))
         return expand(reader, source, text, beside);
+    if (!os_is_file(shared) && os_is_file(common))
+        return expand(reader, source, text, common);
     if (!os_is_file(shared)) {
         INVALID("%s:%d: \"%s\" is neither beside this file nor in %s", path, line, name,
                 reader->library_folder);

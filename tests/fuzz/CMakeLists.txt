@@ -7,7 +7,7 @@ pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
 cmake_path(SET host NORMALIZE ${PROJECT_SOURCE_DIR}/../../host)
 file(GLOB sources CONFIGURE_DEPENDS ${host}/base/*.c ${host}/model/*.c ${host}/compile/*.c)
 add_executable(fuzz-readers readers.c mutate_json.c ${sources}
-    ${host}/cli/npy.c ${host}/cli/pixels.c)
+    ${host}/cli/io/npy.c ${host}/cli/io/pixels.c)
 target_include_directories(fuzz-readers PRIVATE ${host} ${host}/include)
 target_compile_definitions(fuzz-readers PRIVATE _XOPEN_SOURCE=700 ARENA_BLOCK_BYTES=0)
 target_compile_options(fuzz-readers PRIVATE

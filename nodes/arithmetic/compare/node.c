@@ -1,4 +1,4 @@
-#include "../../format.h"
+#include "format.h"
 
 static void infer(ph_node *node)
 {

@@ -1,4 +1,4 @@
-#include "../../scan.h"
+#include "scan.h"
 
 /* Pairing takes time by the product of the two counts, so both have a limit. */
 enum { MOST_BLOBS = 4096, CANDIDATE_SIZE = 4 * sizeof(float) };

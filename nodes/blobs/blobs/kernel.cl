@@ -1,6 +1,6 @@
 /* Areas come first, so that only the regions that pass the filter need room for their moments.
  * All sums are of whole numbers, so the order of the atomic additions changes nothing. */
-#include "../regions.cl"
+#include "blobs/regions.cl"
 
 /* A large region would queue thousands of additions at one address. So each tile first sums in
  * local memory, in a slot for each region; a region whose slot is taken goes straight to global. */

@@ -1,4 +1,4 @@
-#include "../mask.h"
+#include "blobs/mask.h"
 
 /* As in kernel.cl. */
 enum { TILE_WORDS = 4, TILE_ROWS = 64, MOMENTS_SIZE = 16 * sizeof(int32_t) };

@@ -1,4 +1,4 @@
-#include "../mask.h"
+#include "blobs/mask.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A border runs along the sides of set pixels that face a gap. Its stay at one pixel is a visit,
  * named after the side by which it leaves. Visits are numbered by pixel, and then by side. */
-#include "../mask.cl"
+#include "blobs/mask.cl"
 
 /* In the order that a border goes around a pixel. */
 enum { LEFT, BOTTOM, RIGHT, TOP };

@@ -1,4 +1,4 @@
-#include "../regions.cl"
+#include "blobs/regions.cl"
 
 kernel void choose_all(const Image bits, global int *parents, global Roots *roots,
                        global int *totals)

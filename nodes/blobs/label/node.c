@@ -1,5 +1,5 @@
-#include "../../plan.h"
-#include "../mask.h"
+#include "blobs/mask.h"
+#include "plan.h"
 
 static void plan(ph_node *node)
 {

@@ -1,5 +1,5 @@
-#include "../../measure/survey.h"
-#include "../../plan.h"
+#include "measure/survey.h"
+#include "plan.h"
 
 enum { GROUP_WIDTH = 32, GROUP_HEIGHT = LEVELS / GROUP_WIDTH, MOST_SLICES = 16 };
 

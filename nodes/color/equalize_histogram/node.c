@@ -1,4 +1,4 @@
-#include "../../measure/survey.h"
+#include "measure/survey.h"
 
 static void plan(ph_node *node)
 {

@@ -1,5 +1,5 @@
-#include "../../measure/survey.h"
-#include "../../plan.h"
+#include "measure/survey.h"
+#include "plan.h"
 
 static void plan(ph_node *node)
 {

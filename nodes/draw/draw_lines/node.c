@@ -1,4 +1,4 @@
-#include "../draw.h"
+#include "draw/draw.h"
 
 static void plan(ph_node *node)
 {

@@ -1,6 +1,6 @@
 /* The host sets the text in pieces, once a plan. The device puts them together around the number,
  * as a small label, and paints that over the image. */
-#include "../../plan.h"
+#include "plan.h"
 #include "typeset.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "../descriptors.cl"
+#include "features/descriptors.cl"
 
 #define SETS 9
 

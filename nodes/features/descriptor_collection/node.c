@@ -1,4 +1,4 @@
-#include "../descriptors.h"
+#include "features/descriptors.h"
 
 /* The first is a collection itself. */
 static const char *const pins[] = {"collection", "input",  "input2", "input3", "input4",

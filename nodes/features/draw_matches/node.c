@@ -1,4 +1,4 @@
-#include "../../draw/draw.h"
+#include "draw/draw.h"
 
 static void infer(ph_node *node)
 {

@@ -1,4 +1,4 @@
-#include "../segment_test.cl"
+#include "features/segment_test.cl"
 
 kernel void find_corners(Source input, const Image mask, float threshold, bool suppress,
                          global ulong *candidates, global int *candidate_count)

@@ -1,4 +1,4 @@
-#include "../segment_test.h"
+#include "features/segment_test.h"
 
 static void plan(ph_node *node)
 {

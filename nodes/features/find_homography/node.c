@@ -1,4 +1,4 @@
-#include "../../scan.h"
+#include "scan.h"
 
 /* As in kernel.cl, model.cl and refit.cl. */
 enum { SCORE_GROUP = 256, SCORE_LANES = 16, PARTS = 32, MODEL_FLOATS = 16, REFIT_GROUP = 128 };

@@ -1,4 +1,4 @@
-#include "../corners.cl"
+#include "features/corners.cl"
 #include "sample.cl"
 
 /* As in node.c. */

@@ -1,4 +1,4 @@
-#include "../corners.h"
+#include "features/corners.h"
 
 /* As in kernel.cl. */
 enum { REFINE_GROUP = 128 };

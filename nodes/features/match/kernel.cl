@@ -1,1 +1,1 @@
-#include "../nearest.cl"
+#include "features/nearest.cl"

@@ -1,4 +1,4 @@
-#include "../search.h"
+#include "features/search.h"
 
 static void infer(ph_node *node)
 {

@@ -1,5 +1,5 @@
 /* Searches twice: to count the matches, and then to write each into its place. */
-#include "../search.cl"
+#include "features/search.cl"
 
 bool is_match(Neighbour neighbour, Matrix mask, float max_distance)
 {

@@ -1,4 +1,4 @@
-#include "../search.h"
+#include "features/search.h"
 
 enum { SORTERS = 64 };
 

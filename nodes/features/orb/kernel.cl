@@ -1,6 +1,6 @@
 /* Rublee, Rabaud, Konolige and Bradski, "ORB: an efficient alternative to SIFT or SURF", 2011. */
-#include "../segment_test.cl"
 #include "describe.cl"
+#include "features/segment_test.cl"
 #include "levels.cl"
 
 #define HARRIS_REACH 3

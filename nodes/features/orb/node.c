@@ -1,4 +1,4 @@
-#include "../segment_test.h"
+#include "features/segment_test.h"
 #include "pattern.h"
 
 /* As in levels.cl and describe.cl. */

@@ -1,4 +1,4 @@
-#include "../../scan.h"
+#include "scan.h"
 
 static void plan(ph_node *node)
 {

@@ -1,6 +1,6 @@
 /* Bay, Ess, Tuytelaars and Van Gool, "Speeded-up robust features (SURF)", 2008. */
 #define INTEGRAL_TYPE uint
-#include "../../filter/integral.cl"
+#include "filter/integral.cl"
 #include "hessian.cl"
 
 #include "describe.cl"

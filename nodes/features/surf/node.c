@@ -1,5 +1,5 @@
-#include "../../filter/integral.h"
-#include "../../top_k.h"
+#include "filter/integral.h"
+#include "top_k.h"
 
 /* As in describe.cl and the manifest. */
 enum { DESCRIBE_GROUP = 64, MOST_OCTAVES = 6 };

@@ -1,8 +1,8 @@
 #define REDUCTION REDUCE_MEAN
 #define SIGMA_OF(radius, sigma) (0.3f * (radius) + 0.5f)
 
-#include "../box.cl"
-#include "../gaussian.cl"
+#include "filter/box.cl"
+#include "filter/gaussian.cl"
 
 kernel void compare(const Image input, const Image average, Sink output, float offset, int mode,
                     float maximum)

@@ -1,5 +1,5 @@
-#include "../../plan.h"
-#include "../separable.h"
+#include "filter/separable.h"
+#include "plan.h"
 
 #include <string.h>
 

@@ -1,3 +1,3 @@
 #define REDUCTION REDUCE_MEAN
 
-#include "../box.cl"
+#include "filter/box.cl"

@@ -1,4 +1,4 @@
-#include "../separable.h"
+#include "filter/separable.h"
 
 static void plan(ph_node *node)
 {

@@ -1,6 +1,6 @@
 /* Canny, "A Computational Approach to Edge Detection" (1986), with OpenCV's rules for ties.
  * Hysteresis is a search for the connected components that hold a strong pixel. */
-#include "../tile.cl"
+#include "filter/tile.cl"
 #include "union_find.cl"
 
 /* As in node.c. A work-item makes one byte of bits in each of its rows. */

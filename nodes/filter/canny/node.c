@@ -1,4 +1,4 @@
-#include "../../blobs/components.h"
+#include "blobs/components.h"
 
 /* As in kernel.cl. */
 enum { GROUP = 16, RUN = 8, RUN_ROWS = 2 };

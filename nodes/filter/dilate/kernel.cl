@@ -1,3 +1,3 @@
 #define REDUCTION REDUCE_MAXIMUM
 
-#include "../morphology.cl"
+#include "filter/morphology.cl"

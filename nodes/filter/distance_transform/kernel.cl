@@ -3,8 +3,8 @@
  * The best column never moves left as the pixel moves right (Felzenszwalb and Huttenlocher,
  * "Distance Transforms of Sampled Functions", 2012). So only a few anchor pixels search freely,
  * and those between two anchors search between the anchors' columns. */
-#include "../tile.cl"
 #include "bits.cl"
+#include "filter/tile.cl"
 
 /* As in node.c. */
 #define BAND 32 /* rows, one for each bit of a word */

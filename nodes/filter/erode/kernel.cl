@@ -1,3 +1,3 @@
 #define REDUCTION REDUCE_MINIMUM
 
-#include "../morphology.cl"
+#include "filter/morphology.cl"

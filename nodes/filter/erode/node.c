@@ -1,4 +1,4 @@
-#include "../morphology.h"
+#include "filter/morphology.h"
 
 static void plan(ph_node *node)
 {

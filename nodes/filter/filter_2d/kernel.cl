@@ -1,4 +1,4 @@
-#include "../tile.cl"
+#include "filter/tile.cl"
 #include "sample.cl"
 
 #define RUN 4 /* rows for each work-item, as in node.json */

@@ -1,3 +1,3 @@
 #define SIGMA_OF(radius, sigma) (sigma)
 
-#include "../gaussian.cl"
+#include "filter/gaussian.cl"

@@ -1,1 +1,1 @@
-#include "../integral.cl"
+#include "filter/integral.cl"

@@ -1,4 +1,4 @@
-#include "../integral.h"
+#include "filter/integral.h"
 
 static void infer(ph_node *node)
 {

@@ -1,4 +1,4 @@
-#include "../derivative.cl"
+#include "filter/derivative.cl"
 
 float3 pixel(Window input, int radius, bool diagonal, float scale, float offset)
 {

@@ -1,6 +1,6 @@
 /* Each work-item finds four medians side by side in two rows, from a tile with a plane for each
  * channel. */
-#include "../tile.cl"
+#include "filter/tile.cl"
 #include "select.cl"
 
 #define MAX_RADIUS 10

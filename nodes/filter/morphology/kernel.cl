@@ -1,6 +1,6 @@
 #define REDUCTION reduction
 
-#include "../morphology.cl"
+#include "filter/morphology.cl"
 
 kernel void subtract(const Image input, const Image upper, const Image lower, Sink output)
 {

@@ -1,5 +1,5 @@
-#include "../../plan.h"
-#include "../morphology.h"
+#include "filter/morphology.h"
+#include "plan.h"
 
 /* As in node.json. */
 enum { OPEN, CLOSE, GRADIENT, TOP_HAT, BLACK_HAT };

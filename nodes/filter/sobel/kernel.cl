@@ -1,4 +1,4 @@
-#include "../derivative.cl"
+#include "filter/derivative.cl"
 
 /* Along (dx, dy), which is one step to the right or one down. */
 float4 first_derivative(Window input, int radius, bool scharr, int dx, int dy)

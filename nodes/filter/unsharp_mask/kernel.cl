@@ -1,6 +1,6 @@
 #define SIGMA_OF(radius, sigma) (sigma)
 
-#include "../gaussian.cl"
+#include "filter/gaussian.cl"
 
 kernel void sharpen(const Image input, const Image blurred, Sink output, float amount,
                     float threshold)

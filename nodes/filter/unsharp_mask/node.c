@@ -1,5 +1,5 @@
-#include "../../plan.h"
-#include "../separable.h"
+#include "filter/separable.h"
+#include "plan.h"
 
 static void plan(ph_node *node)
 {

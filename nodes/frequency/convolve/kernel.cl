@@ -1,4 +1,4 @@
-#include "../correlation.cl"
+#include "frequency/correlation.cl"
 
 kernel void weigh_kernel(const Image kernel_, bool correlate, bool normalize_, Image weights)
 {

@@ -1,4 +1,4 @@
-#include "../correlation.h"
+#include "frequency/correlation.h"
 
 static void infer(ph_node *node)
 {

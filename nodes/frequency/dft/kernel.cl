@@ -1,4 +1,4 @@
-#include "../complex.cl"
+#include "frequency/complex.cl"
 
 kernel void load_numbers(Source input, bool inverse, global float2 *numbers)
 {

@@ -1,4 +1,4 @@
-#include "../transform.h"
+#include "frequency/transform.h"
 
 static void infer(ph_node *node)
 {

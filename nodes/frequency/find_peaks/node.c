@@ -1,5 +1,5 @@
-#include "../../plan.h"
-#include "../../top_k.h"
+#include "plan.h"
+#include "top_k.h"
 
 static void plan(ph_node *node)
 {

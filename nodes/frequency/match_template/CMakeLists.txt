@@ -1,1 +1,1 @@
-include(../transform.cmake)
+include(${PROJECT_SOURCE_DIR}/nodes/common/frequency/transform.cmake)

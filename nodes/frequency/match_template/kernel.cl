@@ -1,6 +1,6 @@
 /* Every method follows from the windows' means and spreads, and from one correlation with the
  * template less its mean (Lewis, "Fast Normalized Cross-Correlation"). */
-#include "../correlation.cl"
+#include "frequency/correlation.cl"
 #include "windows.cl"
 
 /* The correlation's rounding goes by the image's brightest parts. A window whose length, as a

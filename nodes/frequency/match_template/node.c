@@ -1,4 +1,4 @@
-#include "../correlation.h"
+#include "frequency/correlation.h"
 
 /* As in windows.cl. */
 enum { WINDOW_RUN = 8 };

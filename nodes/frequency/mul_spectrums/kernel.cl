@@ -1,4 +1,4 @@
-#include "../complex.cl"
+#include "frequency/complex.cl"
 
 float2 pixel(float4 input, float4 input2, bool conjugate, float scale)
 {

@@ -1,4 +1,4 @@
-#include "../transform.cl"
+#include "geometry/transform.cl"
 
 float cross_of(float2 a, float2 b)
 {

@@ -1,4 +1,4 @@
-#include "../pyramid.h"
+#include "geometry/pyramid.h"
 
 static void infer(ph_node *node)
 {

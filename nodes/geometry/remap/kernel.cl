@@ -1,4 +1,4 @@
-#include "../warp.cl"
+#include "geometry/warp.cl"
 
 kernel void remap(const Image input, Source map, bool relative, int border, Sink output)
 {

@@ -1,4 +1,4 @@
-#include "../warp.cl"
+#include "geometry/warp.cl"
 
 /* Lengths are counted in parts that both pixel grids fall on: an input pixel has `to` of them and
  * an output pixel `from`. This is how many of them input pixel `i` shares with output pixel `at`.

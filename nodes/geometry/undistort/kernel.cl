@@ -1,4 +1,4 @@
-#include "../warp.cl"
+#include "geometry/warp.cl"
 
 /* Where the lens puts a point of the plane z = 1: Brown's model, with OpenCV's rational terms. */
 float2 distort(float2 point, float4 first, float4 second)

@@ -1,5 +1,5 @@
-#include "../transform.cl"
-#include "../warp.cl"
+#include "geometry/transform.cl"
+#include "geometry/warp.cl"
 
 kernel void warp_perspective(const Image input, Mat3 matrix, bool inverse, int border, Sink output)
 {

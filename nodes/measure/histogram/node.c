@@ -1,5 +1,5 @@
-#include "../../format.h"
-#include "../survey.h"
+#include "format.h"
+#include "measure/survey.h"
 
 static void infer(ph_node *node)
 {

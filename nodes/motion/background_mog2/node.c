@@ -1,4 +1,4 @@
-#include "../../format.h"
+#include "format.h"
 
 /* As in kernel.cl. */
 enum { MODES = 5 };

@@ -1,4 +1,4 @@
-#include "../../draw/draw.h"
+#include "draw/draw.h"
 
 /* As in node.json and kernel.cl. */
 enum { LEAST_SPACING = 4, STROKES_IN_ARROW = 3 };

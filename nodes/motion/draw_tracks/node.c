@@ -1,4 +1,4 @@
-#include "../../draw/draw.h"
+#include "draw/draw.h"
 
 /* As in kernel.cl. */
 enum { TRAIL_GROUP = 64 };

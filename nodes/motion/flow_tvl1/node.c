@@ -1,4 +1,4 @@
-#include "../../geometry/pyramid.h"
+#include "geometry/pyramid.h"
 
 /* As in relax.cl. */
 enum { GROUP_WIDTH = 32, GROUP_HEIGHT = 8, INNER_WIDTH = 56, INNER_HEIGHT = 24 };

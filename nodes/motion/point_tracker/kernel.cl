@@ -1,6 +1,6 @@
-#include "../../features/corners.cl"
-#include "../lucas_kanade.cl"
+#include "features/corners.cl"
 #include "ids.cl"
+#include "motion/lucas_kanade.cl"
 
 kernel void keep_frame(Source input, Image pyramid)
 {

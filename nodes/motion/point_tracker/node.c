@@ -1,6 +1,6 @@
-#include "../../features/corners.h"
-#include "../../plan.h"
-#include "../lucas_kanade.h"
+#include "features/corners.h"
+#include "motion/lucas_kanade.h"
+#include "plan.h"
 
 /* Each frame's pyramid is built once, and is the next frame's earlier one. */
 static void plan_pyramids(ph_node *node, ph_resource **earlier, ph_resource **later)

@@ -1,1 +1,1 @@
-#include "../lucas_kanade.cl"
+#include "motion/lucas_kanade.cl"

@@ -1,4 +1,4 @@
-#include "../lucas_kanade.h"
+#include "motion/lucas_kanade.h"
 
 static void infer(ph_node *node)
 {

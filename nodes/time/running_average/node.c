@@ -1,5 +1,5 @@
-#include "../../format.h"
-#include "../../plan.h"
+#include "format.h"
+#include "plan.h"
 
 static void plan(ph_node *node)
 {

@@ -1,4 +1,4 @@
-#include "../../plan.h"
+#include "plan.h"
 
 static void plan(ph_node *node)
 {

@@ -1,0 +1,192 @@
+/* Values, lists, matrices and small images as JSON, both ways. Intensities run 0..1. */
+#include "cli/io/data.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+double shortest_float(double number)
+{
+    char text[32];
+    for (int digits = FLT_DIG; (float)number == number && digits < FLT_DECIMAL_DIG + 1; digits++) {
+        snprintf(text, sizeof(text), "%.*g", digits, number);
+        if (strtof(text, NULL) == (float)number)
+            return strtod(text, NULL);
+    }
+    return number;
+}
+
+cJSON *numbers_to_json(ph_type type, const double *numbers)
+{
+    double short_numbers[PH_MAX_NUMBERS] = {0};
+    const int count = ph_type_numbers(type);
+    if (type == PH_TYPE_BOOL || type == PH_TYPE_BANG)
+        return cJSON_CreateBool(numbers[0] != 0);
+    for (int i = 0; i < count; i++)
+        short_numbers[i] = type == PH_TYPE_INT ? numbers[i] : shortest_float(numbers[i]);
+    return count == 1 ? cJSON_CreateNumber(short_numbers[0])
+                      : cJSON_CreateDoubleArray(short_numbers, count);
+}
+
+static bool is_whole(ph_type type)
+{
+    return type == PH_TYPE_BOOL || type == PH_TYPE_INT;
+}
+
+const ph_field *find_field(const ph_record *record, const char *name)
+{
+    for (int i = 0; i < record->field_count; i++)
+        if (same(record->fields[i].name, name))
+            return &record->fields[i];
+    return NULL;
+}
+
+void field_numbers(const ph_result *result, int row, const ph_field *field, double *numbers)
+{
+    const uint8_t *at = (const uint8_t *)result->data + row * result->stride + field->offset;
+    for (int i = 0; i < ph_type_numbers(field->type); i++)
+        numbers[i] =
+            scalar_load(is_whole(field->type) ? SCALAR_I32 : SCALAR_F32, at + i * sizeof(float));
+}
+
+static cJSON *row_to_json(const ph_result *result, int y)
+{
+    double numbers[PH_MAX_NUMBERS] = {0};
+    cJSON *row = result->record ? cJSON_CreateObject() : cJSON_CreateArray();
+    for (int i = 0; result->record && i < result->record->field_count; i++) {
+        const ph_field *field = &result->record->fields[i];
+        field_numbers(result, y, field, numbers);
+        cJSON_AddItemToObject(row, field->name, numbers_to_json(field->type, numbers));
+    }
+    for (int x = 0; !result->record && x < result->shape.width; x++) {
+        const int channels = channels_of(result->shape.format);
+        for (int channel = 0; channel < channels; channel++)
+            numbers[channel] = result_value_at(result, x, y, channel);
+        const ph_type single = result->shape.format == PH_FORMAT_R32I ? PH_TYPE_INT : PH_TYPE_FLOAT;
+        cJSON_AddItemToArray(row, numbers_to_json(channels == 4   ? PH_TYPE_VEC4
+                                                  : channels == 2 ? PH_TYPE_VEC2
+                                                                  : single,
+                                                  numbers));
+    }
+    return row;
+}
+
+const char *result_option(const ph_result *result, const ph_pin_info *pin)
+{
+    const double index = result->shape.type == PH_TYPE_ENUM ? result->value[0] : -1;
+    return index >= 0 && index < pin->option_count ? pin->options[(int)index] : NULL;
+}
+
+cJSON *result_to_json(const ph_result *result, const ph_pin_info *pin)
+{
+    if (result_option(result, pin))
+        return cJSON_CreateString(result_option(result, pin));
+    if (!result->data)
+        return numbers_to_json(result->shape.type, result->value);
+    cJSON *rows = cJSON_CreateArray();
+    for (int y = 0; y < result->shape.height; y++)
+        cJSON_AddItemToArray(rows, row_to_json(result, y));
+    return rows;
+}
+
+static void store(enum scalar scalar, double number, void *at)
+{
+    switch (scalar) {
+    case SCALAR_U8: *(uint8_t *)at = (uint8_t)lround(fmin(fmax(number, 0), UINT8_MAX)); break;
+    case SCALAR_U16: *(uint16_t *)at = (uint16_t)lround(fmin(fmax(number, 0), UINT16_MAX)); break;
+    case SCALAR_I32:
+        *(int32_t *)at = (int32_t)lround(fmin(fmax(number, INT32_MIN), INT32_MAX));
+        break;
+    case SCALAR_F64: *(double *)at = number; break;
+    default: *(float *)at = (float)number; break;
+    }
+}
+
+/* A number, or an array of `count` of them. */
+static bool store_numbers(const cJSON *json, int count, enum scalar scalar, double scale,
+                          uint8_t *at)
+{
+    if ((cJSON_IsArray(json) ? cJSON_GetArraySize(json) : 1) != count)
+        return false;
+    const cJSON *item = cJSON_IsArray(json) ? json->child : json;
+    for (int i = 0; i < count; i++, item = item->next, at += scalar_bytes(scalar)) {
+        if (!cJSON_IsNumber(item) && !cJSON_IsBool(item))
+            return false;
+        store(scalar, (cJSON_IsBool(item) ? cJSON_IsTrue(item) : item->valuedouble) * scale, at);
+    }
+    return true;
+}
+
+static ph_status store_record(const cJSON *json, const ph_record *record, uint8_t *at,
+                              const char *where)
+{
+    if (!cJSON_IsObject(json))
+        return INVALID("%s: a list is an array of objects, such as [{\"%s\": 1}]", where,
+                       record->fields[0].name);
+    JSON_EACH (member, json) {
+        struct guess guess = {.wanted = member->string};
+        const ph_field *field = find_field(record, member->string);
+        for (int i = 0; !field && i < record->field_count; i++)
+            guess_consider(&guess, record->fields[i].name);
+        if (!field)
+            return INVALID("%s: a %s has no field \"%s\"%s", where, record->name, member->string,
+                           guess_hint(&guess));
+        if (!store_numbers(member, ph_type_numbers(field->type),
+                           is_whole(field->type) ? SCALAR_I32 : SCALAR_F32, 1, at + field->offset))
+            return INVALID("%s: \"%s\" must be of type %s%s", where, field->name,
+                           ph_type_name(field->type), json_number_hint(member));
+    }
+    return PH_OK;
+}
+
+static ph_format usual_format(const cJSON *pixel, const ph_pin_info *pin)
+{
+    const int channels = cJSON_GetArraySize(pixel);
+    if (pin->type == PH_TYPE_MATRIX)
+        return channels == 2 ? PH_FORMAT_C32 : PH_FORMAT_F32;
+    return channels > 2 ? PH_FORMAT_RGBA32F : channels == 2 ? PH_FORMAT_RG32F : PH_FORMAT_R32F;
+}
+
+static ph_status store_row(const cJSON *row, const ph_frame *frame, bool is_image, uint8_t *at,
+                           const char *where)
+{
+    const enum scalar scalar = scalar_of(frame->format);
+    const double scale = is_image ? scalar_top(scalar) : 1;
+    JSON_EACH (pixel, row) {
+        if (!store_numbers(pixel, channels_of(frame->format), scalar, scale, at))
+            return INVALID("%s: every item of %s must be %d number(s)%s", where,
+                           ph_format_name(frame->format), channels_of(frame->format),
+                           json_number_hint(pixel));
+        at += ph_format_bytes(frame->format, 1, 1);
+    }
+    return PH_OK;
+}
+
+ph_status json_to_frame(struct arena *arena, const cJSON *json, const ph_pin_info *pin,
+                        ph_format format, const char *where, ph_frame *frame)
+{
+    const bool is_list = pin->type == PH_TYPE_LIST;
+    if (!cJSON_IsArray(json) || (!is_list && (!cJSON_IsArray(json->child) || !json->child->child)))
+        return INVALID("%s: expected an array of %s", where,
+                       is_list ? "objects" : "rows, such as [[1, 2], [3, 4]]");
+    if (format == PH_FORMAT_RGBA16F || (format > PH_FORMAT_RGBA32F && format < PH_FORMAT_U8))
+        return INVALID("%s: %s cannot be written as JSON; use .npy", where, ph_format_name(format));
+    *frame = (ph_frame){.height = cJSON_GetArraySize(json)};
+    if (!is_list) {
+        frame->format = format ? format : usual_format(json->child->child, pin);
+        frame->width = cJSON_GetArraySize(json->child);
+    }
+    const int64_t stride =
+        is_list ? pin->record->size : ph_format_bytes(frame->format, frame->width, 1);
+    JSON_EACH (row, json)
+        if (!is_list && (!cJSON_IsArray(row) || cJSON_GetArraySize(row) != frame->width))
+            return INVALID("%s: every row must be an array as long as the first", where);
+    uint8_t *at = frame->planes[0] = arena_allocate(arena, stride * frame->height);
+    JSON_EACH (row, json) {
+        TRY(is_list ? store_record(row, pin->record, at, where)
+                    : store_row(row, frame, pin->type == PH_TYPE_IMAGE, at, where));
+        at += stride;
+    }
+    return PH_OK;
+}

@@ -1,0 +1,47 @@
+/* What --out names: something that takes a pin's results. */
+#ifndef CLI_SINK_H
+#define CLI_SINK_H
+
+#include "cli/io/destination.h"
+#include "cli/io/osc.h"
+
+enum sink_kind {
+    SINK_IMAGE,
+    SINK_NPY,
+    SINK_JSON,
+    SINK_VIDEO,
+    SINK_RAW,
+    SINK_LINES,
+    SINK_CSV,
+    SINK_OSC
+};
+
+struct sink {
+    struct arena *arena;
+    const char *name;
+    ph_pin_info pin;
+    enum sink_kind kind;
+    int unread;        /* requests */
+    bool is_cut_short; /* so it must replace no file */
+    bool has_written, has_failed;
+
+    struct destination *destination; /* of all that is one file for many frames */
+    const struct media_module *media;
+    struct media_writer *writer;
+    struct osc_sender *sender;
+    struct osc_scale scale;
+};
+
+/* The options' arena owns it. Nothing has its name until sink_finish(). */
+ph_status sink_open(const struct options *options, const ph_pin_info *pin, const char *name,
+                    struct media_rate rate, struct sink **sink);
+/* Whether only the last frame is wanted. */
+bool sink_is_single(const struct sink *sink);
+ph_status sink_write(struct sink *sink, const ph_result *result, double time);
+ph_status sink_finish(struct sink *sink);
+
+/* table.c: a result as rows of CSV. */
+void csv_write_header(FILE *file, const ph_result *result);
+void csv_write(FILE *file, const ph_result *result, const ph_pin_info *pin, double time);
+
+#endif

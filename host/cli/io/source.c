@@ -1,0 +1,224 @@
+#include "cli/io/source.h"
+
+#include "cli/io/data.h"
+#include "cli/io/sequence.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define FILE_URL "file://"
+
+/* Short enough that a window stays responsive while a source is silent. */
+static const double patience = 0.05;
+
+static ph_status open_raw(const struct options *options, struct source *source)
+{
+    char *end = NULL;
+    if (!options->raw)
+        return INVALID("frames from standard input need --raw WxH:FORMAT, such as 1920x1080:rgba8");
+    const long width = strtol(options->raw, &end, 10);
+    const long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    if (width < 1 || height < 1 || width > PH_MAX_IMAGE_SIDE || height > PH_MAX_IMAGE_SIDE ||
+        *end != ':')
+        return INVALID("--raw needs WxH:FORMAT with sides of 1 to %d, not \"%s\"",
+                       PH_MAX_IMAGE_SIDE, options->raw);
+    source->frame = (ph_frame){ph_format_named(end + 1), (int32_t)width, .height = (int32_t)height};
+    if (!source->frame.format) {
+        struct guess guess = {.wanted = end + 1};
+        for (ph_format format = 1; ph_format_name(format); format++)
+            guess_consider(&guess, ph_format_name(format));
+        return INVALID("--raw has no format \"%s\"%s", end + 1, guess_hint(&guess));
+    }
+    const int64_t bytes =
+        ph_format_bytes(source->frame.format, source->frame.width, source->frame.height);
+    if (bytes > INT32_MAX)
+        return INVALID("--raw %s is past the limit of 2 GiB a frame", options->raw);
+    source->is_raw = source->info.is_pipe = true;
+    source->frames = source->frame.planes[0] = arena_allocate(options->arena, bytes);
+    return PH_OK;
+}
+
+/* Gives how many frames the file has in `count`. */
+static ph_status read_array(struct arena *arena, struct source *source, const char *path,
+                            int64_t *count)
+{
+    ph_pin_info pin;
+    TRY(from_library(ph_graph_find_pin(source->graph, PH_INPUTS, source->port, &pin)));
+    *count = 1;
+    source->frame = (ph_frame){0};
+    if (has_ending(path, ".npy"))
+        return npy_read(arena, path, pin.type, &source->frame, count);
+    const cJSON *json = json_read(arena, path, NULL);
+    return json ? json_to_frame(arena, json, &pin, PH_FORMAT_NONE, path, &source->frame)
+                : error_status();
+}
+
+static ph_status open_array(struct arena *arena, struct source *source)
+{
+    source->info.frame_count = source->wanted.file_count;
+    if (source->wanted.file_count)
+        return PH_OK;
+    TRY(read_array(arena, source, source->wanted.name, &source->info.frame_count));
+    source->info.is_still = source->info.frame_count == 1;
+    source->frames = source->frame.planes[0];
+    return PH_OK;
+}
+
+static ph_status set_from_file(struct arena *arena, ph_graph *graph,
+                               const struct assignment *assignment)
+{
+    if (!has_ending(assignment->text, ".json"))
+        return INVALID("\"%s\" is a value; give it with --set, or in a .json file",
+                       assignment->pin);
+    const cJSON *json = json_read(arena, assignment->text, NULL);
+    if (!json)
+        return error_status();
+    const char *text = json_line(arena, json);
+    return from_library(ph_graph_set_text(graph, assignment->pin, text));
+}
+
+static void close_source(void *argument)
+{
+    struct source *source = argument;
+    if (source->reader)
+        source->media->close_reader(source->reader);
+    source->reader = NULL;
+    arena_free(&source->array);
+}
+
+string_list source_files(struct arena *arena, const char *name)
+{
+    string_list files = {0};
+    name += starts_with(name, FILE_URL) ? strlen(FILE_URL) : 0;
+    if (!os_is_file(name) && !strstr(name, "://"))
+        return sequence_files(arena, name);
+    APPEND(arena, files, name);
+    return files;
+}
+
+static ph_status find_files(struct arena *arena, struct source *source)
+{
+    const string_list files = source_files(arena, source->name);
+    if (!files.count)
+        return INVALID("%s: no file has such a name; check the folder and the count of digits",
+                       source->name);
+    if (os_is_folder(files.items[0]))
+        return INVALID("%s is a folder; name its images by their numbers, as in %s/%%04d.png",
+                       files.items[0], files.items[0]);
+    const bool is_numbered = !ends_with(source->name, file_name_of(files.items[0]));
+    source->wanted = (struct media_source){is_numbered ? source->name : files.items[0], files.items,
+                                           is_numbered ? files.count : 0};
+    return PH_OK;
+}
+
+ph_status source_open(const struct options *options, ph_graph *graph,
+                      const struct assignment *assignment, struct source **result)
+{
+    struct arena *arena = options->arena;
+    const char *name = assignment->text;
+    ph_pin_info pin;
+    *result = NULL;
+    TRY(from_library(ph_graph_find_pin(graph, PH_INPUTS, assignment->pin, &pin)));
+    if (pin.type < PH_TYPE_IMAGE)
+        return set_from_file(arena, graph, assignment);
+
+    struct source *source = *result =
+        arena_own(arena, NEW(arena, struct source, assignment->pin, .name = name), close_source);
+    source->graph = graph;
+    if (same(name, "-"))
+        return open_raw(options, source);
+    TRY(find_files(arena, source));
+    if (has_ending(name, ".npy") || has_ending(name, ".json"))
+        return open_array(arena, source);
+    if (pin.type != PH_TYPE_IMAGE)
+        return INVALID("\"%s\" is a %s, which %s cannot supply; use %s.json", assignment->pin,
+                       ph_type_name(pin.type), name, pin.type == PH_TYPE_MATRIX ? ".npy or " : "");
+    source->media = media(arena, name);
+    return source->media ? source_rewind(source) : error_status();
+}
+
+static ph_status next_raw(struct source *source, double seconds)
+{
+    const ph_frame *frame = &source->frame;
+    const size_t bytes = ph_format_bytes(frame->format, frame->width, frame->height);
+    while (source->filled < bytes) {
+        const int64_t count =
+            os_read_within(stdin, source->frames + source->filled, bytes - source->filled, seconds);
+        if (count < 0)
+            return errno == EAGAIN ? PH_BUSY : file_error(PH_ERROR_INVALID, "standard input");
+        /* Ctrl-C reaches the writer too, wherever it was. */
+        if (count == 0 && ((source->filled == 0 && source->index > 0) || is_interrupted()))
+            return MEDIA_END;
+        if (count == 0)
+            return INVALID(
+                "standard input ended %zu bytes into frame %lld, which needs %zu; check --raw",
+                source->filled, (long long)source->index, bytes);
+        source->filled += count;
+    }
+    source->filled = 0;
+    return PH_OK;
+}
+
+static ph_status next_decoded(struct source *source, double seconds)
+{
+    ph_status status = PH_OK;
+    while ((status = source->media->read(source->reader, seconds, &source->frame, &source->time)) ==
+           MEDIA_NOTICE)
+        fprintf(stderr, "%s\n", source->media->error());
+    return from_media(status);
+}
+
+static void read_numbered_array(void *argument)
+{
+    struct source *source = argument;
+    const char *path = source->wanted.files[source->index];
+    int64_t count = 0;
+    if (read_array(&source->array, source, path, &count) == PH_OK && count != 1)
+        INVALID("%s has several frames, and each file of a sequence is one", path);
+}
+
+static ph_status next_array(struct source *source)
+{
+    ph_frame *frame = &source->frame;
+    if (source->index == source->info.frame_count)
+        return MEDIA_END;
+    if (source->wanted.file_count) {
+        close_source(source);
+        return error_try(&source->array, read_numbered_array, source);
+    }
+    frame->planes[0] = source->frames +
+                       source->index * ph_format_bytes(frame->format, frame->width, frame->height);
+    return PH_OK;
+}
+
+ph_status source_next(struct source *source, bool waits)
+{
+    const double seconds = waits ? patience : 0;
+    const ph_status status = source->is_raw  ? next_raw(source, seconds)
+                             : source->media ? next_decoded(source, seconds)
+                                             : next_array(source);
+    source->is_fresh = status == PH_OK;
+    source->is_late = status == PH_BUSY;
+    source->index += status == PH_OK;
+    return status;
+}
+
+ph_status source_first(struct source *source)
+{
+    ph_status status = PH_BUSY;
+    while (status == PH_BUSY)
+        status = source_next(source, true);
+    return status;
+}
+
+ph_status source_rewind(struct source *source)
+{
+    if (source->info.is_pipe)
+        return MEDIA_END;
+    source->index = 0;
+    source->is_fresh = false;
+    if (!source->media)
+        return PH_OK;
+    close_source(source);
+    return from_media(source->media->open_reader(&source->wanted, &source->reader, &source->info));
+}

@@ -1,0 +1,65 @@
+/* A result as CSV: a row for a value, for each record of a list, or for each row of a matrix.
+ * All text in it is a manifest's identifier, so nothing needs quoting. */
+#include "cli/io/data.h"
+#include "cli/io/sink.h"
+
+static void write_names(FILE *file, const char *name, ph_type type)
+{
+    static const char *const axes[] = {"x", "y", "z", "w"};
+    static const char *const channels[] = {"red", "green", "blue", "alpha"};
+    static const char *const sides[] = {"x", "y", "width", "height"};
+    const char *const *parts = type == PH_TYPE_COLOR  ? channels
+                               : type == PH_TYPE_RECT ? sides
+                                                      : axes;
+    const int count = ph_type_numbers(type);
+    for (int i = 0; i < count; i++) {
+        if (count == 1)
+            fprintf(file, ",%s", name);
+        else if (type == PH_TYPE_MAT3)
+            fprintf(file, ",%s_%d%d", name, i / 3, i % 3);
+        else
+            fprintf(file, ",%s_%s", name, parts[i]);
+    }
+}
+
+static int columns_of(const ph_result *result)
+{
+    return result->data && !result->record ? result->shape.width * channels_of(result->shape.format)
+                                           : 0;
+}
+
+void csv_write_header(FILE *file, const ph_result *result)
+{
+    fprintf(file, "frame,time");
+    write_names(file, "value", result->shape.type);
+    for (int i = 0; result->record && i < result->record->field_count; i++)
+        write_names(file, result->record->fields[i].name, result->record->fields[i].type);
+    for (int i = 0; i < columns_of(result); i++)
+        fprintf(file, ",column_%d", i);
+    fprintf(file, "\n");
+}
+
+static void write_numbers(FILE *file, ph_type type, const double *numbers)
+{
+    for (int i = 0; i < ph_type_numbers(type); i++)
+        fprintf(file, ",%.15g", type == PH_TYPE_INT ? numbers[i] : shortest_float(numbers[i]));
+}
+
+void csv_write(FILE *file, const ph_result *result, const ph_pin_info *pin, double time)
+{
+    double numbers[PH_MAX_NUMBERS] = {0};
+    for (int row = 0; row < (result->data ? result->shape.height : 1); row++) {
+        fprintf(file, "%llu,%.6f", (unsigned long long)result->frame, time);
+        if (result_option(result, pin))
+            fprintf(file, ",%s", result_option(result, pin));
+        else
+            write_numbers(file, result->shape.type, result->value);
+        for (int i = 0; result->record && i < result->record->field_count; i++) {
+            field_numbers(result, row, &result->record->fields[i], numbers);
+            write_numbers(file, result->record->fields[i].type, numbers);
+        }
+        for (int i = 0; i < columns_of(result); i++)
+            write_numbers(file, PH_TYPE_FLOAT, &(double){result_value_at(result, 0, row, i)});
+        fprintf(file, "\n");
+    }
+}

@@ -1,0 +1,9 @@
+pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET
+    libavcodec libavdevice libavfilter libavformat libavutil libswscale)
+pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(pinhole-media MODULE ${sources})
+set_target_properties(pinhole-media PROPERTIES
+    PREFIX "" OUTPUT_NAME media LIBRARY_OUTPUT_DIRECTORY ${PINHOLE_DATA_DIRECTORY})
+target_link_libraries(pinhole-media PRIVATE
+    pinhole-media-headers pinhole-base PkgConfig::ffmpeg PkgConfig::vips Threads::Threads)
