@@ -65,6 +65,13 @@ cJSON *json_put(struct arena *arena, cJSON *object, const char *key, cJSON *item
     return item;
 }
 
+cJSON *json_append(struct arena *arena, cJSON *array, cJSON *item)
+{
+    if (!cJSON_AddItemToArray(array, item))
+        arena_give_up(arena);
+    return item;
+}
+
 cJSON *json_section(struct arena *arena, cJSON *object, const char *key)
 {
     cJSON *section = json_get(object, key);

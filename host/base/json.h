@@ -38,6 +38,8 @@ const char *json_number_hint(const cJSON *json);
 cJSON *json_get(const cJSON *object, const char *key);
 /* Adds or replaces a member with a new `item`, and returns it. */
 cJSON *json_put(struct arena *arena, cJSON *object, const char *key, cJSON *item);
+/* Adds a new `item` to the end of an array, and returns it. */
+cJSON *json_append(struct arena *arena, cJSON *array, cJSON *item);
 /* The member, which is made an empty object if it is missing. */
 cJSON *json_section(struct arena *arena, cJSON *object, const char *key);
 

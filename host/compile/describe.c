@@ -1,4 +1,5 @@
-/* A plan as text for people, as a Graphviz graph, or as its OpenCL C. */
+#include "compile/describe.h"
+
 #include "compile/compiler.h"
 
 static const char *const kind_names[] = {
@@ -7,8 +8,12 @@ static const char *const kind_names[] = {
 };
 
 static const char *const storage_names[] = {
-    [STORAGE_TEMPORARY] = "temporary", [STORAGE_KEPT] = "kept",         [STORAGE_STATE] = "state",
-    [STORAGE_TABLE] = "table",         [STORAGE_UNLINKED] = "unlinked",
+    [STORAGE_TEMPORARY] = "temporary", [STORAGE_KEPT] = "kept",
+    [STORAGE_STATE] = "state",         [STORAGE_TABLE] = "table",
+    [STORAGE_UNLINKED] = "unlinked",   [STORAGE_FUSED] = "fused",
+    [STORAGE_PORT] = "port",           [STORAGE_TARGET] = "target",
+    [STORAGE_SETTING] = "setting",     [STORAGE_RESULT] = "result",
+    [STORAGE_LITERAL] = "literal",
 };
 
 static const char *describe_bytes(struct arena *arena, size_t bytes)
@@ -143,9 +148,86 @@ static void describe_dot(struct text *text, const struct plan *plan)
     text_add(text, "}\n");
 }
 
+static void put_text(struct arena *arena, cJSON *object, const char *key, const char *text)
+{
+    if (text)
+        json_put(arena, object, key, cJSON_CreateString(text));
+}
+
+static void put_number(struct arena *arena, cJSON *object, const char *key, double number)
+{
+    json_put(arena, object, key, cJSON_CreateNumber(number));
+}
+
+static void put_extent(struct arena *arena, cJSON *object, const char *key, const size_t extent[3])
+{
+    cJSON *sides = json_put(arena, object, key, cJSON_CreateArray());
+    for (int i = 0; i < 3; i++)
+        json_append(arena, sides, cJSON_CreateNumber((double)extent[i]));
+}
+
+static void put_operands(struct arena *arena, cJSON *object, const struct pass *pass, bool writes)
+{
+    cJSON *operands = json_put(arena, object, writes ? "writes" : "reads", cJSON_CreateArray());
+    EACH (argument, pass->operands) {
+        const struct resource *resource = argument->resource;
+        if (argument->writes != writes || !is_shown(pass, argument))
+            continue;
+        cJSON *operand = json_append(arena, operands, cJSON_CreateObject());
+        put_text(arena, operand, "name", resource->name);
+        put_text(arena, operand, "type", type_name(resource->shape.type));
+        put_text(arena, operand, "format", format_name(resource->layout.format));
+        put_text(arena, operand, "record", resource->shape.record);
+        put_text(arena, operand, "storage", storage_names[resource->storage]);
+        if (!is_value(resource)) {
+            put_number(arena, operand, "width", resource->shape.width);
+            put_number(arena, operand, "height", resource->shape.height);
+        }
+        if (has_buffer(resource))
+            put_number(arena, operand, "buffer", resource->slot);
+    }
+}
+
+static void put_pass(struct arena *arena, cJSON *object, const struct pass *pass)
+{
+    put_text(arena, object, "kind", kind_names[pass->kind]);
+    put_text(arena, object, "name", pass->name);
+    put_text(arena, object, "nodes", pass->nodes);
+    put_number(arena, object, "stage", pass->stage->index);
+    if (pass->program) {
+        put_number(arena, object, "program", pass->program->index);
+        put_text(arena, object, "kernel", pass->kernel);
+        put_extent(arena, object, "grid", pass->grid);
+        put_extent(arena, object, "group", pass->group);
+    }
+    put_operands(arena, object, pass, false);
+    put_operands(arena, object, pass, true);
+}
+
+static const char *describe_json(struct arena *arena, const struct plan *plan)
+{
+    cJSON *json = json_own(arena, cJSON_CreateObject());
+    cJSON *passes = json_put(arena, json, "passes", cJSON_CreateArray());
+    EACH (pass, plan->passes)
+        put_pass(arena, json_append(arena, passes, cJSON_CreateObject()), pass);
+    cJSON *conversions = json_put(arena, json, "conversions", cJSON_CreateArray());
+    EACH (conversion, plan->conversions)
+        json_append(arena, conversions, cJSON_CreateString(conversion));
+    cJSON *buffers = json_put(arena, json, "buffers", cJSON_CreateArray());
+    EACH (buffer, plan->buffers)
+        json_append(arena, buffers, cJSON_CreateNumber((double)buffer->bytes));
+    put_number(arena, json, "device_bytes", (double)plan->device_bytes);
+    cJSON *programs = json_put(arena, json, "programs", cJSON_CreateArray());
+    EACH (program, plan->programs)
+        json_append(arena, programs, cJSON_CreateString(program->source));
+    return json_line(arena, json);
+}
+
 const char *plan_describe(const struct plan *plan, ph_plan_style style, struct arena *arena)
 {
     struct text text = {.arena = arena};
+    if (style == PH_PLAN_JSON)
+        return describe_json(arena, plan);
     if (style == PH_PLAN_SOURCE)
         EACH (program, plan->programs)
             text_add(&text, "/* Program %d */\n%s\n", program->index + 1, program->source);

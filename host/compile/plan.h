@@ -215,8 +215,6 @@ void plan_destroy(struct plan *plan);
 const struct outlet *plan_outlet(const struct plan *plan, const char *name);
 /* Transfers aside. */
 int plan_pass_count(const struct plan *plan);
-/* The text lives in `arena`. */
-const char *plan_describe(const struct plan *plan, ph_plan_style style, struct arena *arena);
 
 static inline bool is_value(const struct resource *resource)
 {

@@ -2,6 +2,7 @@
 #include "runtime/graph.h"
 
 #include "base/text.h"
+#include "compile/describe.h"
 #include "model/document.h"
 
 struct planning {

@@ -403,6 +403,10 @@ enum {
     PH_PLAN_TEXT = 0,
     PH_PLAN_DOT = 1,
     PH_PLAN_SOURCE = 2, /* the generated OpenCL C */
+    /* An object with `passes`, `conversions`, the bytes of `buffers`, `device_bytes`, and the
+     * source of `programs`. A pass has `kind`, `name`, `nodes`, `stage`, `reads` and `writes`; a
+     * launch also has `kernel`, `grid`, `group` and the index of its `program`. */
+    PH_PLAN_JSON = 3,
 };
 
 /* Plans the graph for its present inputs, with no device, and describes the plan. The text is

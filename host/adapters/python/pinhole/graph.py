@@ -17,6 +17,7 @@ from .pins import Pin, Shape
 
 Path = str | os.PathLike[str]
 DATA_TYPES = ("image", "matrix", "list")
+PLAN_STYLES = ("text", "dot", "source", "json")
 
 
 @dataclass(frozen=True)
@@ -238,11 +239,9 @@ class Graph:
         return json.loads(decode(text.value))
 
     def plan(self, style: str = "text") -> str:
-        """The plan for the present inputs, as "text", "dot" or OpenCL "source"."""
+        """The plan for the present inputs, as "text", "dot", OpenCL "source" or "json"."""
         text = c_char_p()
-        check(
-            library.ph_graph_plan(self.handle, ["text", "dot", "source"].index(style), byref(text))
-        )
+        check(library.ph_graph_plan(self.handle, PLAN_STYLES.index(style), byref(text)))
         return decode(text.value)
 
     @property
