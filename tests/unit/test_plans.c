@@ -3,6 +3,8 @@
 #include "base/os.h"
 #include "random_graph.h"
 
+#include "compile/describe.h"
+
 #include "unit.h" /* last, because cmocka makes a macro of fail(), which node.h uses */
 
 #include <stdlib.h>
