@@ -214,9 +214,11 @@ static void choose_build_options(struct device *device)
         !strstr(device->info.platform, "NVIDIA"))
         generation = 0;
     device->nvidia_generation = generation;
+    /* PoCL 7 declares the image functions only with this macro of OpenCL C 3.0. */
+    const bool is_pocl = same(device->info.platform, "Portable Computing Language");
     snprintf(device->build_options, sizeof(device->build_options),
-             "-cl-std=CL1.2 -w -cl-denorms-are-zero -DIS_CPU=%d -DNVIDIA_GENERATION=%u",
-             !device->info.is_gpu, generation);
+             "-cl-std=CL1.2 -w -cl-denorms-are-zero -DIS_CPU=%d -DNVIDIA_GENERATION=%u%s",
+             !device->info.is_gpu, generation, is_pocl ? " -D__opencl_c_images=1" : "");
 }
 
 ph_status device_open(struct device *device, const char *choice, cl_command_queue adopted,
