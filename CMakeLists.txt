@@ -5,7 +5,8 @@ project(Pinhole VERSION 1.0.0 LANGUAGES C
 option(PINHOLE_INTEROP "Build the Vulkan interop library" ON)
 option(PINHOLE_COMMAND "Build the pinhole command; needs the interop library, GLFW and liblo" ON)
 option(PINHOLE_MEDIA "Build the FFmpeg module" ON)
-option(PINHOLE_DEVELOPER "Build the tests and examples, and make warnings errors" OFF)
+option(PINHOLE_DEVELOPER "Build the tests and examples" OFF)
+option(PINHOLE_WERROR "Make warnings errors" ${PINHOLE_DEVELOPER})
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
@@ -16,7 +17,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_XOPEN_SOURCE=700)
-add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${PINHOLE_DEVELOPER}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${PINHOLE_WERROR}>:-Werror>)
 
 # The build tree is laid out as an installation is, and either can be moved.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -38,6 +38,7 @@ SEEDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not FUZZER.exists(), reason="needs clang")
 @pytest.mark.parametrize(("reader", "runs"), [("graph", 5000), ("manifest", 8000), ("npy", 20000)])
 def test_reader(tmp_path, reader, runs):

@@ -8,6 +8,10 @@ import pinhole
 from support import BUILD, ROOT, execute
 
 
+def sanitized(program):
+    return pytest.param(program, marks=pytest.mark.slow)
+
+
 def run_program(program):
     """Those in lib/ are built with sanitizers."""
     if program.startswith("lib") and pinhole.Context().device.is_gpu:
@@ -17,7 +21,7 @@ def run_program(program):
     return execute("setarch", "--addr-no-randomize", BUILD / program, env=env)
 
 
-@pytest.mark.parametrize("build", ["tests/{}", "lib/{}-address"])
+@pytest.mark.parametrize("build", ["tests/{}", sanitized("lib/{}-address")])
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("tests/unit/test_*.c")))
 def test_unit(name, build):
     done = run_program(build.format(name))
@@ -40,7 +44,12 @@ def test_steady_frames_allocate_build_and_read_nothing(destination):
 
 
 @pytest.mark.parametrize(
-    "program", ["tests/random-edits", "lib/random-edits-address", "lib/random-edits-thread"]
+    "program",
+    [
+        "tests/random-edits",
+        sanitized("lib/random-edits-address"),
+        sanitized("lib/random-edits-thread"),
+    ],
 )
 def test_random_edits_lose_no_frame_and_no_state(program):
     done = run_program(program)

@@ -12,6 +12,8 @@ import pytest
 from pinhole.interop import ROUTES
 from support import BUILD, BUILT_NODES, execute
 
+pytestmark = pytest.mark.slow
+
 INSTALLED = BUILD / "lib/pinhole"
 GRAPHS = ["frames", "edits", "files", "passes"]
 SHARING = ["window", *ROUTES[1:]]

@@ -39,6 +39,7 @@ needs_build_tools = pytest.mark.skipif(
 )
 
 
+@pytest.mark.slow
 @needs_build_tools
 @pytest.mark.skipif(not shutil.which("clang++"), reason="needs clang")
 @pytest.mark.parametrize("header", HEADERS, ids=lambda header: header.name)

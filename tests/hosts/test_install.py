@@ -105,6 +105,7 @@ def test_completion(prefix):
     assert complete("view", "Blur", "--off") == ["--offscreen"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs dpkg-dev")
 def test_the_debs(tmp_path):
     packing = execute("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
@@ -127,6 +128,7 @@ def test_the_debs(tmp_path):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_a_wheel_built_from_a_git_url(tmp_path):
     pip = sys.executable, "-m", "pip", "--disable-pip-version-check"
     env = {"CMAKE_BUILD_PARALLEL_LEVEL": os.cpu_count()}

@@ -19,6 +19,7 @@ IMAGE = noise("rgba8", (67, 35))
 WITH_TEST_NODES = {"PINHOLE_PATH": BUILT_NODES}
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(
         not DOTNET, reason="needs the .NET 8 SDK: its dotnet on PATH, or micromamba"
     ),

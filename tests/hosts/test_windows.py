@@ -12,7 +12,10 @@ from support import BUILD, ROOT, assert_same, chain, context, execute, noise, ru
 TOOLS = "x86_64-w64-mingw32"
 WINDOWS = BUILD / "windows"
 
-pytestmark = pytest.mark.skipif(not shutil.which(f"{TOOLS}-gcc"), reason="needs mingw-w64")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which(f"{TOOLS}-gcc"), reason="needs mingw-w64"),
+]
 
 
 @pytest.fixture(scope="module", autouse=True)

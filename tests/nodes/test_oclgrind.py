@@ -12,7 +12,12 @@ import pinhole
 from support import ROOT, execute
 from workouts import FAULTS, WORKOUTS
 
-pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="needs Oclgrind")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not shutil.which("oclgrind"), reason="needs Oclgrind, which Debian 13 lacks"
+    ),
+]
 
 OCLGRIND = ["oclgrind", "--data-races", "--num-threads", 1, "--max-errors", 1000000]
 

@@ -35,14 +35,16 @@ make_root() {
 
 # Files keep their times and build/ stays, so a second run builds only what has changed.
 copy_checkout() {
-    local copy=$root$home/pinhole
-    mkdir -p "$copy"
-    find "$copy" -mindepth 1 -maxdepth 1 ! -name build -exec rm -r {} +
+    local copy place=$root$home/pinhole
+    copy=$(mktemp -d -p "$root/tmp")
     git ls-files -z --cached --others --exclude-standard |
         tar -c --null --ignore-failed-read -T - | tar -x -C "$copy"
     git -C "$copy" init -q
     git -C "$copy" add -A
     git -C "$copy" -c user.name=Newcomer -c user.email=newcomer@localhost commit -qm Copy
+    [ ! -d "$place/build" ] || mv "$place/build" "$copy"
+    rm -rf "$place"
+    mv "$copy" "$place"
     if [ -d "$data" ]; then
         mkdir -p "$root$home/shared/data"
         cp -ruL "$data/." "$root$home/shared/data"

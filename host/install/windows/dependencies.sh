@@ -31,8 +31,8 @@ import_library() {
 }
 
 # Only these, since the rest of /usr/include is Linux's.
-for headers in CL vulkan vk_video vkFFT.h; do
-    ln -sfn "/usr/include/$headers" "include/$headers"
+for headers in /usr/include/{CL,vulkan,vk_video,vkFFT*}; do
+    ln -sfn "$headers" "include/${headers##*/}"
 done
 import_library OpenCL '^cl[A-Z]\w+(?= ?\()' include/CL/cl.h
 import_library vulkan-1 'VKAPI_CALL \Kvk\w+' include/vulkan/vulkan_core.h
