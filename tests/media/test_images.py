@@ -135,21 +135,14 @@ def test_16_bit_tiff(compression):
         assert_same(decode("a.tif"), np.atleast_3d(image))
 
 
-def test_a_tiff_of_floats_or_signed_numbers_is_refused_and_not_misread():
-    def complaint():
-        return copy("a.tif", "a.npy", status=2).stderr
-
-    floats = "a.tif: FFmpeg cannot decode a TIFF of floats; save it as .exr or .npy\n"
-    for image in noise("r32f", (61, 60)), smooth("rgba32f"):
-        save("a.tif", image, cv2.IMWRITE_TIFF_COMPRESSION, 1)
-        assert complaint() == floats
-    save("a.tif", noise("r16", (61, 60)).view("i2"))
-    assert "a TIFF of signed numbers" in complaint()
-    signed, halves = (struct.pack("<HHIH", 339, 3, 1, kind) for kind in (2, 3))
-    Path("a.tif").write_bytes(Path("a.tif").read_bytes().replace(signed, halves))
-    assert complaint() == floats
-    Path("a.tif").write_bytes(b"MM" + struct.pack(">HIHHHIH6x", 42, 8, 1, 339, 3, 1, 3))
-    assert complaint() == floats
+def test_a_tiff_of_floats_or_signed_numbers_keeps_its_values():
+    signed = noise("r16", (61, 60)).view("i2")
+    images = noise("r32f", (61, 60)) * 9 - 4, smooth("rgba32f"), signed
+    for index, image in enumerate(images):
+        save(f"{index}.tif", image, cv2.IMWRITE_TIFF_COMPRESSION, 1)
+    copy("%d.tif", "%d.npy")
+    for index, image in enumerate([*images[:2], signed.astype("i4")]):
+        assert_same(np.load(f"{index}.npy"), np.atleast_3d(image))
 
 
 def test_exr_keeps_values_past_0_and_1():

@@ -19,7 +19,10 @@ double scalar_load(enum scalar scalar, const void *at);
 double result_at(const ph_result *result, int x, int y, int channel);
 /* The same, with an image's levels brought to 0..1. */
 double result_value_at(const ph_result *result, int x, int y, int channel);
-/* An image in a format that the media module writes. Free `*owned` afterwards. */
+/* An image as the media module writes stills: as it is, but for halves, which become floats.
+ * Free `*owned` afterwards. */
+ph_status result_as_still(const ph_result *result, ph_frame *frame, void **owned);
+/* The same for a video: labels become 16-bit levels too, and two channels red and green. */
 ph_status result_as_picture(const ph_result *result, ph_frame *frame, void **owned);
 
 /* npy.c */

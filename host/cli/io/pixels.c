@@ -72,31 +72,60 @@ double result_value_at(const ph_result *result, int x, int y, int channel)
     return result_at(result, x, y, channel) / (result->shape.type == PH_TYPE_IMAGE ? top : 1);
 }
 
-/* Labels become 16-bit levels; two channels become red and green. */
-ph_status result_as_picture(const ph_result *result, ph_frame *frame, void **owned)
+static ph_frame frame_of(const ph_result *result)
 {
-    const ph_shape *shape = &result->shape;
-    *frame = (ph_frame){shape->format, shape->width, shape->height,
-                        .planes = {(void *)result->data}, .strides = {result->stride}};
-    const bool is_labels = shape->format == PH_FORMAT_R32I;
-    if (!is_labels && shape->format != PH_FORMAT_RG32F && shape->format != PH_FORMAT_RGBA16F)
-        return PH_OK;
-    frame->format = is_labels ? PH_FORMAT_R16 : PH_FORMAT_RGBA32F;
-    frame->strides[0] = ph_format_bytes(frame->format, shape->width, 1);
-    frame->planes[0] = *owned = malloc(frame->strides[0] * shape->height);
-    if (!*owned)
-        return error_out_of_memory();
-    const int channels = channels_of(shape->format);
-    uint16_t *labels = *owned;
+    return (ph_frame){result->shape.format, result->shape.width, result->shape.height,
+                      .planes = {(void *)result->data}, .strides = {result->stride}};
+}
+
+static ph_status allocate_as(ph_format format, ph_frame *frame, void **owned)
+{
+    frame->format = format;
+    frame->strides[0] = ph_format_bytes(format, frame->width, 1);
+    frame->planes[0] = *owned = malloc(frame->strides[0] * frame->height);
+    return *owned ? PH_OK : error_out_of_memory();
+}
+
+static ph_status as_float_color(const ph_result *result, ph_frame *frame, void **owned)
+{
+    TRY(allocate_as(PH_FORMAT_RGBA32F, frame, owned));
+    const int channels = channels_of(result->shape.format);
     float *floats = *owned;
-    for (int y = 0; y < shape->height; y++) {
-        for (int x = 0; x < shape->width; x++) {
-            if (is_labels)
-                *labels++ = (uint16_t)fmin(fmax(result_at(result, x, y, 0), 0), UINT16_MAX);
-            for (int channel = 0; !is_labels && channel < 4; channel++)
+    for (int y = 0; y < frame->height; y++)
+        for (int x = 0; x < frame->width; x++)
+            for (int channel = 0; channel < 4; channel++)
                 *floats++ =
                     (float)(channel < channels ? result_at(result, x, y, channel) : channel == 3);
+    return PH_OK;
+}
+
+static ph_status as_levels(const ph_result *result, ph_frame *frame, void **owned)
+{
+    TRY(allocate_as(PH_FORMAT_R16, frame, owned));
+    uint16_t *levels = *owned;
+    for (int y = 0; y < frame->height; y++) {
+        for (int x = 0; x < frame->width; x++) {
+            const double label = result_at(result, x, y, 0);
+            if (label < 0 || label > UINT16_MAX)
+                return INVALID("the label %.0f is outside the 0 to %d that a picture holds; write "
+                               "labels to .npy",
+                               label, UINT16_MAX);
+            *levels++ = (uint16_t)label;
         }
     }
     return PH_OK;
+}
+
+ph_status result_as_still(const ph_result *result, ph_frame *frame, void **owned)
+{
+    *frame = frame_of(result);
+    return frame->format == PH_FORMAT_RGBA16F ? as_float_color(result, frame, owned) : PH_OK;
+}
+
+ph_status result_as_picture(const ph_result *result, ph_frame *frame, void **owned)
+{
+    TRY(result_as_still(result, frame, owned));
+    return frame->format == PH_FORMAT_R32I    ? as_levels(result, frame, owned)
+           : frame->format == PH_FORMAT_RG32F ? as_float_color(result, frame, owned)
+                                              : PH_OK;
 }

@@ -75,3 +75,22 @@ string_list sequence_files(struct arena *arena, const char *name)
         qsort(files.items, files.count, sizeof(*files.items), compare_numbered);
     return files;
 }
+
+void sequence_warn_of_older_files(struct arena *arena, const char *name, uint64_t count)
+{
+    if (!is_sequence(name) || !count)
+        return;
+    char path[OS_PATH_BYTES];
+    sequence_name(file_name_of(name), count, path);
+    const char *unwritten = file_beside(arena, name, path);
+    const string_list files = sequence_files(arena, name);
+    int first = 0;
+    while (first < files.count && compare_numbered(&files.items[first], &unwritten) < 0)
+        first++;
+    if (first < files.count)
+        fprintf(stderr,
+                "%s: warning: this run wrote %llu frames, but %d from before are still there, from "
+                "%s to %s; remove them, or they will be read as part of it\n",
+                name, (unsigned long long)count, files.count - first, files.items[first],
+                files.items[files.count - 1]);
+}

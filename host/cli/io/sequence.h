@@ -12,5 +12,8 @@ void sequence_name(const char *name, uint64_t number, char path[OS_PATH_BYTES]);
 bool sequence_has(const char *name, const char *path);
 /* The files that are there, by number; for a name that is no sequence, itself. */
 string_list sequence_files(struct arena *arena, const char *name);
+/* Warns if files of this sequence are there from number `count` on, which a run that has written
+ * `count` frames has not replaced. The sink calls it when it finishes. */
+void sequence_warn_of_older_files(struct arena *arena, const char *name, uint64_t count);
 
 #endif

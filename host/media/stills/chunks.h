@@ -1,0 +1,24 @@
+/* The few facts in PNG, JPEG and HEIF files that libvips does not pass on. */
+#ifndef MEDIA_STILLS_CHUNKS_H
+#define MEDIA_STILLS_CHUNKS_H
+
+#include "media/stills/tags.h"
+
+#include <stdint.h>
+
+/* The data of the first chunk of this name with at least `least` bytes, or NULL. `length` may be
+ * NULL. */
+const uint8_t *png_chunk(const uint8_t *bytes, size_t size, const char *name, size_t least,
+                         size_t *length);
+/* Adds its colour's code points, and an orientation that comes after the pixels. */
+void png_add_tags(const uint8_t *bytes, size_t size, struct tags *tags);
+/* Adds its colour's code points, and whether its alpha is premultiplied. */
+void heif_add_tags(const uint8_t *bytes, size_t size, struct tags *tags);
+
+/* Whether it goes on to the marker that ends an image. */
+bool jpeg_is_whole(const uint8_t *bytes, size_t size);
+/* Whether another image follows that is no part of a photograph, as a preview or a map of gain or
+ * depth is. */
+bool jpeg_is_stream(const uint8_t *bytes, size_t size);
+
+#endif

@@ -1,0 +1,95 @@
+#include "media/stills/codec_write.h"
+
+#include "media/internal.h"
+#include "media/stills/layouts.h"
+
+#include <libavutil/opt.h>
+
+static const enum AVPixelFormat *layouts_taken_by(const AVCodec *encoder)
+{
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+    const void *layouts = NULL;
+    avcodec_get_supported_config(NULL, encoder, AV_CODEC_CONFIG_PIX_FORMAT, 0, &layouts, NULL);
+    return layouts;
+#else
+    return encoder->pix_fmts;
+#endif
+}
+
+/* FFmpeg's floats are in planes of green, blue, red and alpha. */
+static void scatter_floats(const struct picture *picture, AVFrame *frame)
+{
+    for (int channel = 0; channel < picture->channels; channel++) {
+        const int plane = picture->channels == 1 ? 0 : (const int[]){2, 0, 1, 3}[channel];
+        for (int y = 0; y < picture->height; y++) {
+            const float *from = picture_row(picture, y);
+            float *to = (float *)(frame->data[plane] + (ptrdiff_t)y * frame->linesize[plane]);
+            for (int x = 0; x < picture->width; x++)
+                to[x] = from[x * picture->channels + channel];
+        }
+    }
+}
+
+static void set_options(AVCodecContext *codec, const struct still_format *format, int quality)
+{
+    if (format->options)
+        av_set_options_string(codec->priv_data, format->options, "=", ":");
+    if (codec->codec_id == AV_CODEC_ID_JPEGXL) {
+        /* As libjxl's own tools do, near enough: 100 is lossless, and 90 is a distance of 1. */
+        av_opt_set_double(codec->priv_data, "distance", quality ? (100 - quality) * 0.1 : 0, 0);
+        codec->color_primaries = AVCOL_PRI_BT709;
+        codec->color_trc = AVCOL_TRC_IEC61966_2_1;
+        codec->color_range = AVCOL_RANGE_JPEG;
+    }
+    /* Each level halves the picture, and none may be left without pixels. */
+    if (codec->codec_id == AV_CODEC_ID_JPEG2000)
+        av_opt_set_int(codec->priv_data, "numresolution",
+                       FFMIN(6, av_log2(FFMIN(codec->width, codec->height)) + 1), 0);
+}
+
+static int encode(AVCodecContext *codec, struct picture picture, AVPacket *packet)
+{
+    AVFrame *frame = new_frame(codec->pix_fmt, picture.width, picture.height);
+    if (!frame)
+        return AVERROR(ENOMEM);
+    if (layout_is_upside_down(codec->codec_id))
+        picture_flip(&picture);
+    const AVFrame view = layout_view(&picture);
+    int result = avcodec_open2(codec, NULL, NULL);
+    if (picture.sample == SAMPLE_F32)
+        scatter_floats(&picture, frame);
+    else if (!layout_convert(&view, frame))
+        result = AVERROR(EINVAL);
+    if (result >= 0)
+        result = avcodec_send_frame(codec, frame);
+    if (result >= 0)
+        result = avcodec_send_frame(codec, NULL);
+    av_frame_free(&frame);
+    return result < 0 ? result : avcodec_receive_packet(codec, packet);
+}
+
+ph_status codec_encode(const struct picture *picture, const struct still_format *format,
+                       int quality, const char *name, AVPacket *packet)
+{
+    const AVCodec *encoder = avcodec_find_encoder_by_name(format->encoder);
+    if (!encoder)
+        return INVALID("%s: this FFmpeg has no encoder \"%s\"; use .png, .tif or .exr", name,
+                       format->encoder);
+    AVCodecContext *codec = avcodec_alloc_context3(encoder);
+    if (!codec)
+        return error_out_of_memory();
+    const enum AVPixelFormat own = layout_of_picture(picture);
+    const enum AVPixelFormat *taken = layouts_taken_by(encoder);
+    codec->pix_fmt = taken ? avcodec_find_best_pix_fmt_of_list(taken, own, true, NULL) : own;
+    codec->width = picture->width;
+    codec->height = picture->height;
+    codec->time_base = (AVRational){1, 1};
+    set_options(codec, format, quality);
+    const int result = encode(codec, *picture, packet);
+    avcodec_free_context(&codec);
+    if (result == AVERROR(ENOMEM))
+        return error_out_of_memory();
+    return result >= 0 ? PH_OK
+                       : INVALID("%s: this format cannot hold %dx%d pixels; use .png", name,
+                                 picture->width, picture->height);
+}

@@ -1,0 +1,18 @@
+/* How FFmpeg lays out pixels. */
+#ifndef MEDIA_STILLS_LAYOUTS_H
+#define MEDIA_STILLS_LAYOUTS_H
+
+#include "media/stills/picture.h"
+
+#include <libavutil/frame.h>
+
+/* FFmpeg's name for a layout of levels. For floats, it is that of the same channels in planes. */
+enum AVPixelFormat layout_of_picture(const struct picture *picture);
+/* Describes a picture of levels as a frame that owns nothing. */
+AVFrame layout_view(const struct picture *picture);
+/* Both have their pixels already, in the same size. False if FFmpeg cannot do it. */
+bool layout_convert(const AVFrame *from, AVFrame *to);
+/* PFM is stored from the bottom up, which FFmpeg knows only from version 6. */
+bool layout_is_upside_down(int codec);
+
+#endif

@@ -1,0 +1,35 @@
+/* Still pictures, pages, animations and sequences of images. This header reads them, and
+ * writer.h writes them.
+ *
+ * libvips does PNG, JPEG, TIFF, WebP, GIF, AVIF and HEIC. The other still formats go through
+ * FFmpeg's codecs, but in this folder. So the video code is left with these, and no other stills:
+ *
+ * - Whatever stills_open() passes over, as video: APNG, animated AVIF and JPEG XL, ICO, FITS, and a
+ *   file of images end to end, such as Motion JPEG. None of these is a still, though FFmpeg may
+ * open it as "image2" or "*_pipe".
+ * - Pipes, and URLs with no image's ending, since looking at them here would use them up. Where
+ *   FFmpeg opens one as "image2" or "*_pipe", each packet is a whole image: give it to
+ *   stills_decode(), and not to FFmpeg's decoder, for its orientation, profile and alpha. A URL of
+ *   known length with one such packet is a still.
+ * - Writing an animated GIF.
+ *
+ * This folder uses check_size(), read_status(), address_of() and new_frame() of the module. */
+#ifndef MEDIA_STILLS_STILLS_H
+#define MEDIA_STILLS_STILLS_H
+
+#include "media/media.h"
+#include "media/stills/still.h"
+
+struct stills_reader;
+
+/* As the functions of media_module. Opening gives PH_OK and no reader for a source that is left to
+ * the video code. Only an animation has a rate and times of its own. */
+ph_status stills_open(const struct media_source *source, struct stills_reader **reader,
+                      struct media_info *info);
+ph_status stills_read(struct stills_reader *reader, double patience, ph_frame *frame, double *time);
+void stills_close(struct stills_reader *reader);
+
+/* Decodes one whole image, whose bytes are padded as an AVPacket's are. Thread: any. */
+ph_status stills_decode(const char *name, const uint8_t *bytes, size_t size, struct still *still);
+
+#endif
