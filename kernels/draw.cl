@@ -1,6 +1,6 @@
 /* Draws a list of strokes over an image, antialiased and in the list's order.
  *
- * A node's own kernel says what to draw, and nodes/draw/draw.h plans the rest:
+ * A node's own kernel says what to draw, and nodes/common/draw/draw.h plans the rest:
  *
  *     kernel void mark_points(const List points, List strokes, float4 color)
  *     {
@@ -12,6 +12,7 @@
  * Write every stroke up to the count, with no_stroke() for a gap. Any position is safe, and a
  * stroke with a number that is not finite is left out. */
 #include "bits.cl"
+#include "draw/constants.h"
 #include "group.cl"
 #include "paint.cl"
 
@@ -83,10 +84,6 @@ float stroke_coverage(Stroke stroke, float2 pixel)
     const float most = stroke.thickness < 0 ? 1 : fmin(stroke.thickness, 1.0f);
     return clamp(0.5f - stroke_distance(stroke, pixel), 0.0f, most);
 }
-
-/* As in draw.h. Each work-item has four pixels of a tile, and one word of 32 strokes to sift. */
-#define DRAW_TILE 32
-#define DRAW_GROUP 256
 
 bool stroke_reaches_tile(Stroke stroke, float2 center)
 {

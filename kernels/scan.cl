@@ -11,9 +11,9 @@
  *
  * The second writes from `place.before` on, as far as the list has room, and ends with
  * scan_finish(). A single group needs only group_scan(). */
+#include "scan_constants.h"
 #include "types.cl"
 
-#define SCAN_GROUP 256
 #define SCAN_RUN 16
 #define SCAN_SPACE (SCAN_GROUP + SCAN_GROUP / SCAN_RUN)
 

@@ -1,4 +1,4 @@
-/* Visiting every pixel once, to measure an image. nodes/measure/survey.h launches such a kernel,
+/* Visiting every pixel once, to measure an image. measure/survey.h launches such a kernel,
  * with a work-group for each tile:
  *
  *     FOR_SURVEY(step) {
@@ -8,13 +8,9 @@
  *     }
  *
  * The group then reduces what it saw into its place in an array, `survey_tile()`. */
+#include "measure/constants.h"
 #include "pixel.cl"
 #include "reduce.cl"
-
-/* As in survey.h. */
-#define SURVEY_GROUP 256
-#define SURVEY_COLUMNS 32 /* of work-items, with four pixels each */
-#define SURVEY_STEPS 4    /* rows for each work-item */
 
 #define FOR_SURVEY(step) UNROLL for (int step = 0; step < SURVEY_STEPS; step++)
 

@@ -1,4 +1,4 @@
-/* The best N of many candidates, best first, in an order that repeats. nodes/top_k.h plans it.
+/* The best N of many candidates, best first, in an order that repeats. top_k.h plans it.
  *
  * A candidate is a score and an id of its own, such as its position; of equal scores the lower id
  * wins. A node's first kernel adds them in any order:
@@ -12,11 +12,8 @@
  * Several sets can be ranked side by side. Set s has candidate_count[s] candidates from
  * candidates[s * candidate_room], and its result starts at best[s * N]. */
 #include "group.cl"
+#include "top_k_constants.h"
 #include "types.cl"
-
-/* As in top_k.h. */
-#define TOP_K_GROUP 256
-#define TOP_K_RUN 2048
 
 #define TOP_K_SEARCHES 8
 

@@ -7,7 +7,7 @@
  * the lock-free union of Jaiganesh and Burtscher, "A High-Performance Connected Components
  * Implementation for GPUs" (2018).
  *
- * Include this file and call plan_components() of nodes/blobs/components.h. A later kernel takes
+ * Include this file and call plan_components() of blobs/components.h. A later kernel takes
  * `const Image bits, global const int *parents`, and
  *
  *     root_of(parents, run_at(bits, x, y))
@@ -15,14 +15,10 @@
  * is the first run, in reading order, of the component that holds that set pixel. With seeds, all
  * components that hold a seed have the root SEEDED instead; seeded_pixels() is then hysteresis. */
 #include "bits.cl"
+#include "blobs/component_constants.h"
 #include "group.cl"
 
 #define SEEDED (-1)
-
-/* As in components.h. */
-#define COMPONENT_TILE_WORDS 2 /* join_tiles relies on that */
-#define COMPONENT_TILE_ROWS 32
-#define RUNS_IN_WORD 16
 
 /* 0 outside the mask. */
 uint word_at(Image bits, int column, int y)

@@ -2,9 +2,9 @@
 #ifndef NODES_SCAN_H
 #define NODES_SCAN_H
 
-#include <pinhole/node.h>
+#include "scan_constants.h"
 
-enum { SCAN_GROUP = 256 };
+#include <pinhole/node.h>
 
 /* Declares "totals", for two launches of `items` work-items in a row. */
 static inline ph_resource *plan_scan_totals(ph_node *node, int32_t items)

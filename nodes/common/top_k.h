@@ -7,10 +7,9 @@
 #ifndef NODES_TOP_K_H
 #define NODES_TOP_K_H
 
-#include <pinhole/node.h>
+#include "top_k_constants.h"
 
-/* As in top_k.cl. */
-enum { TOP_K_GROUP = 256, TOP_K_RUN = 2048 };
+#include <pinhole/node.h>
 
 enum { TOP_K_MOST_GROUPS = 512 };
 

@@ -1,16 +1,10 @@
 /* One work-group pairs the tracks with the blobs, the closest pair first. Two that are each other's
  * favourite would be paired in that order anyway, so each round takes all such pairs at once. */
+#include "constants.h"
 #include "ids.cl"
 #include "scan.cl"
 
 #define NOBODY (-1)
-
-/* A track or a blob; the tracks come first. As in node.c. */
-typedef struct {
-    float2 place; /* NaN once it is paired */
-    float size;
-    int favourite; /* in the end its partner, or NOBODY */
-} Candidate;
 
 /* A track or blob that is yet to choose names itself. */
 Candidate candidate_of(int index, float2 place, int area, float size_weight)

@@ -1,11 +1,10 @@
 /* Areas come first, so that only the regions that pass the filter need room for their moments.
  * All sums are of whole numbers, so the order of the atomic additions changes nothing. */
 #include "blobs/regions.cl"
+#include "constants.h"
 
 /* A large region would queue thousands of additions at one address. So each tile first sums in
  * local memory, in a slot for each region; a region whose slot is taken goes straight to global. */
-#define TILE_WORDS 4 /* as in node.c */
-#define TILE_ROWS 64
 #define SLOTS 256 /* one for each work-item */
 #define FREE (-1)
 
@@ -43,9 +42,6 @@ kernel void sum_areas(const Image bits, global int *parents, global int *areas)
         atomic_add(areas + keys[own], sums[own]);
 }
 
-/* The sums of 1, x, y and their products. */
-enum { AREA, SUM_X, SUM_Y, SUM_XX, SUM_XY, SUM_YY, POWERS };
-
 /* Left and top are kept as FAR minus themselves, so that all four sides grow from 0. */
 #define FAR (1 << 30)
 
@@ -54,12 +50,6 @@ typedef struct {
     int powers[POWERS];
     int sides[4];
 } TileMoments;
-
-/* As in node.c. */
-typedef struct {
-    uint low[POWERS], high[POWERS];
-    int sides[4];
-} Moments;
 
 kernel void choose_by_area(const Image bits, global const int *areas, int min_area, int max_area,
                            global Roots *roots, global int *totals, global Moments *moments,

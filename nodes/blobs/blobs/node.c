@@ -1,7 +1,7 @@
-#include "blobs/mask.h"
+#include "opencl_types.h"
 
-/* As in kernel.cl. */
-enum { TILE_WORDS = 4, TILE_ROWS = 64, MOMENTS_SIZE = 16 * sizeof(int32_t) };
+#include "blobs/mask.h"
+#include "constants.h"
 
 static void launch_over_tiles(ph_node *node, const char *kernel, ph_shape bits)
 {
@@ -20,7 +20,7 @@ static void plan(ph_node *node)
                               ph_array(bits.width * bits.height, RUNS_IN_WORD * sizeof(int32_t))));
     launch_over_tiles(node, "sum_areas", bits);
 
-    ph_scratch(node, "moments", ph_array(max_count, MOMENTS_SIZE));
+    ph_scratch(node, "moments", ph_array(max_count, sizeof(Moments)));
     plan_numbering(node, bits, "choose_by_area",
                    ph_scratch(node, "region_count", ph_array(1, sizeof(int32_t))));
     launch_over_tiles(node, "sum_moments", bits);

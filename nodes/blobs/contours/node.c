@@ -1,10 +1,9 @@
+#include "opencl_types.h"
+
 #include "blobs/mask.h"
+#include "constants.h"
 
 #include <string.h>
-
-/* As in the kernels. */
-enum { JUMPS = 16 };
-enum { EXITS_SIZE = 20, VISIT_SIZE = 16, SPAN_SIZE = 16, TRACE_POINT_SIZE = 16, CHORD_SIZE = 20 };
 
 /* How many contours are worked on at once. */
 enum { CONTOUR_GROUPS = 512 };
@@ -17,9 +16,9 @@ static void launch(ph_node *node, const char *kernel, int32_t items)
 static ph_resource *plan_visits(ph_node *node, int32_t room)
 {
     const int32_t words = word_grid(plan_mask(node).shape);
-    ph_scratch(node, "exits", ph_array(words, EXITS_SIZE));
+    ph_scratch(node, "exits", ph_array(words, sizeof(Exits)));
     plan_scan_totals(node, words);
-    ph_resource *visits = ph_scratch(node, "visits", ph_array(room, VISIT_SIZE));
+    ph_resource *visits = ph_scratch(node, "visits", ph_array(room, sizeof(Visit)));
     /* Those that have room, and all of them. */
     ph_scratch(node, "visit_count", ph_array(2, sizeof(int32_t)));
     launch(node, "count_visits", words);
@@ -32,7 +31,7 @@ static void plan_order(ph_node *node, int32_t room, ph_resource *visits)
 {
     ph_resource *shorter = visits; /* the first launch has no spans to read */
     for (int32_t length = 1; length < room; length *= JUMPS) {
-        ph_resource *spans = ph_scratch(node, "spans", ph_array(room, SPAN_SIZE));
+        ph_resource *spans = ph_scratch(node, "spans", ph_array(room, sizeof(Span)));
         ph_launch(node, &(ph_kernel_pass){
                             .kernel = "grow_spans",
                             .grid = {room},
@@ -44,7 +43,7 @@ static void plan_order(ph_node *node, int32_t room, ph_resource *visits)
     ph_scratch(node, "contour_totals", ph_array(room / SCAN_GROUP, sizeof(int32_t)));
     ph_scratch(node, "point_totals", ph_array(room / SCAN_GROUP, sizeof(int32_t)));
     ph_scratch(node, "numbers", ph_array(room, sizeof(int32_t)));
-    ph_scratch(node, "trace", ph_array(room, TRACE_POINT_SIZE));
+    ph_scratch(node, "trace", ph_array(room, sizeof(TracePoint)));
     ph_scratch(node, "trace_count", ph_array(1, sizeof(int32_t)));
     launch(node, "count_contours", room);
     launch(node, "list_contours", room);
@@ -58,7 +57,7 @@ static void plan(ph_node *node)
     const int32_t groups = max_count < CONTOUR_GROUPS ? max_count : CONTOUR_GROUPS;
     plan_order(node, room, plan_visits(node, room));
     if (strcmp(ph_text(node, "simplify"), "polygon") == 0) {
-        ph_scratch(node, "chords", ph_array(room, CHORD_SIZE));
+        ph_scratch(node, "chords", ph_array(room, sizeof(Chord)));
         launch(node, "fit_polygons", groups * SCAN_GROUP);
     }
     launch(node, "measure_contours", groups * SCAN_GROUP);

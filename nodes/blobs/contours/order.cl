@@ -2,16 +2,6 @@
  * Wyllie's pointer jumping, with many jumps in each launch. */
 #include "visits.cl"
 
-/* As in node.c. */
-#define JUMPS 16
-
-/* A stretch of a border, from one visit up to just before `end`. */
-typedef struct {
-    int end;
-    int head; /* its lowest visit, or LOST if the border is incomplete */
-    uint to_head, length;
-} Span;
-
 Span span_at(global const Visit *visits, global const Span *spans, bool is_first, int index)
 {
     if (!is_first)
@@ -105,13 +95,6 @@ kernel void list_contours(global const Visit *visits, global const int *visit_co
         *contours.found = place.total + lost_some;
     }
 }
-
-/* As in node.c. */
-typedef struct {
-    int2 pixel;
-    int contour;
-    short is_first, is_kept;
-} TracePoint;
 
 /* The border of a hole starts to the left of the hole's first pixel, one step before its head. */
 kernel void trace_contours(global const Visit *visits, global const int *visit_count,

@@ -1,15 +1,6 @@
 /* Measures the traced contours and chooses their points, with a work-group for each contour. */
 #include "order.cl"
 
-/* What a point knows while its contour is cut into chords. As in node.c. */
-typedef struct {
-    int from, to;  /* its chord's ends; `from` is SETTLED once the point's fate is known */
-    uint distance; /* from the chord: the bits of a float, or 0 within the tolerance */
-    /* Of the chord that starts at this point. */
-    uint farthest;
-    int cut;
-} Chord;
-
 #define SETTLED (-1)
 #define NO_CUT INT_MAX
 

@@ -1,21 +1,10 @@
 /* A border runs along the sides of set pixels that face a gap. Its stay at one pixel is a visit,
  * named after the side by which it leaves. Visits are numbered by pixel, and then by side. */
 #include "blobs/mask.cl"
+#include "constants.h"
 
 /* In the order that a border goes around a pixel. */
 enum { LEFT, BOTTOM, RIGHT, TOP };
-
-/* As in node.c. */
-typedef struct {
-    uint sides[4]; /* for each, the pixels of a word that are left by it */
-    int before;    /* the visits of earlier words */
-} Exits;
-
-typedef struct {
-    int2 pixel;
-    int next;     /* LOST if there was no room for that one */
-    int may_hole; /* if this is its contour's first visit, the contour is a hole's */
-} Visit;
 
 #define LOST (-1)
 

@@ -1,14 +1,12 @@
+#include "constants.h"
 #include "draw.cl"
-
-/* A blob's strokes. The last are the bars of its id, as on a seven-segment display. */
-enum { BOX, DOT, HEADING, FIRST_BAR, BARS = 7, DIGITS = 5 };
 
 #if defined(BLOBS_HAS_ID) && defined(BLOBS_HAS_VELOCITY)
 #define IS_TRACKED 1
-#define STROKES_EACH (FIRST_BAR + DIGITS * BARS)
+#define STROKES_EACH TRACKED_STROKES
 #else
 #define IS_TRACKED 0
-#define STROKES_EACH HEADING
+#define STROKES_EACH PLAIN_STROKES
 #endif
 
 /* Clockwise from the top, and then the middle, in units of a digit's width. */

@@ -1,9 +1,7 @@
+#include "constants.h"
 #include "draw/draw.h"
 
 #include <string.h>
-
-/* As in kernel.cl: a box and a dot, then a line and five digits of seven bars. */
-enum { PLAIN_STROKES = 2, TRACKED_STROKES = 3 + 5 * 7 };
 
 static void plan(ph_node *node)
 {

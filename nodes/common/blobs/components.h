@@ -2,11 +2,10 @@
 #ifndef NODES_COMPONENTS_H
 #define NODES_COMPONENTS_H
 
+#include "blobs/component_constants.h"
+
 #include <pinhole/node.h>
 #include <stdbool.h>
-
-/* As in union_find.cl. */
-enum { COMPONENT_TILE_WORDS = 2, COMPONENT_TILE_ROWS = 32, RUNS_IN_WORD = 16 };
 
 /* The shape of a mask with one bit for each pixel of an image. */
 static inline ph_shape bits_for(ph_shape image)

@@ -2,10 +2,11 @@
 #ifndef NODES_DRAW_H
 #define NODES_DRAW_H
 
+#include "draw/constants.h"
+
 #include <pinhole/node.h>
 
-/* As in draw.cl. */
-enum { DRAW_TILE = 32, STROKES_IN_WORD = 32 };
+enum { STROKES_IN_WORD = 32 };
 
 /* Declares the list "strokes", for the node's own kernels to fill. */
 static inline ph_resource *plan_stroke_list(ph_node *node, int32_t capacity)

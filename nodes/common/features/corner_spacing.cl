@@ -7,12 +7,6 @@
 
 #define GRID_SIDE 64
 
-/* `next` is the earlier point in the same cell of the grid, or -1. */
-typedef struct {
-    float x, y;
-    int next;
-} TakenPoint;
-
 typedef struct {
     int heads[GRID_SIDE * GRID_SIDE];
     int space[SCAN_SPACE];

@@ -1,11 +1,7 @@
 /* Corners by Shi and Tomasi's or Harris's measure, kept apart as OpenCV's goodFeaturesToTrack keeps
- * them. corners.h plans these kernels, and says how another node uses them. */
+ * them. corners.h plans these kernels, defines CORNER_BLOCK, and says how a node uses them. */
+#include "features/corner_constants.h"
 #include "top_k.cl"
-
-/* As in corners.h, which also defines CORNER_BLOCK. */
-#define CORNER_GROUP 256
-#define CORNER_TILE_WIDTH 32
-#define CORNER_TILE_HEIGHT 32
 
 /* A local maximum needs responses, which need gradients, which need pixels. */
 #define RESPONSES_WIDTH (CORNER_TILE_WIDTH + 2)

@@ -2,12 +2,10 @@
 #ifndef NODES_CORNERS_H
 #define NODES_CORNERS_H
 
+#include "features/corner_constants.h"
 #include "plan.h"
 #include "scan.h"
 #include "top_k.h"
-
-/* As in corners.cl. */
-enum { CORNER_GROUP = 256, CORNER_TILE_WIDTH = 32, CORNER_TILE_HEIGHT = 32 };
 
 /* Only the strongest maxima are looked at: so many, and so many more for each corner wanted. */
 enum { CORNER_POOL = 65536, CORNER_POOL_EACH = 16 };
@@ -46,7 +44,7 @@ static inline void plan_corners(ph_node *node, const struct corner_search *searc
 
     const double sides[] = {size.width, size.height};
     ph_scratch(node, "taken",
-               ph_array(search->max_count + search->avoid_capacity, 3 * sizeof(float)));
+               ph_array(search->max_count + search->avoid_capacity, sizeof(TakenPoint)));
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "space_corners",
                         .grid = {SCAN_GROUP},

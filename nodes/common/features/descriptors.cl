@@ -1,7 +1,6 @@
 /* A row of a DescriptorCollection is a descriptor, and then eight bytes that say where it came
  * from: its image, and its row there. They are two floats in rows of floats, else two ints. */
-
-#define ORIGIN_BYTES 8
+#include "features/descriptor_constants.h"
 
 uchar8 encode_origin(int2 origin, int format)
 {

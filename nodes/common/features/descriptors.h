@@ -2,9 +2,9 @@
 #ifndef NODES_DESCRIPTORS_H
 #define NODES_DESCRIPTORS_H
 
-#include <pinhole/node.h>
+#include "features/descriptor_constants.h"
 
-enum { ORIGIN_BYTES = 8 };
+#include <pinhole/node.h>
 
 static inline int32_t element_bytes(ph_shape descriptors)
 {

@@ -5,12 +5,9 @@
  *
  * search.h defines DESCRIPTOR_BYTES, ARE_FLOATS, METRIC and IS_COLLECTION. */
 #include "features/descriptors.cl"
+#include "features/search_constants.h"
 #include "group.cl"
 #include "scan.cl"
-
-/* As in search.h. */
-#define SEARCH_GROUP 128
-#define SLICES 32
 
 /* Descriptors are handled in blocks of 16 bytes, filled up with zeros. */
 #define BLOCKS ((DESCRIPTOR_BYTES + 15) / 16)

@@ -3,13 +3,11 @@
 #define NODES_SEARCH_H
 
 #include "features/descriptors.h"
+#include "features/search_constants.h"
 #include "plan.h"
 #include "scan.h"
 
 #include <string.h>
-
-/* As in search.cl. */
-enum { SEARCH_GROUP = 128, SLICES = 32 };
 
 enum { MOST_DESCRIPTOR_BYTES = 4096, MOST_DESCRIPTORS = 1 << 24 };
 

@@ -1,12 +1,8 @@
 /* FAST-9 on a tile in local memory: Rosten and Drummond, "Machine learning for high-speed corner
  * detection", 2006. Few pixels pass the first test, so those are queued, and the full test then
  * keeps every work-item busy. */
+#include "features/segment_test_constants.h"
 #include "top_k.cl"
-
-/* As in segment_test.h. */
-#define TILE_GROUP 256
-#define TILE_WIDTH 64
-#define TILE_HEIGHT 32
 
 /* The circle's radius, and a pixel more for the neighbours' scores. */
 #define HALO 4

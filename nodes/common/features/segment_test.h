@@ -2,9 +2,8 @@
 #ifndef NODES_SEGMENT_TEST_H
 #define NODES_SEGMENT_TEST_H
 
+#include "features/segment_test_constants.h"
 #include "top_k.h"
-
-enum { TILE_GROUP = 256, TILE_WIDTH = 64, TILE_HEIGHT = 32 };
 
 /* No two corners that survive suppression touch. */
 static inline int32_t most_suppressed_corners(ph_shape image)

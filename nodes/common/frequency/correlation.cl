@@ -2,11 +2,8 @@
  * defines IS_COLOR. */
 #include "filter/tile.cl"
 #include "frequency/complex.cl"
+#include "frequency/constants.h"
 #include "reduce.cl"
-
-/* As in correlation.h. */
-#define DIRECT_ROWS 4
-#define WEIGHING_GROUP 256
 
 int area_of(Image image)
 {

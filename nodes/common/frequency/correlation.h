@@ -11,13 +11,11 @@
 #define NODES_CORRELATION_H
 
 #include "format.h"
+#include "frequency/constants.h"
 #include "frequency/transform.h"
 
 #include <math.h>
 #include <stdbool.h>
-
-/* As in correlation.cl. */
-enum { DIRECT_ROWS = 4, WEIGHING_GROUP = 256 };
 
 enum {
     /* Measured on an H200 at 1080p: up to so many weights, summing directly beats the DFT. */

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 
 /* VkFFT prints a kernel that fails to build, and changes the whole process's locale while it
- * writes one. Neither may happen inside a host, so see initialize_in_c_locale(). */
-static char *leave_locale(void)
+ * writes one. Neither may happen inside a host, so see initialize_in_c_locale().
+ * VkFFT 1.3.4 has no such call. */
+__attribute__((unused)) static char *leave_locale(void)
 {
     return NULL;
 }

@@ -2,10 +2,9 @@
 #ifndef NODES_SURVEY_H
 #define NODES_SURVEY_H
 
-#include <pinhole/node.h>
+#include "measure/constants.h"
 
-/* As in survey.cl and histogram.cl. */
-enum { SURVEY_GROUP = 256, SURVEY_COLUMNS = 32, SURVEY_STEPS = 4, LEVELS = 256 };
+#include <pinhole/node.h>
 
 static inline ph_kernel_pass survey_pass(ph_node *node, const char *kernel)
 {

@@ -3,12 +3,11 @@
  *
  * A launch does one level, and a work-group one point. A work-item keeps every fourth pixel of one
  * column of the window in registers. */
+#include "motion/constants.h"
 #include "pyramid.cl"
 #include "reduce.cl"
 #include "sample.cl"
 
-#define WINDOW_COLUMNS 32
-#define WINDOW_ROWS 4
 #define WINDOW_GROUP (WINDOW_COLUMNS * WINDOW_ROWS)
 #define WINDOW_RUN (WINDOW_COLUMNS / WINDOW_ROWS)
 #define SUM_PARTS 8

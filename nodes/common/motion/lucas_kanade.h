@@ -3,9 +3,7 @@
 #define NODES_LUCAS_KANADE_H
 
 #include "geometry/pyramid.h"
-
-/* As in lucas_kanade.cl. */
-enum { WINDOW_COLUMNS = 32, WINDOW_ROWS = 4 };
+#include "motion/constants.h"
 
 /* The image, and as many levels above it as the input "levels" allows. */
 enum { MAX_IMAGES = 9 };

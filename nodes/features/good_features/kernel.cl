@@ -1,8 +1,6 @@
+#include "constants.h"
 #include "features/corners.cl"
 #include "sample.cl"
-
-/* As in node.c. */
-#define REFINE_GROUP 128
 
 #define REACH 5
 #define WINDOW (2 * REACH + 1)

@@ -1,7 +1,5 @@
+#include "constants.h"
 #include "features/corners.h"
-
-/* As in kernel.cl. */
-enum { REFINE_GROUP = 128 };
 
 static void plan(ph_node *node)
 {

@@ -1,10 +1,6 @@
 /* A corner's direction and its 256 comparisons, from a patch in local memory. Blurring the patch
  * alone is far less work than blurring the pyramid. */
 
-/* As in node.c and pattern.h. */
-#define DESCRIBE_GROUP 64
-#define PATTERN_REACH 17
-
 #define DIRECTION_REACH 15
 #define BLUR_REACH 3
 #define PATCH_REACH (PATTERN_REACH + 2 + BLUR_REACH)

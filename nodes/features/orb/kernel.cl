@@ -1,6 +1,8 @@
 /* Rublee, Rabaud, Konolige and Bradski, "ORB: an efficient alternative to SIFT or SURF", 2011. */
-#include "describe.cl"
+#include "constants.h"
 #include "features/segment_test.cl"
+
+#include "describe.cl"
 #include "levels.cl"
 
 #define HARRIS_REACH 3

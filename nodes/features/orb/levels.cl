@@ -1,14 +1,5 @@
 /* The pyramid, whose levels lie one after another in a single buffer. */
 
-/* As in node.c. */
-typedef struct {
-    int width, height;
-    int pitch, offset; /* bytes */
-    int first_tile;    /* of the tiles of all levels, counted through */
-    float scale;
-    float share; /* of the keypoints */
-} Level;
-
 Image level_image(global const uchar *pyramid, Level level)
 {
     const int4 layout = (int4)(level.width, level.height, level.pitch, level.offset);

@@ -1,21 +1,12 @@
+#include "constants.h"
 #include "features/segment_test.h"
 #include "pattern.h"
 
-/* As in levels.cl and describe.cl. */
-enum { MOST_LEVELS = 16, DESCRIBE_GROUP = 64 };
-
-enum { ROW_ALIGNMENT = 16 };
-
-struct level {
-    int32_t width, height;
-    int32_t pitch, offset;
-    int32_t first_tile;
-    float scale;
-    float share;
-};
+/* MOST_LEVELS is the limit of the pin "levels". */
+enum { MOST_LEVELS = 16, ROW_ALIGNMENT = 16 };
 
 struct pyramid {
-    struct level levels[MOST_LEVELS];
+    Level levels[MOST_LEVELS];
     int32_t count;
     int32_t bytes, tiles;
 };
@@ -34,13 +25,13 @@ static struct pyramid lay_out_pyramid(ph_node *node)
         const int32_t pitch = ph_pieces(width, ROW_ALIGNMENT) * ROW_ALIGNMENT;
         if (pitch * height > INT32_MAX - pyramid.bytes)
             ph_fail(node, "the pyramid would pass 2 GiB; use fewer levels or a smaller image");
-        pyramid.levels[i] = (struct level){width,
-                                           height,
-                                           pitch,
-                                           pyramid.bytes,
-                                           pyramid.tiles,
-                                           (float)scale,
-                                           (float)(first_share / scale)};
+        pyramid.levels[i] = (Level){width,
+                                    height,
+                                    pitch,
+                                    pyramid.bytes,
+                                    pyramid.tiles,
+                                    (float)scale,
+                                    (float)(first_share / scale)};
         pyramid.bytes += pitch * height;
         pyramid.tiles += ph_pieces(width, TILE_WIDTH) * ph_pieces(height, TILE_HEIGHT);
     }
@@ -52,7 +43,7 @@ static void plan_pyramid(ph_node *node, const struct pyramid *pyramid)
     ph_table(node, "level_table", pyramid->levels, sizeof(pyramid->levels));
     ph_scratch(node, "pyramid", ph_array(pyramid->bytes, 1));
     for (int i = 0; i < pyramid->count; i++) {
-        const struct level *level = &pyramid->levels[i];
+        const Level *level = &pyramid->levels[i];
         ph_launch(node, &(ph_kernel_pass){
                             .kernel = i ? "shrink_level" : "copy_base",
                             .grid = {ph_pieces(level->width, 4), level->height},

@@ -5,10 +5,12 @@
 #ifndef NODES_ORB_PATTERN_H
 #define NODES_ORB_PATTERN_H
 
+#include "constants.h"
+
 #include <math.h>
 #include <stdint.h>
 
-enum { PATTERN_PAIRS = 256, PATTERN_REACH = 17, PATTERN_TRIES = 8 };
+enum { PATTERN_PAIRS = 256, PATTERN_TRIES = 8 };
 
 /* Along y, in pixels. */
 enum { SHORTEST_PAIR = 4, LONGEST_PAIR = 24 };

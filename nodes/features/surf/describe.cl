@@ -1,7 +1,5 @@
 /* A blob's direction and descriptor, from Haar wavelets on a grid of box means around it. */
 
-/* As in node.c. A work-item tries one direction, and then sums one or two of the numbers. */
-#define DESCRIBE_GROUP 64
 #define NUMBERS (EXTENDED ? 128 : 64)
 
 #define DIRECTION_REACH 6

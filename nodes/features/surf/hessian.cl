@@ -1,11 +1,6 @@
 /* Blobs as maxima of the Hessian's determinant, over position and scale. */
+#include "constants.h"
 #include "top_k.cl"
-
-/* As in node.c. An octave has `layers` + 2 planes of responses, a sample every 2^octave pixels. */
-typedef struct {
-    int width, height;
-    int offset; /* of its first response */
-} Octave;
 
 /* A third of the filter's side, in samples. */
 float lobe_of(float plane)

@@ -1,16 +1,12 @@
+#include "constants.h"
 #include "filter/integral.h"
 #include "top_k.h"
 
-/* As in describe.cl and the manifest. */
-enum { DESCRIBE_GROUP = 64, MOST_OCTAVES = 6 };
-
-struct octave {
-    int32_t width, height;
-    int32_t offset;
-};
+/* The limit of the pin "octaves". */
+enum { MOST_OCTAVES = 6 };
 
 struct scale_space {
-    struct octave octaves[MOST_OCTAVES];
+    Octave octaves[MOST_OCTAVES];
     int32_t count, layers;
     int32_t responses, most_maxima;
 };
@@ -25,7 +21,7 @@ static struct scale_space lay_out_octaves(ph_node *node)
         const int64_t responses = space.responses + (int64_t)width * height * (space.layers + 2);
         if (responses > INT32_MAX / (int64_t)sizeof(float))
             ph_fail(node, "the responses would pass 2 GiB; use fewer layers or a smaller image");
-        space.octaves[i] = (struct octave){width, height, space.responses};
+        space.octaves[i] = (Octave){width, height, space.responses};
         space.responses = (int32_t)responses;
         space.most_maxima +=
             ph_pieces(width, 2) * ph_pieces(height, 2) * ph_pieces(space.layers, 2);

@@ -1,16 +1,12 @@
 /* Every method follows from the windows' means and spreads, and from one correlation with the
  * template less its mean (Lewis, "Fast Normalized Cross-Correlation"). */
+#include "constants.h"
 #include "frequency/correlation.cl"
 #include "windows.cl"
 
 /* The correlation's rounding goes by the image's brightest parts. A window whose length, as a
  * vector, is below this share of their intensity would be scored by that rounding. */
 #define FAINTEST 1e-4f
-
-/* Places in `summary`. The weights add up to 0 but for rounding, which is their residue. */
-#define TEMPLATE_MEAN 0
-#define TEMPLATE_RESIDUE 1
-#define TEMPLATE_SPREAD 2
 
 /* The template is the middle of `picture`: all of it, unless that stands in for an unlinked one. */
 kernel void weigh_template(const Image picture, Image weights, global float4 *summary)

@@ -1,7 +1,5 @@
+#include "constants.h"
 #include "frequency/correlation.h"
-
-/* As in windows.cl. */
-enum { WINDOW_RUN = 8 };
 
 /* An unlinked template is this many times smaller than the input. */
 enum { DEFAULT_SHRINK = 8 };
@@ -39,7 +37,7 @@ static void plan(ph_node *node)
     struct correlation correlation = {.weights = weights,
                                       .is_color = weights.format == PH_FORMAT_RGBA32F};
     begin_correlation(node, &correlation);
-    ph_scratch(node, "summary", ph_array(3, 4 * sizeof(float)));
+    ph_scratch(node, "summary", ph_array(SUMMARY_PLACES, 4 * sizeof(float)));
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "weigh_template",
                         .grid = {WEIGHING_GROUP},

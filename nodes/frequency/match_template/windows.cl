@@ -4,8 +4,6 @@
  * contrast. Here each sum holds only a window's own pixels, less one of them, so a flat window's
  * spread is exactly 0. Neighbouring windows share the work on the part that they have in common. */
 
-#define WINDOW_RUN 8 /* windows for each work-item, as in node.c */
-
 typedef struct {
     float4 mean;
     float spread; /* the sum of the squared differences from the mean, over all channels */

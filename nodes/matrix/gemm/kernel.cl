@@ -1,14 +1,12 @@
 /* node.c defines ELEMENT and REAL, and IS_DOUBLE for f64 and c64. */
+#include "constants.h"
+
 #ifdef IS_DOUBLE
 #ifndef cl_khr_fp64
 #error "f64 and c64 matrices need a device with doubles (cl_khr_fp64); use f32 or c32"
 #endif
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
-
-/* As in node.c. */
-#define TILE 32
-#define TILE_ROWS 8
 
 ELEMENT element_at(Matrix matrix, int x, int y)
 {

@@ -1,9 +1,7 @@
+#include "constants.h"
 #include "product.h"
 
 #include <stdbool.h>
-
-/* As in kernel.cl. */
-enum { TILE = 32, TILE_ROWS = 8 };
 
 /* CLBlast's tiles divide this. Large matrices are padded to it, or it would copy them to do so. */
 enum { PADDING = 128, PADDED_FROM = 512 };

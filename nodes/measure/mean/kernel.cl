@@ -1,6 +1,7 @@
 /* Each tile sums squares about its own mean, and the tiles are joined as in Chan, Golub and
  * LeVeque, "Updating formulae and a pairwise algorithm for computing sample variances", 1979.
  * A plain sum of squares in floats would lose a faint texture on a bright ground. */
+#include "constants.h"
 #include "survey.cl"
 
 #if INPUT_CHANNELS == 1
@@ -12,11 +13,6 @@ typedef float4 Value;
 #define VALUE_OF(pixel) (pixel)
 #define group_sum group_sum_float4
 #endif
-
-typedef struct {
-    float4 mean, squares;
-    int count;
-} Moments;
 
 kernel void measure_moments(Source input, Source mask, global Moments *tiles)
 {

@@ -1,9 +1,11 @@
+#include "opencl_types.h"
+
+#include "constants.h"
 #include "measure/survey.h"
 
 static void plan(ph_node *node)
 {
-    enum { MOMENTS_BYTES = 48 };
-    plan_reduction(node, "measure_moments", MOMENTS_BYTES, "join_moments");
+    plan_reduction(node, "measure_moments", sizeof(Moments), "join_moments");
 }
 
 PH_MODULE(.plan = plan)

@@ -3,7 +3,8 @@
  *
  * A pixel has up to five modes, the heaviest first. Each mode is a plane in memory, so that a pixel
  * pays only for those that it uses. Loops over them are unrolled to keep them in registers. */
-#define MODES 5
+#include "constants.h"
+
 #define FOR_MODES(i, count) UNROLL for (int i = 0; i < MODES; i++) if (i < (count))
 
 #define FIT_THRESHOLD 9.0f

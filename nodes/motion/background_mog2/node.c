@@ -1,7 +1,5 @@
+#include "constants.h"
 #include "format.h"
-
-/* As in kernel.cl. */
-enum { MODES = 5 };
 
 static void plan(ph_node *node)
 {

@@ -1,6 +1,5 @@
+#include "constants.h"
 #include "draw.cl"
-
-#define STROKES_IN_ARROW 3
 
 kernel void list_arrows(const Image flow, List strokes, int spacing, float scale, float min_speed,
                         float4 color, float thickness)

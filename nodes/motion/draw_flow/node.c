@@ -1,7 +1,8 @@
+#include "constants.h"
 #include "draw/draw.h"
 
-/* As in node.json and kernel.cl. */
-enum { LEAST_SPACING = 4, STROKES_IN_ARROW = 3 };
+/* The limit of the pin "spacing". */
+enum { LEAST_SPACING = 4 };
 
 static void plan(ph_node *node)
 {

@@ -1,12 +1,6 @@
+#include "constants.h"
 #include "draw.cl"
 #include "reduce.cl"
-
-#define TRAIL_GROUP 64
-
-/* Each trail has room for `length` places, the newest first. An unused one has a count of 0. */
-typedef struct {
-    int id, count;
-} Trail;
 
 /* A work-group for each record. It finds last frame's trail of that id, and moves it on by one. */
 kernel void extend_trails(const List tracks, global const Trail *old_trails, global Trail *trails,

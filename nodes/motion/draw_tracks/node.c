@@ -1,13 +1,11 @@
+#include "constants.h"
 #include "draw/draw.h"
-
-/* As in kernel.cl. */
-enum { TRAIL_GROUP = 64 };
 
 static void plan(ph_node *node)
 {
     const int32_t count = ph_int(node, "max_count");
     const int32_t places = count * ph_int(node, "length");
-    ph_previous(node, "old_trails", ph_state(node, "trails", ph_array(count, 2 * sizeof(int32_t))));
+    ph_previous(node, "old_trails", ph_state(node, "trails", ph_array(count, sizeof(Trail))));
     ph_previous(node, "old_places", ph_state(node, "places", ph_array(places, 2 * sizeof(float))));
     plan_stroke_list(node, places);
     ph_launch(node, &(ph_kernel_pass){.kernel = "extend_trails",

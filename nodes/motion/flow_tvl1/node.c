@@ -1,7 +1,5 @@
+#include "constants.h"
 #include "geometry/pyramid.h"
-
-/* As in relax.cl. */
-enum { GROUP_WIDTH = 32, GROUP_HEIGHT = 8, INNER_WIDTH = 56, INNER_HEIGHT = 24 };
 
 enum { MAX_LEVELS = 12, SMALLEST_SIDE = 12, MOST_STEPS_A_LAUNCH = 20 };
 

@@ -6,13 +6,8 @@
  * spreads by diffusion, a margin much narrower than the number of steps hides the stale rim.
  *
  * A dual's .xy pulls the flow towards the next pixel to the right, and its .zw to the one below. */
-#define GROUP_WIDTH 32
-#define GROUP_HEIGHT 8
-#define BLOCK_WIDTH 2
-#define BLOCK_HEIGHT 4
-#define TILE_WIDTH (GROUP_WIDTH * BLOCK_WIDTH)
-#define TILE_HEIGHT (GROUP_HEIGHT * BLOCK_HEIGHT)
-#define MARGIN 4
+#include "constants.h"
+
 #define TIME_STEP 0.25f
 
 #define FOR_ROWS(j) UNROLL for (int j = 0; j < BLOCK_HEIGHT; j++)
@@ -124,7 +119,7 @@ kernel void relax(const Image terms, const Image old_flow, const Image old_dual,
                   Image dual, float lambda, float theta, int steps)
 {
     local Edges flows, duals;
-    const int2 inner_size = (int2)(TILE_WIDTH, TILE_HEIGHT) - 2 * MARGIN;
+    const int2 inner_size = (int2)(INNER_WIDTH, INNER_HEIGHT);
     const int2 inner = (int2)(get_group_id(0), get_group_id(1)) * inner_size;
     Block block;
     block.column = get_local_id(0);

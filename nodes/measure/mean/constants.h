@@ -1,0 +1,10 @@
+/* What the plan and the kernels must agree on. */
+#ifndef NODES_MEAN_CONSTANTS_H
+#define NODES_MEAN_CONSTANTS_H
+
+typedef struct {
+    float4 mean, squares;
+    int count;
+} Moments;
+
+#endif

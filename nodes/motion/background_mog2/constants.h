@@ -1,0 +1,8 @@
+/* What the plan and the kernels must agree on. */
+#ifndef NODES_BACKGROUND_MOG2_CONSTANTS_H
+#define NODES_BACKGROUND_MOG2_CONSTANTS_H
+
+/* The most that one pixel has. */
+#define MODES 5
+
+#endif
