@@ -1,16 +1,6 @@
 /* A homography, and how to get one from four pairs of points. */
+#include "constants.h"
 #include "random.cl"
-
-/* A query position, then a train position. */
-typedef float4 Pair;
-
-/* Floats suffice because it works on points that are centred and scaled, as in Hartley, "In defense
- * of the eight-point algorithm", 1997. Its own sample sets that frame, which no outlier can spoil.
- */
-typedef struct {
-    float8 entries; /* by rows; the ninth is 1. NaN if there is no model */
-    Pair centre, scale;
-} Model;
 
 Pair in_frame(Model model, Pair pair)
 {
@@ -25,13 +15,36 @@ float3 project(Model model, float2 point)
     return (float3)(dot(h.s01, point) + h.s2, dot(h.s34, point) + h.s5, 1) * nearness;
 }
 
-/* From 1 for a pair that fits exactly, down to 0 at `threshold` pixels or behind the camera. */
+/* In the train image's pixels: no finer detail than this can be told from noise. A threshold that
+ * is raised to take in more matches does not make the points any less exact. */
+float grain_of(float threshold)
+{
+    return fmin(threshold, 3.0f);
+}
+
+/* The grains that a unit square of the frame covers at a depth of 1. It is negative for a model
+ * that has turned over since its sample. */
+float coverage_of(Model model)
+{
+    const float8 h = model.entries;
+    return dot(h.s012, cross(h.s345, (float3)(h.s67, 1))) * model.grains;
+}
+
+/* From 1 for a point that lands exactly on its partner, down to 0 at `threshold` pixels. */
+float closeness(Model model, float2 landed, float2 partner, float threshold)
+{
+    const float2 error = (landed - partner) * native_recip(threshold * model.scale.z);
+    return fmax(1 - dot(error, error), 0.0f);
+}
+
+/* A pair's closeness, but 0 behind the camera, and where the model shrinks its whole sample into a
+ * grain: there it would agree with every match that ends at one point. */
 float agreement(Model model, Pair pair, float threshold)
 {
     pair = in_frame(model, pair);
     const float3 landed = project(model, pair.xy);
-    const float2 error = (landed.xy - pair.zw) * native_recip(threshold * model.scale.z);
-    return landed.z > 0 ? fmax(1 - dot(error, error), 0.0f) : 0;
+    const bool is_seen = landed.z > 0 && landed.z * landed.z * landed.z * coverage_of(model) > 1;
+    return is_seen ? closeness(model, landed.xy, pair.zw, threshold) : 0;
 }
 
 /* Tukey's biweight, which is what refitting raises, over every `step`th pair. */
@@ -81,10 +94,22 @@ float8 solve_four(const Pair *four)
     return (float8)(x, y, depth.xy) / depth.z;
 }
 
-/* A sample that draws one pair twice has a triangle with no area, and so no model. */
-Model model_of_sample(global const Pair *pairs, int count, int sample, int seed)
+/* Whether each of four points is more than `distance` from each line through two of the others. */
+bool is_spread_out(float2 a, float2 b, float2 c, float2 d, float distance)
 {
-    Model model = {(float8)(NAN), (Pair)(0), (Pair)(1)};
+    const float ab = dot(a - b, a - b), ac = dot(a - c, a - c), ad = dot(a - d, a - d);
+    const float bc = dot(b - c, b - c), bd = dot(b - d, b - d), cd = dot(c - d, c - d);
+    const float4 longest_sides =
+        fmax(fmax((float4)(bc, ac, ab, ab), (float4)(bd, ad, ad, ac)), (float4)(cd, cd, bd, bc));
+    const float4 areas = triangle_areas(a, b, c, d);
+    return all(areas * areas > distance * distance * longest_sides);
+}
+
+/* A sample that draws one pair twice has a triangle with no area, and so no model. */
+Model model_of_sample(global const Pair *pairs, int count, int sample, int seed, float grain,
+                      bool allow_mirror)
+{
+    Model model = {(float8)(NAN), (Pair)(0), (Pair)(1), 0};
     if (count < 4)
         return model;
     Pair four[4];
@@ -98,7 +123,14 @@ Model model_of_sample(global const Pair *pairs, int count, int sample, int seed)
     UNROLL for (int i = 0; i < 4; i++) spread += fabs(four[i] - model.centre) / 8;
     model.scale = 1 / (spread.xxzz + spread.yyww);
     UNROLL for (int i = 0; i < 4; i++) four[i] = in_frame(model, four[i]);
-    model.entries = solve_four(four);
+    grain *= model.scale.z;
+    const bool is_mirrored = twice_area(four[0].xy, four[1].xy, four[2].xy) *
+                                 twice_area(four[0].zw, four[1].zw, four[2].zw) <
+                             0;
+    model.grains = (is_mirrored ? -1 : 1) / (grain * grain);
+    if ((allow_mirror || !is_mirrored) &&
+        is_spread_out(four[0].zw, four[1].zw, four[2].zw, four[3].zw, grain))
+        model.entries = solve_four(four);
     return model;
 }
 

@@ -1,17 +1,21 @@
-#include "scan.h"
+#include "opencl_types.h"
 
-/* As in kernel.cl, model.cl and refit.cl. */
-enum { SCORE_GROUP = 256, SCORE_LANES = 16, PARTS = 32, MODEL_FLOATS = 16, REFIT_GROUP = 128 };
+#include "constants.h"
+#include "scan.h"
 
 static void plan(ph_node *node)
 {
     const int32_t iterations = ph_int(node, "iterations");
     const int32_t parts = iterations < PARTS ? iterations : PARTS;
     const int32_t groups = ph_pieces(iterations, SCORE_GROUP / SCORE_LANES);
-    ph_scratch(node, "pairs", ph_array(ph_shape_of(node, "matches").height, 4 * sizeof(float)));
+    const ph_shape pairs = ph_array(ph_shape_of(node, "matches").height, sizeof(Pair));
+    ph_scratch(node, "pairs", pairs);
+    ph_scratch(node, "distinct", pairs);
+    ph_scratch(node, "places", ph_array(pairs.height, sizeof(float2)));
     ph_scratch(node, "pair_count", ph_array(1, sizeof(int32_t)));
+    ph_scratch(node, "distinct_count", ph_array(1, sizeof(int32_t)));
     ph_scratch(node, "scores", ph_array(groups * (SCORE_GROUP / SCORE_LANES), sizeof(float)));
-    ph_scratch(node, "models", ph_array(parts, MODEL_FLOATS * sizeof(float)));
+    ph_scratch(node, "models", ph_array(parts, sizeof(Model)));
     ph_scratch(node, "model_scores", ph_array(parts, sizeof(float)));
     ph_launch(node, &(ph_kernel_pass){"gather_pairs", .grid = {SCAN_GROUP}});
     ph_launch(node, &(ph_kernel_pass){"score_samples", .grid = {groups * SCORE_GROUP}});

@@ -1,7 +1,6 @@
 /* Weighted least squares on the distances in the train image, by Gauss-Newton steps that a
  * work-group takes together. Sums have a fixed order, so that results repeat. */
 
-#define REFIT_GROUP 128
 #define REFIT_STEPS 8
 
 #define UNKNOWNS 8
