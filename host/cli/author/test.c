@@ -2,6 +2,7 @@
 #include "cli/author/author.h"
 
 #include "base/os.h"
+#include "cli/author/portability.h"
 #include "cli/io/source.h"
 
 enum { MAX_DEPTH = 4 };
@@ -14,6 +15,7 @@ struct tester {
     ph_graph *graph;
     const char *path; /* of the test.json */
     int passed, failed;
+    struct portability portability;
 };
 
 static ph_status feed_file(const struct tester *tester, ph_graph *graph, const char *pin,
@@ -114,6 +116,7 @@ static ph_status run_case(struct tester *tester, const char *node, const cJSON *
         give_input(tester, input);
     TRY(error_status());
     TRY(from_library(ph_graph_submit(tester->graph, NULL)));
+    TRY(warn_of_other_gpus(&tester->portability, tester->graph, node));
     JSON_EACH (output, expected)
         check_output(tester, output, tolerance ? tolerance->valuedouble : usual_tolerance);
     return error_status();
@@ -195,6 +198,7 @@ ph_status command_test(const struct options *given)
         APPEND(options.arena, options.node_folders, folder);
     TRY(open_context(&options, &tester.context));
     TRY(from_library(ph_context_device(tester.context, &device)));
+    tester.portability = (struct portability){options.arena, .device = device};
     printf("on %s\n", device.name);
     EACH (folder, folders)
         test_folder(&tester, folder);
