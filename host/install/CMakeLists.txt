@@ -58,6 +58,10 @@ foreach(component RUNTIME DEVELOPMENT COMMAND)
     set(CPACK_COMPONENT_${component}_GROUP main)
 endforeach()
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME pinhole)
+if(PINHOLE_MEDIA) # dpkg-shlibdeps finds all but the encoders that a newer libheif loads as plugins
+    set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS
+        "libheif-plugin-aomenc | libheif1 (<< 1.16), libheif-plugin-x265 | libheif1 (<< 1.16)")
+endif()
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS
     "pocl-opencl-icd | opencl-icd, mesa-vulkan-drivers | vulkan-icd")
 set(CPACK_DEBIAN_GSTREAMER_PACKAGE_NAME gstreamer1.0-pinhole)
