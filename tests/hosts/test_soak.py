@@ -23,6 +23,7 @@ ALLOWANCES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.alone
 def test_memory_descriptors_and_frame_time_stay_flat():
     words = BUILD / "tests/soak", BUILT_NODES, FRAMES, ROUNDS
