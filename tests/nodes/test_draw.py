@@ -291,3 +291,87 @@ def test_text_follows_its_value_and_its_image_from_frame_to_frame():
             expected = written("{}", value=value)
             assert_same(graph(value=value)["output"], expected)
             assert_same(graph(input=black((641, 479)))["output"], expected)
+
+
+def line_of(text, font="DejaVu Sans", **inputs):
+    return written(text, (300, 130), font=font, **inputs)
+
+
+def left_to_right(text):
+    """Unicode's override, which shows characters in the order given."""
+    return f"\u202d{text}\u202c"
+
+
+ALEF, BET, GIMEL, YOD, LAMED = "\u05d0\u05d1\u05d2\u05d9\u05dc"
+BEH = "\u0628"
+
+
+@needs_fonts
+def test_hebrew_runs_from_right_to_left():
+    _, _, letters, _ = cv2.connectedComponentsWithStats(np.uint8(line_of(LAMED + YOD) > 0.5))
+    left, right = sorted(letters[1:].tolist())
+    assert right[cv2.CC_STAT_HEIGHT] > 1.5 * left[cv2.CC_STAT_HEIGHT]  # lamed is the tall one
+
+
+@needs_fonts
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (f"ab {ALEF}{BET} cd", [f"ab {BET}{ALEF} cd"]),
+        (f"{ALEF}{BET} cd {GIMEL}!", [f"!{GIMEL} cd {BET}{ALEF}"]),
+        (f"{ALEF} ({BET})", [f"({BET}) {ALEF}"]),
+        (f"{ALEF}{BET} {{}} {GIMEL}", [f"{GIMEL} 12.50 {BET}{ALEF}"]),
+        (f"{ALEF} b\r\n\nb {ALEF}", [f"b {ALEF}", "", f"b {ALEF}"]),
+    ],
+)
+def test_each_line_mixes_directions_in_its_own_way(text, shown):
+    assert_same(line_of(text, value=12.5), line_of("\n".join(map(left_to_right, shown))))
+
+
+@needs_fonts
+def test_arabic_letters_join():
+    final, medial, initial = "\ufe90\ufe92\ufe91"
+    word = line_of(BEH * 3)
+    assert_same(word, line_of(left_to_right(final + medial + initial)))
+    assert cv2.connectedComponents(np.uint8(word > 0.3))[0] == 1 + 1 + 3  # paper, stroke and dots
+
+
+@needs_fonts
+def test_marks_sit_on_their_letters():
+    assert_same(line_of("E\u0301te\u0301"), line_of("\u00c9t\u00e9"))
+    _, _, parts, _ = cv2.connectedComponentsWithStats(np.uint8(line_of("X\u0308") > 0.5))
+    assert len(parts) == 1 + 3  # the dots are clear of the capital
+
+
+@needs_fonts
+def test_other_fonts_supply_what_the_chosen_one_lacks():
+    """DejaVu Serif has no Hebrew, and would show the same box for each letter."""
+    alef, bet = (line_of(letter, "DejaVu Serif") for letter in (ALEF, BET))
+    assert alef.any()
+    assert (alef != bet).any()
+    serif = line_of("H", "DejaVu Serif")
+    assert_same(line_of(f"H {ALEF}", "DejaVu Serif")[serif > 0], serif[serif > 0])
+
+
+@needs_fonts
+def test_latin_letters_stay_apart():
+    assert_same(line_of("fi"), line_of("f\u200ci"))
+
+
+@pytest.mark.parametrize(
+    ("node", "values"),
+    [
+        ("DrawLines", {"start": [3, 30], "end": [60, 4]}),
+        pytest.param("DrawText", {"text": "ag", "position": [5, 24]}, marks=needs_fonts),
+    ],
+)
+def test_ink_has_no_fringe_on_a_clear_picture(node, values):
+    image = np.zeros((35, 67, 4), np.uint8)
+    drawn = run(node, input=image, color=WHITE, **values)
+    alpha = drawn[..., 3]
+    assert ((alpha > 0) & (alpha < 255)).any()
+    assert (drawn[alpha > 0, :3] == 255).all()
+    image[:] = 0, 0, 255, 128
+    assert_close(
+        run(node, input=image, color=WHITE, **values), painted(image, alpha / 255, WHITE), 2
+    )

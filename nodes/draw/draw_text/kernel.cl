@@ -1,15 +1,6 @@
+#include "constants.h"
 #include "paint.cl"
 #include "sample.cl"
-
-/* As in node.c. Pieces 0 to 9 are the digits. */
-enum { MINUS = 10, POINT, LETTER_N, LETTER_A, LETTER_I, LETTER_F, BEFORE, AFTER, BELOW };
-#define LONGEST_NUMBER 28
-
-typedef struct {
-    int4 box;     /* left, top, right, bottom */
-    int2 advance; /* of the pen */
-    int first_byte;
-} Piece;
 
 /* Pieces, from the last character to the first. */
 typedef struct {
@@ -58,10 +49,11 @@ Spelling spell(float value, int decimals)
 /* `place` is from where the piece's pen started. */
 int ink_at(Piece piece, global const uchar *ink, int2 place)
 {
-    if (any(place < piece.box.xy) || any(place >= piece.box.zw))
+    const Box box = piece.box;
+    if (place.x < box.left || place.y < box.top || place.x >= box.right || place.y >= box.bottom)
         return 0;
-    place -= piece.box.xy;
-    return ink[piece.first_byte + place.y * (piece.box.z - piece.box.x) + place.x];
+    return ink[piece.first_byte + (place.y - box.top) * (box.right - box.left) + place.x -
+               box.left];
 }
 
 kernel void compose_label(global const Piece *pieces, global const uchar *ink, int2 corner,
@@ -73,15 +65,15 @@ kernel void compose_label(global const Piece *pieces, global const uchar *ink, i
         return;
     int2 place = corner + (int2)(x, y);
     int sum = ink_at(pieces[BEFORE], ink, place);
-    place.y -= pieces[BEFORE].advance.y;
+    place.y -= pieces[BEFORE].end_y;
     sum += ink_at(pieces[BELOW], ink, place);
-    place.x -= pieces[BEFORE].advance.x;
+    place.x -= pieces[BEFORE].end_x;
 
     const Spelling number = spell(value, decimals);
     for (int i = number.length - 1; i >= 0; i--) {
         const Piece character = pieces[number.pieces[i]];
         sum += ink_at(character, ink, place);
-        place -= character.advance;
+        place.x -= character.end_x;
     }
     ROW(uchar, label, y)[x] = convert_uchar_sat(sum + ink_at(pieces[AFTER], ink, place));
 }

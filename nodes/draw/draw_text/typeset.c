@@ -1,12 +1,28 @@
 #include "typeset.h"
 
-#include <fontconfig/fontconfig.h>
-#include <freetype/freetype.h>
-#include <stdbool.h>
+#include "shaping.h"
+
 #include <string.h>
 
-/* FreeType measures in 64ths of a pixel. */
-enum { SUBPIXELS = 64, LONGEST_SIDE = 16384 };
+#define PLACEHOLDER "{}"
+
+enum { LONGEST_SIDE = 16384, REPLACEMENT_CHARACTER = 0xFFFD };
+
+/* Glyphs side by side in one piece. */
+struct run {
+    struct glyphs glyphs;
+    Piece *piece;
+    int32_t y; /* of the baseline */
+    struct run *next;
+};
+
+struct typesetter {
+    ph_node *node;
+    struct fonts fonts;
+    struct lettering lettering;
+    struct run *runs;
+    bool is_too_large, has_failed;
+};
 
 static int32_t least(int32_t a, int32_t b)
 {
@@ -18,137 +34,160 @@ static int32_t most(int32_t a, int32_t b)
     return a > b ? a : b;
 }
 
-static int32_t to_pixels(FT_Pos length)
-{
-    return (int32_t)FT_MulDiv(length, 1, SUBPIXELS);
-}
-
-struct box join_boxes(struct box a, struct box b)
+Box join_boxes(Box a, Box b)
 {
     if (b.left == b.right)
         return a;
     if (a.left == a.right)
         return b;
-    return (struct box){least(a.left, b.left), least(a.top, b.top), most(a.right, b.right),
-                        most(a.bottom, b.bottom)};
+    return (Box){least(a.left, b.left), least(a.top, b.top), most(a.right, b.right),
+                 most(a.bottom, b.bottom)};
 }
 
-/* fontconfig answers with its nearest font, so this fails only on a system that has none. */
-static FT_Face open_system_font(FT_Library library, const char *name)
-{
-    FT_Face face = NULL;
-    FcConfig *config = FcInitLoadConfigAndFonts();
-    FcPattern *wanted = FcNameParse((const FcChar8 *)name);
-    FcPattern *found = NULL;
-    if (config && wanted) {
-        FcResult result = FcResultNoMatch;
-        FcPatternAddBool(wanted, FC_OUTLINE, FcTrue);
-        FcConfigSubstitute(config, wanted, FcMatchPattern);
-        FcDefaultSubstitute(wanted);
-        found = FcFontMatch(config, wanted, &result);
-    }
-    FcChar8 *path = NULL;
-    int index = 0;
-    if (found && FcPatternGetString(found, FC_FILE, 0, &path) == FcResultMatch) {
-        FcPatternGetInteger(found, FC_INDEX, 0, &index);
-        FT_New_Face(library, (const char *)path, index, &face);
-    }
-    if (found)
-        FcPatternDestroy(found);
-    if (wanted)
-        FcPatternDestroy(wanted);
-    if (config)
-        FcConfigDestroy(config);
-    return face;
-}
-
-static bool is_path(const char *font)
-{
-    return strpbrk(font, "/\\") || strstr(font, ".ttf") || strstr(font, ".otf");
-}
-
-/* Grows the piece's box or, once it has ink, adds the glyph to that. */
-static void add_glyph(struct piece *piece, FT_GlyphSlot glyph)
+/* Grows the piece's box or, given the ink of all pieces, adds the glyph to that. */
+static void add_glyph(Piece *piece, FT_GlyphSlot glyph, int32_t x, int32_t y, uint8_t *ink)
 {
     const FT_Bitmap *bitmap = &glyph->bitmap;
-    const int32_t left = piece->x + glyph->bitmap_left;
-    const int32_t top = piece->y - glyph->bitmap_top;
+    const int32_t left = x + glyph->bitmap_left;
+    const int32_t top = y - glyph->bitmap_top;
     const int32_t width = (int32_t)bitmap->width;
     const int32_t height = (int32_t)bitmap->rows;
     if (!width || !height || bitmap->pixel_mode != FT_PIXEL_MODE_GRAY)
         return;
-    piece->box = join_boxes(piece->box, (struct box){left, top, left + width, top + height});
-    for (int32_t y = 0; piece->ink && y < height; y++) {
-        const ptrdiff_t row = top + y - piece->box.top;
-        uint8_t *to =
-            piece->ink + row * (piece->box.right - piece->box.left) + (left - piece->box.left);
-        const uint8_t *from = bitmap->buffer + (ptrdiff_t)y * bitmap->pitch;
-        for (int32_t x = 0; x < width; x++)
-            to[x] = (uint8_t)least(to[x] + from[x], UINT8_MAX);
+    piece->box = join_boxes(piece->box, (Box){left, top, left + width, top + height});
+    const ptrdiff_t pitch = piece->box.right - piece->box.left;
+    for (int32_t row = 0; ink && row < height; row++) {
+        uint8_t *to = ink + piece->first_byte + (top + row - piece->box.top) * pitch +
+                      (left - piece->box.left);
+        const uint8_t *from = bitmap->buffer + (ptrdiff_t)row * bitmap->pitch;
+        for (int32_t column = 0; column < width; column++)
+            to[column] = (uint8_t)least(to[column] + from[column], UINT8_MAX);
     }
 }
 
-/* False if the text runs too far. */
-static bool walk(FT_Face face, struct piece *piece)
+/* Returns where the pen ends, which is just past LONGEST_SIDE at most. */
+static int32_t walk(const struct run *run, uint8_t *ink)
 {
-    FT_UInt previous = 0;
-    for (int32_t at = 0; at < piece->length;) {
+    int32_t pen = 0;
+    for (size_t i = 0; i < run->glyphs.count && pen <= LONGEST_SIDE; i++) {
+        const struct glyph *glyph = &run->glyphs.items[i];
+        if (!FT_Load_Glyph(glyph->face, glyph->index, GLYPH_LOADING | FT_LOAD_RENDER))
+            add_glyph(run->piece, glyph->face->glyph, pen + glyph->x, run->y + glyph->y, ink);
+        pen += glyph->advance;
+    }
+    return pen;
+}
+
+/* Measures the glyphs as the piece's last line, and keeps them to be drawn. */
+static void add_run(struct typesetter *setter, Piece *piece, struct glyphs glyphs)
+{
+    struct run *run = ph_allocate(setter->node, sizeof(*run));
+    *run = (struct run){glyphs, piece, piece->end_y, setter->runs};
+    setter->runs = run;
+    piece->end_x = walk(run, NULL);
+    const Box box = piece->box;
+    setter->is_too_large |= most(box.right - box.left, box.bottom - box.top) > LONGEST_SIDE ||
+                            most(piece->end_x, piece->end_y) > LONGEST_SIDE;
+}
+
+static struct glyphs shape(struct typesetter *setter, const uint32_t *characters, size_t count)
+{
+    setter->is_too_large |= count > LONGEST_SIDE;
+    if (!count || setter->is_too_large)
+        return (struct glyphs){0};
+    const struct glyphs glyphs = shape_line(setter->node, &setter->fonts, characters, count);
+    setter->has_failed |= !glyphs.items;
+    return glyphs;
+}
+
+/* Returns how many characters the UTF-8 from `text` up to `end` has. */
+static size_t decode(const char *text, const char *end, uint32_t *characters)
+{
+    size_t count = 0;
+    while (text < end) {
         FcChar32 character = 0;
-        at += most(FcUtf8ToUcs4((const FcChar8 *)piece->text + at, &character, piece->length - at),
-                   1);
-        const FT_UInt glyph = FT_Get_Char_Index(face, character);
-        FT_Vector kerning = {0};
-        FT_Get_Kerning(face, previous, glyph, FT_KERNING_DEFAULT, &kerning);
-        previous = glyph;
-        if (character == '\n') {
-            piece->x = 0;
-            piece->y += to_pixels(face->size->metrics.height);
-        } else if (!FT_Load_Glyph(face, glyph,
-                                  FT_LOAD_RENDER | FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT)) {
-            piece->x += to_pixels(kerning.x);
-            add_glyph(piece, face->glyph);
-            piece->x += to_pixels(face->glyph->advance.x);
-        }
-        if (piece->box.right - piece->box.left > LONGEST_SIDE ||
-            piece->box.bottom - piece->box.top > LONGEST_SIDE ||
-            most(piece->x, piece->y) > LONGEST_SIDE)
-            return false;
+        const int bytes = FcUtf8ToUcs4((const FcChar8 *)text, &character, (int)(end - text));
+        characters[count++] = bytes > 0 ? character : REPLACEMENT_CHARACTER;
+        text += most(bytes, 1);
     }
-    return true;
+    return count;
 }
 
-/* Once to measure, and once to draw. */
-static bool set_piece(ph_node *node, FT_Face face, struct piece *piece)
+/* A digit stands in for the number, so that the words around it get their right sides. */
+static void add_line_with_number(struct typesetter *setter, const char *line, const char *number,
+                                 const char *end, uint32_t *characters)
 {
-    struct piece measured = *piece;
-    if (!walk(face, &measured))
-        return false;
-    piece->box = measured.box;
-    piece->ink = ph_allocate(node, box_area(piece->box));
-    return walk(face, piece);
+    Piece *pieces = setter->lettering.pieces;
+    const size_t digit = decode(line, number, characters);
+    characters[digit] = '0';
+    const size_t rest = decode(number + strlen(PLACEHOLDER), end, characters + digit + 1);
+    const struct glyphs glyphs = shape(setter, characters, digit + 1 + rest);
+    size_t left = 0;
+    while (left < glyphs.count && glyphs.items[left].character != digit)
+        left++;
+    size_t right = left;
+    while (right < glyphs.count && glyphs.items[right].character == digit)
+        right++;
+    add_run(setter, &pieces[BEFORE], (struct glyphs){glyphs.items, left});
+    if (right < glyphs.count)
+        add_run(setter, &pieces[AFTER],
+                (struct glyphs){glyphs.items + right, glyphs.count - right});
+    for (int i = 0; i < BEFORE; i++)
+        add_run(setter, &pieces[i], shape(setter, &(uint32_t){NUMBER_CHARACTERS[i]}, 1));
 }
 
-void typeset(ph_node *node, const char *font, int32_t size, struct piece *pieces, int count)
+static void add_lines(struct typesetter *setter, const char *text)
 {
-    FT_Library library = NULL;
-    FT_Face face = NULL;
-    if (FT_Init_FreeType(&library))
-        ph_fail(node, "FreeType did not start");
-    if (is_path(font))
-        FT_New_Face(library, font, 0, &face);
-    else
-        face = open_system_font(library, font);
-    const bool has_font = face && FT_IS_SCALABLE(face) && !FT_Set_Pixel_Sizes(face, 0, size);
-    bool fits = true;
-    for (int i = 0; has_font && fits && i < count; i++)
-        fits = set_piece(node, face, &pieces[i]);
+    const char *number = strstr(text, PLACEHOLDER);
+    uint32_t *characters = ph_allocate(setter->node, strlen(text) * sizeof(uint32_t));
+    Piece *piece = &setter->lettering.pieces[BEFORE];
+    for (const char *line = text; !setter->is_too_large;) {
+        const char *end = line + strcspn(line, "\r\n");
+        if (number && number >= line && number < end) {
+            add_line_with_number(setter, line, number, end, characters);
+            piece = &setter->lettering.pieces[BELOW];
+        } else {
+            add_run(setter, piece, shape(setter, characters, decode(line, end, characters)));
+        }
+        if (!*end)
+            return;
+        line = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : 1);
+        piece->end_y += most(to_pixels(setter->fonts.chosen->size->metrics.height), 1);
+    }
+}
 
-    /* This frees the face too, and must come first because failing does not return. */
-    FT_Done_FreeType(library);
+static void draw_runs(struct typesetter *setter)
+{
+    struct lettering *lettering = &setter->lettering;
+    lettering->ink_bytes = 1; /* a table may not be empty */
+    for (Piece *piece = lettering->pieces; piece < lettering->pieces + PIECE_COUNT; piece++) {
+        const Box box = piece->box;
+        piece->first_byte = (int)lettering->ink_bytes;
+        lettering->ink_bytes += (size_t)(box.right - box.left) * (box.bottom - box.top);
+    }
+    lettering->ink = ph_allocate(setter->node, lettering->ink_bytes);
+    for (const struct run *run = setter->runs; run; run = run->next)
+        walk(run, lettering->ink);
+}
+
+struct lettering typeset(ph_node *node, const char *text, const char *font, int32_t size)
+{
+    struct typesetter setter = {.node = node};
+    const bool has_font = open_fonts(&setter.fonts, font, size);
+    if (has_font)
+        add_lines(&setter, text);
+    if (has_font && !setter.is_too_large)
+        draw_runs(&setter);
+
+    /* This must come first, because failing does not return. */
+    close_fonts(&setter.fonts);
     if (!has_font)
         ph_fail(node, "cannot load the font \"%s\"; set \"font\" to a TrueType or OpenType file",
                 font);
-    if (!fits)
+    if (setter.is_too_large)
         ph_fail(node, "the text is over %d pixels long or high; shorten it, or lower \"size\"",
                 LONGEST_SIDE);
+    if (setter.has_failed)
+        ph_fail(node, "cannot shape the text in the font \"%s\"; try another \"font\"", font);
+    return setter.lettering;
 }

@@ -1,32 +1,22 @@
-/* Turns text into coverage, with FreeType and fontconfig. */
-#ifndef NODES_TYPESET_H
-#define NODES_TYPESET_H
+/* Turns text into the pieces of a label. */
+#ifndef NODES_DRAW_TEXT_TYPESET_H
+#define NODES_DRAW_TEXT_TYPESET_H
+
+#include "constants.h"
 
 #include <pinhole/node.h>
 
-/* Pixels; `right` and `bottom` are just outside. */
-struct box {
-    int32_t left, top, right, bottom;
+struct lettering {
+    Piece pieces[PIECE_COUNT];
+    uint8_t *ink;
+    size_t ink_bytes; /* never 0 */
 };
-
-struct piece {
-    const char *text; /* UTF-8 */
-    int32_t length;   /* bytes */
-    int32_t x, y;     /* the pen, on the baseline; typesetting moves it to the end */
-    struct box box;   /* of the ink; all 0 if there is none */
-    uint8_t *ink;     /* a byte for each pixel of the box */
-};
-
-static inline size_t box_area(struct box box)
-{
-    return (size_t)(box.right - box.left) * (box.bottom - box.top);
-}
 
 /* The least box around both. An empty one adds nothing. */
-struct box join_boxes(struct box a, struct box b);
+Box join_boxes(Box a, Box b);
 
-/* Sets each piece's box and ink. `font` is a file or a fontconfig pattern, and `size` is the em in
- * pixels. A new line starts at x = 0. Fails the node if it cannot. */
-void typeset(ph_node *node, const char *font, int32_t size, struct piece *pieces, int count);
+/* The first "{}" of `text` stands for a number. `font` is a file or a fontconfig pattern, and
+ * `size` is the em in pixels. Each line has its left end at x = 0. Fails the node if it cannot. */
+struct lettering typeset(ph_node *node, const char *text, const char *font, int32_t size);
 
 #endif
