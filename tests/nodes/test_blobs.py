@@ -181,14 +181,35 @@ def test_contours_overflow_whole():
         assert traced(graph(input=mask, max_count=7)) == everything[:7]
         assert graph.result("contours").found == len(everything)
 
-        some = traced(graph(input=mask, max_count=4096, max_points=3000))
-        assert graph.result("contours").found > len(some)
-        rows = sorted(y for _, points in everything for _, y in points)
-        assert graph.result("points").found == len(rows)
-    assert all(border in everything for border in some)
-    above = [border for border in everything if max(y for _, y in border[1]) < rows[3000]]
-    assert above
-    assert all(border in some for border in above)
+        assert graph.result("points").found > len(graph.read("points"))
+
+        ends = np.cumsum([len(points) for _, points in everything])
+        for room, fitting in (ends[-9], -8), (ends[-9] - 1, -9), (1, 0):
+            some = traced(graph(input=mask, max_count=4096, max_points=int(room)))
+            assert some == everything[:fitting]
+            assert graph.result("contours").found == len(everything)
+            assert graph.result("points").found == ends[-1]
+
+
+def test_room_is_for_the_points_that_are_kept():
+    comb = np.zeros((2160, 3840), np.uint8)
+    comb[10:2150, 10:3830] = 255
+    comb[10:2100, np.arange(3840) % 48 < 24] = 0
+    ((_, corners),) = expected = borders(comb, cv2.CHAIN_APPROX_SIMPLE)
+    assert len(borders(comb)[0][1]) > 262144
+    assert (
+        traced(run("Contours", input=comb, simplify="corners", max_points=len(corners))) == expected
+    )
+
+
+def test_contours_that_cannot_all_be_traced_show_on_both_lists():
+    mask = np.uint8(noise("r32f", (128, 70)) < 0.5)
+    with open_graph("Contours") as graph:
+        result = graph(input=mask, min_length=100000, max_points=1)
+        for name in "contours", "points":
+            assert graph.result(name).found > len(result[name])
+        graph(max_points=5000)
+        assert graph.result("contours").found == graph.result("points").found == 0
 
 
 def douglas_peucker(points, tolerance):
@@ -318,6 +339,14 @@ def test_tracker_overflows_and_ignores_what_has_no_place():
             blobs = track(graph, *wild, (0, 0), (100, 0), (200, 0), max_count=2)
             assert blobs[["id", "x"]].tolist() == [(1, 0), (2, 100)]
             assert graph.result("blobs").found == 3
+
+
+def test_tracker_shows_blobs_that_it_has_not_looked_at_and_can_be_given_room():
+    grid = np.indices((70, 60)).reshape(2, -1).T * 100
+    with open_graph("BlobTracker") as graph:
+        assert len(track(graph, *grid, max_count=4096)) == 4096
+        assert graph.result("blobs").found == len(grid)
+        assert len(track(graph, *grid, max_count=len(grid))) == len(grid)
 
 
 def test_people_keep_their_ids():

@@ -215,3 +215,11 @@ def test_extended_upright_surf_ignores_a_shift_and_the_lighting():
     nearest = (first["descriptors"] @ second["descriptors"].T).argmax(1)
     moves = positions(first["keypoints"]) - positions(second["keypoints"])[nearest]
     assert (abs(moves - (16, 8)).max(1) < 0.01).mean() > 0.85
+
+
+def test_good_features_finds_a_weak_corner_behind_any_number_of_strong_ones():
+    image = np.zeros((900, 1100), np.uint8)
+    image[::3, :900:3] = 255
+    image[400:, 1050:] = 60
+    found = run("GoodFeatures", input=image, min_distance=100, max_count=200)
+    assert np.hypot(found["x"] - 1050, found["y"] - 400).min() < 2

@@ -15,22 +15,21 @@ Span span_at(global const Visit *visits, global const Span *spans, bool is_first
 kernel void grow_spans(global const Visit *visits, global const int *visit_count, int is_first,
                        global const Span *shorter, global Span *spans)
 {
-    const int index = get_global_id(0);
-    if (index >= *visit_count)
-        return;
-    Span span = span_at(visits, shorter, is_first, index);
-    for (int jump = 1; jump < JUMPS && span.head != LOST; jump++) {
-        const Span more = span_at(visits, shorter, is_first, span.end);
-        if (more.head == span.head)
-            break;
-        if (more.head < span.head) {
-            span.head = more.head;
-            span.to_head = span.length + more.to_head;
+    for (int index = get_global_id(0); index < *visit_count; index += get_global_size(0)) {
+        Span span = span_at(visits, shorter, is_first, index);
+        for (int jump = 1; jump < JUMPS && span.head != LOST; jump++) {
+            const Span more = span_at(visits, shorter, is_first, span.end);
+            if (more.head == span.head)
+                break;
+            if (more.head < span.head) {
+                span.head = more.head;
+                span.to_head = span.length + more.to_head;
+            }
+            span.end = more.end;
+            span.length += more.length;
         }
-        span.end = more.end;
-        span.length += more.length;
+        spans[index] = span;
     }
-    spans[index] = span;
 }
 
 /* The grid has a work-item for all the room, and most groups lie past the end of the list. The
@@ -101,19 +100,18 @@ kernel void trace_contours(global const Visit *visits, global const int *visit_c
                            global const Span *spans, global const int *numbers, const List contours,
                            global TracePoint *trace, global int *trace_count)
 {
-    const int index = get_global_id(0);
-    if (index == 0) {
+    if (get_global_id(0) == 0) {
         const int last = *contours.count - 1;
         *trace_count = last < 0 ? 0 : contours.items[last].first + contours.items[last].count;
     }
-    if (index >= *visit_count)
-        return;
-    const Span span = spans[index];
-    const int number = span.head == LOST ? LOST : numbers[span.head];
-    if (number == LOST)
-        return;
-    const Contour contour = contours.items[number];
-    const int position = (contour.count - span.to_head + contour.is_hole) % contour.count;
-    const TracePoint point = {visits[index].pixel, number, position == 0, false};
-    trace[contour.first + position] = point;
+    for (int index = get_global_id(0); index < *visit_count; index += get_global_size(0)) {
+        const Span span = spans[index];
+        const int number = span.head == LOST ? LOST : numbers[span.head];
+        if (number == LOST)
+            continue;
+        const Contour contour = contours.items[number];
+        const int position = (contour.count - span.to_head + contour.is_hole) % contour.count;
+        const TracePoint point = {visits[index].pixel, number, position == 0, false};
+        trace[contour.first + position] = point;
+    }
 }

@@ -181,12 +181,23 @@ kernel void list_points(global const TracePoint *trace, global const int *trace_
         traced = trace[index];
     const Scan place = scan_place(traced.is_kept, point_totals, space);
     const ContourPoint point = {traced.pixel.x, traced.pixel.y, traced.contour};
-    if (traced.is_kept)
+    if (traced.is_kept && place.before < points.capacity)
         points.items[place.before] = point;
-    if (traced.is_first)
-        contours.items[traced.contour].first = place.before;
+    if (traced.is_first) {
+        global Contour *contour = contours.items + traced.contour;
+        contour->first = place.before;
+        /* Both lists end before the first contour that does not fit whole. */
+        if (place.before <= points.capacity && place.before + contour->count > points.capacity) {
+            *points.count = place.before;
+            *contours.count = traced.contour;
+        }
+    }
     if (is_last_item(*trace_count)) {
-        *points.count = place.total;
-        *points.found = visit_count[1] > visit_count[0] ? visit_count[1] : place.total;
+        if (place.total <= points.capacity)
+            *points.count = place.total;
+        /* A contour that was not traced has a point at least, so this is then a lower bound. */
+        const int untraced =
+            max(*contours.found - contours.capacity, (int)(visit_count[1] > visit_count[0]));
+        *points.found = place.total + untraced;
     }
 }

@@ -63,7 +63,7 @@ kernel void count_visits(const Image bits, global Exits *exits, global int *tota
 
 /* Leaves the side in `next`, for link_visits. */
 kernel void list_visits(const Image bits, global Exits *exits, global const int *totals,
-                        global Visit *visits, global int *visit_count, int max_points)
+                        global Visit *visits, global int *visit_count, int room)
 {
     local int space[SCAN_SPACE];
     const int2 word = own_word(bits);
@@ -74,11 +74,11 @@ kernel void list_visits(const Image bits, global Exits *exits, global const int 
     FOR_BITS (bit, own.sides[LEFT] | own.sides[BOTTOM] | own.sides[RIGHT] | own.sides[TOP]) {
         FOR_BITS (side, sides_at(own, bit)) {
             const Visit visit = {(int2)(32 * word.x + bit, word.y), side, false};
-            if (index < max_points)
+            if (index < room)
                 visits[index++] = visit;
         }
     }
-    scan_finish(place, max_points, visit_count, visit_count + 1);
+    scan_finish(place, room, visit_count, visit_count + 1);
 }
 
 /* The visit that begins at this side of a pixel. */
@@ -94,17 +94,17 @@ int visit_entered(Image bits, global const Exits *exits, int2 pixel, int side)
 kernel void link_visits(const Image bits, global const Exits *exits, global Visit *visits,
                         global const int *visit_count)
 {
-    const int index = get_global_id(0);
-    if (index >= *visit_count)
-        return;
-    Visit visit = visits[index];
-    const int side = visit.next;
-    const int2 ahead = visit.pixel + outward(side + 1);
-    const int2 diagonal = ahead + outward(side);
-    const int next = is_set(bits, diagonal) ? visit_entered(bits, exits, diagonal, (side + 3) % 4)
-                     : is_set(bits, ahead)  ? visit_entered(bits, exits, ahead, side)
-                                            : index;
-    visit.next = next < *visit_count ? next : LOST;
-    visit.may_hole = side == BOTTOM && is_set(bits, visit.pixel + (int2)(-1, 1));
-    visits[index] = visit;
+    for (int index = get_global_id(0); index < *visit_count; index += get_global_size(0)) {
+        Visit visit = visits[index];
+        const int side = visit.next;
+        const int2 ahead = visit.pixel + outward(side + 1);
+        const int2 diagonal = ahead + outward(side);
+        const int next = is_set(bits, diagonal)
+                             ? visit_entered(bits, exits, diagonal, (side + 3) % 4)
+                         : is_set(bits, ahead) ? visit_entered(bits, exits, ahead, side)
+                                               : index;
+        visit.next = next < *visit_count ? next : LOST;
+        visit.may_hole = side == BOTTOM && is_set(bits, visit.pixel + (int2)(-1, 1));
+        visits[index] = visit;
+    }
 }

@@ -88,15 +88,14 @@ bool settle_batch(local Spacing *spacing, bool contends, float2 point, float min
 }
 
 /* It stops once the list overflows, so `found` is then only a lower bound. */
-kernel void space_corners(global const ulong *best, int best_room,
-                          global const int *candidate_count, global const float *peak,
-                          float quality, float min_distance, float2 size, const List avoid,
-                          global TakenPoint *taken, List corners)
+kernel void space_corners(global const ulong *best, global const int *candidate_count,
+                          global const float *peak, float quality, float min_distance, float2 size,
+                          const List avoid, global TakenPoint *taken, List corners)
 {
     local Spacing spacing;
     const int item = get_local_id(0);
     const float2 cell_size = fmax(size / GRID_SIDE, min_distance);
-    const int available = min(*candidate_count, best_room);
+    const int available = *candidate_count;
     const float least = quality * *peak;
     for (int cell = item; cell < GRID_SIDE * GRID_SIDE; cell += SCAN_GROUP)
         spacing.heads[cell] = -1;

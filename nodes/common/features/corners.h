@@ -7,9 +7,6 @@
 #include "scan.h"
 #include "top_k.h"
 
-/* Only the strongest maxima are looked at: so many, and so many more for each corner wanted. */
-enum { CORNER_POOL = 65536, CORNER_POOL_EACH = 16 };
-
 struct corner_search {
     ph_shape size;
     ph_resource *input; /* grey */
@@ -39,8 +36,8 @@ static inline void plan_corners(ph_node *node, const struct corner_search *searc
                                  {"harris", search->harris},
                                  {"harris_k", search->harris_k}},
                     });
-    const int32_t pool = CORNER_POOL + CORNER_POOL_EACH * search->max_count;
-    finish_top_k(node, &ranking, pool);
+    /* All are ranked, since the weakest may be the only one in its part of the picture. */
+    finish_top_k(node, &ranking, ranking.room);
 
     const double sides[] = {size.width, size.height};
     ph_scratch(node, "taken",
@@ -48,8 +45,7 @@ static inline void plan_corners(ph_node *node, const struct corner_search *searc
     ph_launch(node, &(ph_kernel_pass){
                         .kernel = "space_corners",
                         .grid = {SCAN_GROUP},
-                        .bind = {{"best_room", ph_constant_int(node, pool)},
-                                 {"quality", search->quality},
+                        .bind = {{"quality", search->quality},
                                  {"min_distance", search->min_distance},
                                  {"size", ph_constant(node, PH_TYPE_VEC2, sides)},
                                  {"avoid", search->avoid},

@@ -5,16 +5,16 @@
 /* A work-group for each record. It finds last frame's trail of that id, and moves it on by one. */
 kernel void extend_trails(const List tracks, global const Trail *old_trails, global Trail *trails,
                           global const float2 *old_places, global float2 *places, List strokes,
-                          int length_, int max_count, bool color_by_id, float4 color,
+                          int length_, int trail_count, bool color_by_id, float4 color,
                           float thickness, float radius, bool fade)
 {
     local int room[TRAIL_GROUP];
     const int own = get_group_id(0);
     const bool exists =
-        own * length_ < begin_strokes(strokes, min(*tracks.count, max_count) * length_);
+        own * length_ < begin_strokes(strokes, min(*tracks.count, trail_count) * length_);
     const int id = exists ? tracks.items[own].id : 0;
     int old = INT_MAX;
-    for (int i = get_local_id(0); exists && i < max_count; i += TRAIL_GROUP)
+    for (int i = get_local_id(0); exists && i < trail_count; i += TRAIL_GROUP)
         old = min(old, old_trails[i].id == id && old_trails[i].count ? i : INT_MAX);
     old = group_min_int(old, room);
 
