@@ -111,6 +111,8 @@ def test_mul_spectrums(format):
 
 def check_convolve(image, kernel, **values):
     graph = open_graph("Convolve")
+    if image.shape[2:] == (4,):
+        values["weight_by_alpha"] = False
     for correlate in False, True:
         result = graph(input=image, kernel=kernel, correlate=correlate, **values)["output"]
         weights = to_unit(kernel if correlate else kernel[::-1, ::-1])
@@ -147,6 +149,28 @@ def test_convolve_takes_each_format(format):
 @pytest.mark.parametrize("format", ["r32f", "rg32f", "rgba8"])
 def test_convolve_in_blocks(format):
     check_convolve(noise(format, (67, 35)), signed("r32f", (6, 5), 1), block_size=(32, 32))
+
+
+@needs_vkfft
+@pytest.mark.parametrize("block_size", [(0, 0), (32, 32)], ids=str)
+def test_convolve_weights_colour_by_alpha(block_size):
+    cut_out = np.full((35, 67, 4), 255, np.uint8)
+    cut_out[:, 30:] = 0, 255, 0, 0
+    with open_graph("Convolve") as graph:
+        blur = np.float32([[0.5, 0.5]])
+        row = graph(input=cut_out, kernel=blur, block_size=block_size, correlate=True)["output"][9]
+        np.testing.assert_allclose(row[28:31], [[1] * 4, [1, 1, 1, 0.5], [0] * 4], atol=1e-5)
+
+        opaque = noise("rgba8", (67, 35))
+        opaque[..., 3] = 255
+        for kernel in 3 * blur, np.float32([[-1, 1]]):
+            result = graph(input=opaque, kernel=kernel)["output"]
+            assert_relative(result[..., :3], correlated(to_unit(opaque), to_unit(kernel))[..., :3])
+            assert (result[..., 3] == 1).all()
+
+        # The hidden green is no edge.
+        edges = graph(input=cut_out[:, ::-1].copy(), kernel=np.float32([[-1, 1]]))["output"]
+        assert abs(edges[edges[..., 3] > 0, :3]).max() < 1e-5
 
 
 @needs_vkfft

@@ -60,11 +60,22 @@ def test_info_drives_a_size():
 def test_mean(format):
     for image, mask, inputs in with_masks(format):
         mean, deviation = (v.ravel() for v in cv2.meanStdDev(to_unit(image), mask=mask))
+        if format in COLOR:
+            pixels = to_unit(image)[mask > 0]
+            mean[:3] = np.average(pixels[:, :3], 0, pixels[:, 3])
+            deviation[:3] = np.average((pixels[:, :3] - mean[:3]) ** 2, 0, pixels[:, 3]) ** 0.5
         result = run("Mean", **inputs)
         np.testing.assert_allclose(result["mean"][: len(mean)], mean, 1e-5)
         np.testing.assert_allclose(result["deviation"][: len(mean)], deviation, 1e-5, 1e-7)
         luminance = mean @ [0.299, 0.587, 0.114, 0] if format in COLOR else mean[0]
         assert result["luminance"] == pytest.approx(luminance, 1e-5)
+
+
+def test_mean_of_a_cut_out_is_the_colour_that_is_seen():
+    image = np.uint8([[[255, 0, 0, 255], [0, 255, 0, 0]]])
+    assert list(run("Mean", input=image)["mean"]) == [1, 0, 0, 0.5]
+    assert list(run("Mean", input=image[:, 1:])["mean"]) == [0, 0, 0, 0]
+    assert list(run("Mean", input=image, weight_by_alpha=False)["mean"]) == [0.5, 0.5, 0, 0.5]
 
 
 def test_mean_sees_a_faint_texture_on_a_bright_ground():
@@ -82,11 +93,11 @@ def test_min_max_loc(format):
         assert (*result["minimum_location"], *result["maximum_location"]) == low_at + high_at
 
 
-def test_min_max_loc_passes_over_nan():
+def test_min_max_loc_passes_over_nan_and_infinity():
     result = run(
         "MinMaxLoc", input=np.float32([[np.nan, -3, -np.inf, -0.5]]), mask=np.uint8([[1] * 4])
     )
-    assert (result["minimum"], result["maximum"]) == (-np.inf, -0.5)
+    assert (result["minimum"], result["maximum"]) == (-3, -0.5)
 
 
 def test_min_max_loc_takes_both_zeros_for_equal():

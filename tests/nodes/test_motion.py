@@ -93,6 +93,14 @@ def test_mog2_learns_nothing_when_only_a_value_changes():
             assert_same(graph(threshold=threshold)["background"], before)
 
 
+def test_mog2_gives_the_same_mask_for_a_frame_that_is_run_again():
+    with open_graph("BackgroundMog2") as graph:
+        for frame in flickering("r8", (67, 35), 6):
+            mask = graph(input=frame, threshold=16)["output"].copy()
+            graph(threshold=400)
+            assert_same(graph(threshold=16)["output"], mask)
+
+
 def test_mog2_learns_nothing_from_nan_and_infinity():
     with open_graph("BackgroundMog2") as graph:
         graph(input=np.float32([[np.nan, np.inf]]))
@@ -348,6 +356,11 @@ def test_draw_tracks_follows_ids_in_any_order(format):
                 cv2.polylines(lines, [np.int32([t[0], *t]) for t in trails.values()], False, 255)
                 drawn = graph(input=canvas, tracks=tracks, max_count=80, **settings)["output"]
                 assert_inked_like(drawn, lines)
+
+
+def test_draw_tracks_draws_the_whole_list():
+    tracks = [{"x": i % 60, "y": i // 60, "id": i} for i in range(1800)]
+    assert run("DrawTracks", input=np.zeros((30, 60), np.uint8), tracks=tracks, radius=0.5).all()
 
 
 @pytest.mark.parametrize("name", ["flow-displace", "point-trails"])

@@ -1,5 +1,6 @@
 /* An image's sums under weights, directly or by the DFT. correlation.h plans these kernels, and
  * defines IS_COLOR. */
+#include "alpha.cl"
 #include "filter/tile.cl"
 #include "frequency/complex.cl"
 #include "frequency/constants.h"
@@ -16,11 +17,14 @@ int2 position_in(Image image, int index)
     return (int2)(index % image.width, index / image.width);
 }
 
-/* One NaN or infinity would spoil a whole block, so they count as 0. */
+/* One NaN or infinity would spoil a whole block, so they count as 0. A pixel that is weighted by
+ * its alpha gets its clearness in place of that, which sums to nothing where all are opaque. */
 float4 usable(float4 pixel, int format)
 {
     if (top_level(format) == 0)
         pixel = select((float4)(0), pixel, isfinite(pixel));
+    if (WEIGHTING_OF(format))
+        pixel = (float4)(pixel.xyz * pixel.w, 1 - pixel.w);
     return IS_COLOR || is_grey(format) ? pixel : (float4)(luminance(pixel));
 }
 
@@ -34,16 +38,10 @@ float4 read_padded(Image image, int2 at)
     return is_inside(image, at.x, at.y) ? read_usable(image, at) : (float4)(0);
 }
 
-/* Colour weights give one number. Grey ones keep the alpha of the pixel under their middle. */
-float4 result_of(float4 sums, Image input, Image weights, int x, int y)
-{
-    if (!is_grey(weights.format))
-        return (float4)(sums.x + sums.y + sums.z + sums.w);
-    if (!IS_COLOR)
-        return pixel_from_float(sums.x);
-    const int2 middle = min((int2)(x, y) + image_size(weights) / 2, image_size(input) - 1);
-    return (float4)(sums.xyz, read_pixel(input, middle.x, middle.y).w);
-}
+/* The node defines this: the pixel at (x, y), from its channels' sums there. `summary` is whatever
+ * it has noted about the weights. */
+float4 result_of(float4 sums, global const float4 *summary, Image input, Image weights, int x,
+                 int y);
 
 /* From four pixels to four channels, or back. A CPU can then work on the four pixels at once. */
 Quad transposed(Quad quad)
@@ -65,6 +63,13 @@ Quad read_channels(Image image, int x, int y)
     return transposed(quad);
 }
 
+/* Four weights for each channel. Grey ones serve all, alpha too. */
+Quad read_factors(Image weights, int x, int y)
+{
+    const Quad quad = read_pixels(weights, x, y, 4);
+    return is_grey(weights.format) ? quad_of(greys_of(quad)) : transposed(quad);
+}
+
 /* Adds four weights of a row to four sums side by side, which takes seven pixels. */
 void add_products(Quad *sums, Quad left, Quad right, Quad factors, int4 is_weight)
 {
@@ -77,7 +82,8 @@ void add_products(Quad *sums, Quad left, Quad right, Quad factors, int4 is_weigh
     }
 }
 
-kernel void sum_directly(const Image input, const Image weights, Sink sums)
+kernel void sum_directly(const Image input, const Image weights, global const float4 *summary,
+                         Sink sums)
 {
     const int x = get_global_id(0) * 4;
     const int y = get_global_id(1) * DIRECT_ROWS;
@@ -93,15 +99,15 @@ kernel void sum_directly(const Image input, const Image weights, Sink sums)
             const int4 is_weight = column + (int4)(0, 1, 2, 3) < weights.width;
             FOR_RUN (i, DIRECT_ROWS)
                 if (row >= i && row - i < weights.height)
-                    add_products(&totals[i], left, right,
-                                 transposed(read_pixels(weights, column, row - i, 4)), is_weight);
+                    add_products(&totals[i], left, right, read_factors(weights, column, row - i),
+                                 is_weight);
             left = right;
         }
     }
     FOR_RUN (i, DIRECT_ROWS) {
         Quad results = transposed(totals[i]);
         FOR_RUN (j, 4)
-            results.at[j] = result_of(results.at[j], input, weights, x + j, y + i);
+            results.at[j] = result_of(results.at[j], summary, input, weights, x + j, y + i);
         if (y + i < sums.height)
             emit_quad(sums, x, y + i, results);
     }
@@ -191,7 +197,8 @@ kernel void multiply_blocks(const Image weights, global const float4 *spectrum, 
 }
 
 kernel void join_blocks(global const float2 *blocks, const Image input, const Image weights,
-                        float4 sizes, int first_batch, int across, Sink sums)
+                        float4 sizes, int first_batch, int across, global const float4 *summary,
+                        Sink sums)
 {
     const int2 within = (int2)(get_global_id(0), get_global_id(1));
     if (any(within >= block_step(sizes)))
@@ -205,6 +212,7 @@ kernel void join_blocks(global const float2 *blocks, const Image input, const Im
     FOR_RUN (i, IS_COLOR ? 1 : 2) {
         const int2 at = within + block_origin(IS_COLOR ? batch : 2 * batch + i, across, sizes);
         if (is_inside(sums, at.x, at.y))
-            emit(sums, at.x, at.y, result_of(i ? parts.yyyy : parts, input, weights, at.x, at.y));
+            emit(sums, at.x, at.y,
+                 result_of(i ? parts.yyyy : parts, summary, input, weights, at.x, at.y));
     }
 }

@@ -2,7 +2,7 @@
  *
  *     struct correlation correlation = {.weights = ...};
  *     begin_correlation(node, &correlation);
- *     ph_launch(node, ...);    writes "weights"
+ *     ph_launch(node, ...);    writes "weights", and a scratch "summary"
  *     finish_correlation(node, &correlation, sums);
  *
  * The node's "input" is the image. What follows finish_correlation() is in the stage that reads it,

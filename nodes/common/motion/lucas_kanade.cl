@@ -13,6 +13,12 @@
 #define SUM_PARTS 8
 #define PATCH_SIDE (WINDOW_COLUMNS + 1)
 
+#ifdef INPUT2_FORMAT
+#define HAS_FLOATS (INPUT_FORMAT == FORMAT_R32F || INPUT2_FORMAT == FORMAT_R32F)
+#else
+#define HAS_FLOATS (INPUT_FORMAT == FORMAT_R32F)
+#endif
+
 #define FOR_OWN_PIXELS(i, radius)                                                                  \
     UNROLL_ON_GPU for (int i = 0; i < WINDOW_RUN; i++) if (all(own_pixel(i) <= 2 * (radius)))
 
@@ -30,6 +36,13 @@ int2 own_pixel(int i)
 float level_between(Image image, float2 position)
 {
     return 255 * sample_linear(image, position, BORDER_REFLECT_101).x;
+}
+
+/* Whether a number that was made from pixels has met no NaN or infinity. At a coarse
+ * level one such pixel is in the windows of far points, so they must do without it. */
+bool is_known(float number)
+{
+    return !HAS_FLOATS || isfinite(number);
 }
 
 /* False for NaN too. */
@@ -61,7 +74,8 @@ Template cut_template(Image image, float2 center, int radius, local float *patch
         const float2 inside =
             clamp(fmin(at + 1, convert_float2(image_size(image)) - at), 0.0f, 1.0f);
         window.greys[i] = *grey;
-        window.slopes[i] = scharr_slope(grey) * inside.x * inside.y;
+        const float2 slope = scharr_slope(grey) * inside.x * inside.y;
+        window.slopes[i] = is_known(*grey + slope.x + slope.y) ? slope : 0;
     }
     return window;
 }
@@ -107,7 +121,7 @@ void read_window(Image image, float2 center, int radius, float greys[WINDOW_RUN]
     }
 }
 
-/* The sums of the differences times each slope, and of their sizes. */
+/* The sums of the differences times each slope, and of their sizes; then how many are unknown. */
 float4 mismatch_at(const Template *window, Image image, float2 center, local float4 *room)
 {
     float greys[WINDOW_RUN];
@@ -115,7 +129,10 @@ float4 mismatch_at(const Template *window, Image image, float2 center, local flo
     float4 sums = 0;
     FOR_OWN_PIXELS (i, window->radius) {
         const float difference = greys[i] - window->greys[i];
-        sums.xyz += (float3)(difference * window->slopes[i], fabs(difference));
+        if (is_known(difference))
+            sums.xyz += (float3)(difference * window->slopes[i], fabs(difference));
+        else
+            sums.w++;
     }
     return sum_over_window(sums, room);
 }
@@ -136,8 +153,8 @@ FlowPoint seek(const Template *window, Image image, float2 center, bool is_insid
     float error = 0;
     for (int i = 0; i <= iterations; i++) {
         const float4 mismatch = mismatch_at(window, image, center, room);
-        error = mismatch.z / area;
-        is_found &= window_touches(image, center, window->radius);
+        error = mismatch.z / (area - mismatch.w);
+        is_found &= window_touches(image, center, window->radius) && mismatch.w < area / 2;
         if (!is_found || is_settled || i == iterations)
             break;
         const float2 step = (sums.y * mismatch.yx - sums.zx * mismatch.xy) / determinant;

@@ -15,6 +15,7 @@ static void plan(ph_node *node)
         .block = {(int32_t)block_size[0], (int32_t)block_size[1]},
     };
     begin_correlation(node, &correlation);
+    ph_scratch(node, "summary", ph_array(1, 4 * sizeof(float)));
     ph_launch(node, &(ph_kernel_pass){.kernel = "weigh_kernel", .grid = {WEIGHING_GROUP}});
     finish_correlation(node, &correlation, ph_pin(node, "output"));
 }

@@ -6,7 +6,9 @@ kernel void load_numbers(Source input, bool inverse, global float2 *numbers)
     const int y = get_global_id(1);
     if (!is_inside(input, x, y))
         return;
-    const float2 number = complex_from_pixel(fetch(input, x, y), INPUT_CHANNELS);
+    const float2 given = complex_from_pixel(fetch(input, x, y), INPUT_CHANNELS);
+    /* One NaN or infinity would spoil every frequency. */
+    const float2 number = isfinite(given) ? given : 0;
     numbers[y * input.width + x] = inverse ? conjugate_of(number) : number;
 }
 

@@ -8,6 +8,12 @@
  * vector, is below this share of their intensity would be scored by that rounding. */
 #define FAINTEST 1e-4f
 
+float4 result_of(float4 sums, global const float4 *summary, Image input, Image weights, int x,
+                 int y)
+{
+    return pixel_from_float(inner_product(sums, 1));
+}
+
 /* The template is the middle of `picture`: all of it, unless that stands in for an unlinked one. */
 kernel void weigh_template(const Image picture, Image weights, global float4 *summary)
 {

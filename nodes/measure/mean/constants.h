@@ -4,7 +4,7 @@
 
 typedef struct {
     float4 mean, squares;
-    int count;
+    float2 weights; /* of the colours, and of alpha */
 } Moments;
 
 #endif

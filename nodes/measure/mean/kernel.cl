@@ -1,6 +1,7 @@
 /* Each tile sums squares about its own mean, and the tiles are joined as in Chan, Golub and
  * LeVeque, "Updating formulae and a pairwise algorithm for computing sample variances", 1979.
  * A plain sum of squares in floats would lose a faint texture on a bright ground. */
+#include "alpha.cl"
 #include "constants.h"
 #include "survey.cl"
 
@@ -14,33 +15,53 @@ typedef float4 Value;
 #define group_sum group_sum_float4
 #endif
 
+/* How much a pixel's colour counts, and how much its alpha does. */
+float2 weights_of(float4 pixel, bool is_measured)
+{
+    const bool is_finite = top_level(INPUT_FORMAT) > 0 || all(isfinite(pixel));
+    return is_measured && is_finite ? (float2)(WEIGHTING ? fmax(pixel.w, 0.0f) : 1, 1) : 0;
+}
+
+Value by_channel(float2 weights)
+{
+    return VALUE_OF(weights.xxxy);
+}
+
+Value divided(Value sum, float2 weights)
+{
+    return sum / fmax(by_channel(weights), FLT_MIN);
+}
+
 kernel void measure_moments(Source input, Source mask, global Moments *tiles)
 {
     local Value room[SURVEY_GROUP];
-    local int count_room[SURVEY_GROUP];
-    Sighting seen[SURVEY_STEPS];
+    local float2 weight_room[SURVEY_GROUP];
+    Value values[SURVEY_STEPS][4];
+    float2 weights[SURVEY_STEPS][4];
     Value sum = 0;
-    int count = 0;
+    float2 total = 0;
     FOR_SURVEY (step) {
-        seen[step] = survey_masked(input, mask, step);
+        const Sighting seen = survey_masked(input, mask, step);
         FOR_PIXELS (i, 4) {
-            sum += seen[step].counts[i] ? VALUE_OF(seen[step].pixels.at[i]) : (Value)(0);
-            count += seen[step].counts[i];
+            const float2 weight = weights[step][i] = weights_of(seen.pixels.at[i], seen.counts[i]);
+            values[step][i] = weight.y > 0 ? VALUE_OF(seen.pixels.at[i]) : (Value)(0);
+            sum = fma(values[step][i], by_channel(weight), sum);
+            total += weight;
         }
     }
-    count = group_sum_int(count, count_room);
-    const Value mean = group_sum(sum, room) / max(count, 1);
+    total = group_sum_float2(total, weight_room);
+    const Value mean = divided(group_sum(sum, room), total);
 
     Value squares = 0;
     FOR_SURVEY (step) {
         FOR_PIXELS (i, 4) {
-            const Value offset = VALUE_OF(seen[step].pixels.at[i]) - mean;
-            squares = seen[step].counts[i] ? fma(offset, offset, squares) : squares;
+            const Value offset = values[step][i] - mean;
+            squares = fma(offset * by_channel(weights[step][i]), offset, squares);
         }
     }
     squares = group_sum(squares, room);
     if (place_in_group() == 0) {
-        const Moments moments = {(float4)(mean), (float4)(squares), count};
+        const Moments moments = {(float4)(mean), (float4)(squares), total};
         tiles[survey_tile()] = moments;
     }
 }
@@ -49,29 +70,29 @@ kernel void join_moments(global const Moments *tiles, int tile_count, global flo
                          global float4 *deviation, global float *luminance_)
 {
     local Value room[SURVEY_GROUP];
-    local int count_room[SURVEY_GROUP];
+    local float2 weight_room[SURVEY_GROUP];
     Value sum = 0;
-    int count = 0;
+    float2 total = 0;
     for (int i = place_in_group(); i < tile_count; i += SURVEY_GROUP) {
-        sum += VALUE_OF(tiles[i].mean) * tiles[i].count;
-        count += tiles[i].count;
+        sum += VALUE_OF(tiles[i].mean) * by_channel(tiles[i].weights);
+        total += tiles[i].weights;
     }
-    count = group_sum_int(count, count_room);
-    const Value overall = group_sum(sum, room) / max(count, 1);
+    total = group_sum_float2(total, weight_room);
+    const Value overall = divided(group_sum(sum, room), total);
 
     Value squares = 0;
     for (int i = place_in_group(); i < tile_count; i += SURVEY_GROUP) {
         const Value offset = VALUE_OF(tiles[i].mean) - overall;
-        squares += VALUE_OF(tiles[i].squares) + offset * offset * tiles[i].count;
+        squares += VALUE_OF(tiles[i].squares) + offset * by_channel(tiles[i].weights) * offset;
     }
     squares = group_sum(squares, room);
     if (place_in_group() > 0)
         return;
     *mean = (float4)(overall);
-    *deviation = (float4)(sqrt(squares / max(count, 1)));
+    *deviation = (float4)(sqrt(divided(squares, total)));
     *luminance_ = INPUT_CHANNELS == 4 ? luminance(*mean) : (*mean).x;
     if (INPUT_CHANNELS == 1) {
-        (*mean).w = count > 0;
+        (*mean).w = total.y > 0;
         (*deviation).w = 0;
     }
 }

@@ -31,7 +31,7 @@ kernel void find_extremes(Source input, Source mask, global ulong2 *tiles)
         const Sighting seen = survey_masked(input, mask, step);
         FOR_PIXELS (i, 4) {
             const float value = seen.pixels.at[i].x;
-            if (seen.counts[i] && !isnan(value))
+            if (seen.counts[i] && isfinite(value))
                 keys = max(keys, keys_of(value, position_id(seen.place.x + i, seen.place.y)));
         }
     }

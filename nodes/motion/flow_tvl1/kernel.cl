@@ -6,6 +6,26 @@
 #include "relax.cl"
 #include "sample.cl"
 
+/* Brighter than any picture, and far from overflowing when its slope is squared. */
+#define BRIGHTEST 1e12f
+
+/* NaN and infinity would spread through the pyramid and the solver, so they count as black. */
+float4 usable_greys(Quad pixels)
+{
+    const float4 greys = greys_of(pixels);
+    return fabs(greys) < BRIGHTEST ? greys : 0;
+}
+
+kernel void take_frames(Source input, Source input2, Image earlier, Image later)
+{
+    const int x = get_global_id(0) * 4;
+    const int y = get_global_id(1);
+    if (!is_inside(earlier, x, y))
+        return;
+    ROW(float4, earlier, y)[x / 4] = usable_greys(fetch_quad(input, x, y));
+    ROW(float4, later, y)[x / 4] = usable_greys(fetch_quad(input2, x, y));
+}
+
 float2 both_at(Image earlier, Image later, int x, int y)
 {
     return (float2)(read_clamped(earlier, x, y).x, read_clamped(later, x, y).x);

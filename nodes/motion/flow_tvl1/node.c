@@ -1,5 +1,6 @@
 #include "constants.h"
 #include "geometry/pyramid.h"
+#include "plan.h"
 
 enum { MAX_LEVELS = 12, SMALLEST_SIDE = 12, MOST_STEPS_A_LAUNCH = 20 };
 
@@ -66,8 +67,10 @@ static struct effort effort_at(ph_node *node, int level)
 static int plan_pyramids(ph_node *node, struct level *levels)
 {
     const int most = ph_int(node, "levels") ? ph_int(node, "levels") : MAX_LEVELS;
+    const ph_shape full = ph_shape_of(node, "input");
     levels[0] =
-        (struct level){ph_shape_of(node, "input"), ph_pin(node, "input"), ph_pin(node, "input2")};
+        (struct level){full, ph_scratch(node, "earlier", full), ph_scratch(node, "later", full)};
+    launch_quads(node, (ph_kernel_pass){.kernel = "take_frames"});
     int count = 1;
     for (; count < most; count++) {
         const struct level *finer = &levels[count - 1];
