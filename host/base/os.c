@@ -149,17 +149,22 @@ const char *os_folder_of(struct arena *arena, const char *path)
     return !slash ? "." : slash == path ? "/" : arena_string(arena, path, slash - path);
 }
 
-bool os_name_beside(const char *path, char temporary[OS_PATH_BYTES])
+static bool name_beside(const char *path, const char *prefix, char temporary[OS_PATH_BYTES])
 {
     static atomic_uint serial;
     const char *slash = last_slash(path);
     const char *name = slash ? slash + 1 : path;
     const size_t excess = strlen(name) > KEPT_NAME_BYTES ? strlen(name) - KEPT_NAME_BYTES : 0;
-    return fits(snprintf(temporary, OS_PATH_BYTES, "%.*s.%ld-%u-%s", (int)(name - path), path,
+    return fits(snprintf(temporary, OS_PATH_BYTES, "%.*s%s%ld-%u-%s", (int)(name - path), path, prefix,
                          platform_process_id(), serial++, name + character_start(name, excess)));
 }
 
-bool os_output_name(struct os_output *output, const char *path)
+bool os_name_beside(const char *path, char temporary[OS_PATH_BYTES])
+{
+    return name_beside(path, ".", temporary);
+}
+
+static bool name_output(struct os_output *output, const char *path, const char *prefix)
 {
     struct file_facts facts;
     const bool is_special = platform_describe(path, &facts) && !facts.is_file;
@@ -167,14 +172,29 @@ bool os_output_name(struct os_output *output, const char *path)
         !fits(snprintf(output->path, OS_PATH_BYTES, "%s", path)))
         return false;
     memcpy(output->temporary, output->path, OS_PATH_BYTES);
-    return is_special || os_name_beside(output->path, output->temporary);
+    return is_special || name_beside(output->path, prefix, output->temporary);
+}
+
+bool os_output_name(struct os_output *output, const char *path)
+{
+    return name_output(output, path, ".");
 }
 
 bool os_output_open(struct os_output *output, const char *path)
 {
-    if (os_output_name(output, path))
-        output->file =
-            os_open(output->temporary, same(output->temporary, output->path) ? "wb" : "wbx");
+    while (name_output(output, path, OUTPUT_PREFIX)) {
+        const bool is_direct = same(output->temporary, output->path);
+        output->file = os_open(output->temporary, is_direct ? "wb" : "wbx");
+        if (is_direct || (!output->file && errno != EEXIST))
+            break;
+        if (output->file) {
+            output->claim = platform_claim(output->file);
+            if (os_is_file(output->temporary))
+                break;
+            /* Another run took it for abandoned, in the moment before it was claimed. */
+            os_output_abandon(output);
+        }
+    }
     return output->file;
 }
 
@@ -196,7 +216,9 @@ void os_output_abandon(struct os_output *output)
         fclose(output->file);
     if (!same(output->temporary, output->path))
         platform_remove(output->temporary);
-    output->file = NULL;
+    if (output->claim)
+        fclose(output->claim);
+    output->file = output->claim = NULL;
     output->temporary[0] = output->path[0] = '\0';
     errno = reason;
 }

@@ -49,6 +49,7 @@ const char *os_folder_of(struct arena *arena, const char *path);
 struct os_output {
     char path[OS_PATH_BYTES], temporary[OS_PATH_BYTES];
     FILE *file;
+    FILE *claim; /* tells other processes, until it has its name, that it is not abandoned */
 };
 
 /* Only chooses `temporary`, for other code to write. */
@@ -85,6 +86,9 @@ int os_core_count(void);
 double os_seconds(void);
 
 /* The rest serves the command and the media module, and has no Windows version. */
+
+/* Removes what os_output_open() made in this folder for processes that have since been killed. */
+void os_remove_abandoned_outputs(const char *folder);
 
 /* Lengthens a file from `size` to `new_size`, with room on the disk that nothing else can take. */
 bool os_reserve(const char *path, int64_t size, int64_t new_size);

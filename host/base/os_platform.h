@@ -32,6 +32,12 @@ void platform_close_folder(struct open_folder *folder);
 
 long platform_process_id(void);
 
+/* What the name of an unfinished output starts with. */
+#define OUTPUT_PREFIX ".pinhole-"
+/* Locks a new file until the stream that this returns is closed, or the process ends. NULL where
+ * files cannot be locked. */
+FILE *platform_claim(FILE *file);
+
 /* From os.c: a name in the same folder that is hidden, unused, and has the same ending. */
 bool os_name_beside(const char *path, char temporary[OS_PATH_BYTES]);
 

@@ -14,6 +14,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -79,6 +80,41 @@ void platform_close_folder(struct open_folder *folder)
 long platform_process_id(void)
 {
     return getpid();
+}
+
+/* A process's number would not do: it is used again, and means nothing in another container or on
+ * another machine. The lock lasts as long as either descriptor. */
+FILE *platform_claim(FILE *file)
+{
+    const int copy = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
+    FILE *claim = copy >= 0 && flock(copy, LOCK_EX) == 0 ? fdopen(copy, "wb") : NULL;
+    if (!claim && copy >= 0)
+        close(copy);
+    return claim;
+}
+
+static bool is_output_name(const char *name)
+{
+    int length = 0;
+    sscanf(name, OUTPUT_PREFIX "%*[0-9]-%*[0-9]-%n", &length);
+    return length > 0;
+}
+
+void os_remove_abandoned_outputs(const char *folder)
+{
+    DIR *entries = opendir(folder);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        const int flags = O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+        const int file =
+            is_output_name(entry->d_name) ? openat(dirfd(entries), entry->d_name, flags) : -1;
+        if (file < 0)
+            continue;
+        if (flock(file, LOCK_EX | LOCK_NB) == 0)
+            unlinkat(dirfd(entries), entry->d_name, 0);
+        close(file);
+    }
+    if (entries)
+        closedir(entries);
 }
 
 bool os_is_absolute(const char *path)

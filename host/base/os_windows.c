@@ -146,6 +146,12 @@ long platform_process_id(void)
     return (long)GetCurrentProcessId();
 }
 
+FILE *platform_claim(FILE *file)
+{
+    (void)file;
+    return NULL;
+}
+
 bool os_is_absolute(const char *path)
 {
     return strspn(path, PLATFORM_SLASHES) > 0 || (path[0] && path[1] == ':');

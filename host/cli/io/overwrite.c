@@ -61,6 +61,8 @@ static ph_status check_creatable(struct arena *arena, const char *name)
         return PH_OK;
     if (!os_output_open(&trial, name))
         return file_error(PH_ERROR_WRITE, name);
+    /* Not `folder`, since a link leads elsewhere. */
+    os_remove_abandoned_outputs(os_folder_of(arena, trial.path));
     os_output_abandon(&trial);
     return PH_OK;
 }
