@@ -155,8 +155,9 @@ static bool name_beside(const char *path, const char *prefix, char temporary[OS_
     const char *slash = last_slash(path);
     const char *name = slash ? slash + 1 : path;
     const size_t excess = strlen(name) > KEPT_NAME_BYTES ? strlen(name) - KEPT_NAME_BYTES : 0;
-    return fits(snprintf(temporary, OS_PATH_BYTES, "%.*s%s%ld-%u-%s", (int)(name - path), path, prefix,
-                         platform_process_id(), serial++, name + character_start(name, excess)));
+    return fits(snprintf(temporary, OS_PATH_BYTES, "%.*s%s%ld-%u-%s", (int)(name - path), path,
+                         prefix, platform_process_id(), serial++,
+                         name + character_start(name, excess)));
 }
 
 bool os_name_beside(const char *path, char temporary[OS_PATH_BYTES])

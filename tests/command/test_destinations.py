@@ -212,3 +212,37 @@ def test_progress_on_a_terminal():
     assert b"frame 1 of 9999999 (0%" in shown
     os.close(other_end)
     os.close(terminal)
+
+
+def test_a_killed_runs_hidden_files_are_cleared_and_a_live_ones_are_not():
+    np.save("in.npy", noise("r8", (2, 2)))
+    others = {Path(name) for name in (".2024-01-a.jsonl", ".pinhole-notes", ".a.jsonl.swp")}
+    for path in others:
+        path.write_text("precious")
+
+    def hidden():
+        return set(Path().glob(".*")) - others
+
+    def is_writing(process):
+        return any(path.stat().st_size for path in Path().glob(f".*-{process.pid}-*.jsonl"))
+
+    with running(*copy_words("-", "a.jsonl"), "--raw", "1x1:r8", stdin=subprocess.PIPE) as live:
+        live.stdin.write(bytes(10))
+        live.stdin.flush()
+        with running(*copy_words("in.npy", "b.jsonl"), "--frames", 10**9) as killed:
+            wait_for(lambda: is_writing(killed) and is_writing(live))
+        assert len(hidden()) == 2
+        copy("in.npy", "c.npy")
+        assert len(hidden()) == 1 and is_writing(live)
+        live.stdin.close()
+        assert live.wait(60) == 0
+    assert len(Path("a.jsonl").read_text().splitlines()) == 10
+    assert set(Path().glob(".*")) == others
+
+
+def test_a_shorter_sequence_over_a_longer_one_warns():
+    np.save("in.npy", noise("r8", (2, 2)))
+    assert copy("in.npy", "%d.npy", "--frames", 12).stderr == ""
+    warning = copy("in.npy", "%d.npy", "--frames", 9).stderr
+    assert "warning" in warning and "3 from before" in warning and "9.npy to 11.npy" in warning
+    assert Path("11.npy").exists() and copy("in.npy", "%d.npy", "--frames", 12).stderr == ""

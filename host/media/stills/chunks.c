@@ -100,6 +100,43 @@ void heif_add_tags(const uint8_t *bytes, size_t size, struct tags *tags)
     }
 }
 
+/* Of the palette that these flags announce. */
+static size_t gif_palette_bytes(int flags)
+{
+    return flags & 0x80 ? 3 << ((flags & 7) + 1) : 0;
+}
+
+/* Some writers leave out the last byte, so any end between two blocks will do. */
+bool gif_is_whole(const uint8_t *bytes, size_t size)
+{
+    enum { SCREEN_FLAGS_AT = 10, HEADER_BYTES = 13, IMAGE_FLAGS_AT = 9, IMAGE_HEADER_BYTES = 11 };
+    enum { IMAGE = ',', EXTENSION = '!', EXTENSION_HEADER_BYTES = 2 };
+    if (size < HEADER_BYTES)
+        return false;
+    size_t at = HEADER_BYTES + gif_palette_bytes(bytes[SCREEN_FLAGS_AT]);
+    while (at < size && (bytes[at] == IMAGE || bytes[at] == EXTENSION)) {
+        if (bytes[at] == EXTENSION)
+            at += EXTENSION_HEADER_BYTES;
+        else if (at + IMAGE_FLAGS_AT < size)
+            at += IMAGE_HEADER_BYTES + gif_palette_bytes(bytes[at + IMAGE_FLAGS_AT]);
+        else
+            return false;
+        /* Then come pieces that start with their length, up to an empty one. */
+        while (at < size && bytes[at])
+            at += 1 + bytes[at];
+        at++;
+    }
+    return at <= size;
+}
+
+bool qoi_is_whole(const uint8_t *bytes, size_t size)
+{
+    enum { HEADER_BYTES = 14 };
+    static const uint8_t end[8] = {[7] = 1};
+    return size > HEADER_BYTES &&
+           memmem(bytes + HEADER_BYTES, size - HEADER_BYTES, end, sizeof(end));
+}
+
 enum {
     JPEG_MARK = 0xFF,
     JPEG_FIRST_RESTART = 0xD0,

@@ -1,4 +1,4 @@
-/* The few facts in PNG, JPEG and HEIF files that libvips does not pass on. */
+/* The few facts in image files that their decoders do not pass on. */
 #ifndef MEDIA_STILLS_CHUNKS_H
 #define MEDIA_STILLS_CHUNKS_H
 
@@ -15,7 +15,9 @@ void png_add_tags(const uint8_t *bytes, size_t size, struct tags *tags);
 /* Adds its colour's code points, and whether its alpha is premultiplied. */
 void heif_add_tags(const uint8_t *bytes, size_t size, struct tags *tags);
 
-/* Whether it goes on to the marker that ends an image. */
+/* Whether it goes on to its end. */
+bool gif_is_whole(const uint8_t *bytes, size_t size);
+bool qoi_is_whole(const uint8_t *bytes, size_t size);
 bool jpeg_is_whole(const uint8_t *bytes, size_t size);
 /* Whether another image follows that is no part of a photograph, as a preview or a map of gain or
  * depth is. */

@@ -39,8 +39,8 @@ static int decode(const struct image_file *file, AVCodecContext *codec, AVPacket
     codec->opaque = (void *)file->name;
     codec->get_buffer2 = allocate_within_limits;
     codec->max_pixels = MAX_PIXELS;
-    /* Otherwise the missing part is made up. */
-    codec->err_recognition = AV_EF_EXPLODE;
+    /* Otherwise the missing part is made up. In a TIFF, an unknown tag would count as damage. */
+    codec->err_recognition = codec->codec_id == AV_CODEC_ID_TIFF ? 0 : AV_EF_EXPLODE;
     packet->data = (uint8_t *)file->bytes;
     packet->size = (int)file->size;
     packet->flags = AV_PKT_FLAG_KEY;
@@ -52,16 +52,6 @@ static int decode(const struct image_file *file, AVCodecContext *codec, AVPacket
     if (result >= 0)
         result = avcodec_send_packet(codec, NULL);
     return result < 0 ? result : avcodec_receive_frame(codec, frame);
-}
-
-static float from_half(uint32_t bits)
-{
-    /* The same bits in a float's places are a number 2^112 times smaller. */
-    const uint32_t moved = (bits & 0x7FFF) << 13;
-    const bool is_finite = (bits & 0x7C00) != 0x7C00;
-    const float size =
-        is_finite ? av_int2float(moved) * 0x1p112F : av_int2float(moved | 0x7F800000);
-    return bits & 0x8000 ? -size : size;
 }
 
 /* FFmpeg's converter would clip them to 0..1. */
@@ -77,8 +67,9 @@ static ph_status gather_floats(const AVFrame *frame, const struct picture *pictu
             av_read_image_line2(bits, (const uint8_t **)frame->data, frame->linesize, layout, 0, y,
                                 channel, picture->width, false, sizeof(*bits));
             for (int x = 0; x < picture->width; x++)
-                row[x * picture->channels + channel] =
-                    layout->comp[0].depth == 16 ? from_half(bits[x]) : av_int2float(bits[x]);
+                row[x * picture->channels + channel] = layout->comp[0].depth == 16
+                                                           ? half_to_float((uint16_t)bits[x])
+                                                           : av_int2float(bits[x]);
         }
     }
     free(bits);

@@ -3,6 +3,7 @@
 #include "media/internal.h"
 #include "media/stills/layouts.h"
 
+#include <libavutil/intreadwrite.h>
 #include <libavutil/opt.h>
 
 static const enum AVPixelFormat *layouts_taken_by(const AVCodec *encoder)
@@ -47,6 +48,28 @@ static void set_options(AVCodecContext *codec, const struct still_format *format
                        FFMIN(6, av_log2(FFMIN(codec->width, codec->height)) + 1), 0);
 }
 
+/* FFmpeg writes BMP's oldest header, under which other programs take alpha for padding. Version 4
+ * says which bits are which. */
+static int declare_bmp_alpha(AVPacket *packet)
+{
+    enum { SIZE_AT = 2, OFFSET_AT = 10, HEADER_AT = 14, COMPRESSION_AT = 30, OLD_END = 54 };
+    enum { NEW_END = 122, BIT_FIELDS = 3 };
+    const uint32_t fields[] = {0xFF0000, 0xFF00, 0xFF, 0xFF000000, MKBETAG('s', 'R', 'G', 'B')};
+    const int result = av_grow_packet(packet, NEW_END - OLD_END);
+    if (result < 0)
+        return result;
+    uint8_t *file = packet->data;
+    memmove(file + NEW_END, file + OLD_END, packet->size - NEW_END);
+    memset(file + OLD_END, 0, NEW_END - OLD_END);
+    for (size_t i = 0; i < sizeof(fields) / sizeof(*fields); i++)
+        AV_WL32(file + OLD_END + i * sizeof(*fields), fields[i]);
+    AV_WL32(file + SIZE_AT, packet->size);
+    AV_WL32(file + OFFSET_AT, NEW_END);
+    AV_WL32(file + HEADER_AT, NEW_END - HEADER_AT);
+    AV_WL32(file + COMPRESSION_AT, BIT_FIELDS);
+    return 0;
+}
+
 static int encode(AVCodecContext *codec, struct picture picture, AVPacket *packet)
 {
     AVFrame *frame = new_frame(codec->pix_fmt, picture.width, picture.height);
@@ -65,7 +88,10 @@ static int encode(AVCodecContext *codec, struct picture picture, AVPacket *packe
     if (result >= 0)
         result = avcodec_send_frame(codec, NULL);
     av_frame_free(&frame);
-    return result < 0 ? result : avcodec_receive_packet(codec, packet);
+    if (result >= 0)
+        result = avcodec_receive_packet(codec, packet);
+    const bool is_bmp_with_alpha = codec->codec_id == AV_CODEC_ID_BMP && picture.channels == 4;
+    return result >= 0 && is_bmp_with_alpha ? declare_bmp_alpha(packet) : result;
 }
 
 ph_status codec_encode(const struct picture *picture, const struct still_format *format,

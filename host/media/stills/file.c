@@ -62,7 +62,7 @@ static bool has_at(const struct image_file *file, size_t at, const char *text, s
     return at + length <= file->size && memcmp(file->bytes + at, text, length) == 0;
 }
 
-/* Those that libvips reads, some of whose variants FFmpeg does not know. */
+/* Those of which FFmpeg does not recognise every variant. */
 static enum AVCodecID format_by_signature(const struct image_file *file)
 {
     static const struct {
@@ -82,6 +82,10 @@ static enum AVCodecID format_by_signature(const struct image_file *file)
         {FORMAT_HEIF, 4, 8, "ftypavif"},
         {FORMAT_HEIF, 4, 7, "ftyphei"},
         {FORMAT_HEIF, 4, 8, "ftypmif1"},
+        {AV_CODEC_ID_PGM, 0, 3, "P5 "},
+        {AV_CODEC_ID_PPM, 0, 3, "P6 "},
+        {AV_CODEC_ID_PAM, 0, 3, "P7\n"},
+        {AV_CODEC_ID_SVG, 0, 4, "<svg"},
     };
     for (int i = 0; i < COUNT_OF(signatures); i++)
         if (has_at(file, signatures[i].at, signatures[i].text, signatures[i].length))
@@ -106,10 +110,10 @@ static enum AVCodecID format_read_by(const AVInputFormat *reader)
 static enum AVCodecID format_by_ending(const char *name)
 {
     const char *ending = strrchr(name, '.');
-    const AVOutputFormat *images = av_guess_format("image2", NULL, NULL);
-    if (!ending || !av_match_ext(ending, images->extensions))
-        return AV_CODEC_ID_NONE;
-    return av_guess_codec(images, NULL, ending, NULL, AVMEDIA_TYPE_VIDEO);
+    const enum AVCodecID format = av_guess_codec(av_guess_format("image2", NULL, NULL), NULL,
+                                                 ending ? ending : "", NULL, AVMEDIA_TYPE_VIDEO);
+    /* That is its answer to any ending that it does not know. */
+    return format == AV_CODEC_ID_MJPEG ? AV_CODEC_ID_NONE : format;
 }
 
 enum AVCodecID image_file_format(const struct image_file *file)

@@ -38,7 +38,7 @@ static const struct still_format formats[] = {
     {"tga", PLAIN | HOLDS_ALPHA, .encoder = "targa"},
     {"qoi", CUT_OUT, .encoder = "qoi"},
     {"pcx", PLAIN, .encoder = "pcx"},
-    {"sun,ras,rs,im1,im8,im24,sunras", PLAIN, .encoder = "sunrast"},
+    {"sun,ras,rs,im1,im8,im24,sunras", PLAIN, .encoder = "sunrast", "rle=0"},
     {"jls", PLAIN | HOLDS_16_BIT_GREY, .encoder = "jpegls"},
     {"ljpg", PLAIN & ~HOLDS_GREY, .encoder = "ljpeg"},
     {"pix", PLAIN, .encoder = "alias_pix"},

@@ -8,8 +8,8 @@ bool loader_takes(enum AVCodecID format)
            format == AV_CODEC_ID_WEBP || format == AV_CODEC_ID_GIF || format == FORMAT_HEIF;
 }
 
-/* By default a loader makes up whatever it cannot decode. */
-#define STRICT(level) "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", level
+/* By default a loader makes up whatever it cannot decode, and unpacks a large file to the disk. */
+#define STRICT(level) "memory", TRUE, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", level
 
 VipsImage *loader_open(const struct image_file *file, enum AVCodecID format, int page)
 {
@@ -69,6 +69,15 @@ static void fill_low_bits(VipsImage *image, const struct picture *picture)
         levels[i] |= levels[i] >> depth;
 }
 
+static bool has_negative_labels(const struct picture *picture)
+{
+    const int32_t *labels = picture_row(picture, 0);
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)picture->width * picture->height; i++)
+        if (labels[i] < 0)
+            return true;
+    return false;
+}
+
 static bool is_lab(const VipsImage *image)
 {
     return image->Coding == VIPS_CODING_LABQ || image->Type == VIPS_INTERPRETATION_LAB ||
@@ -78,11 +87,13 @@ static bool is_lab(const VipsImage *image)
 /* Steps that bring the image to a layout that a picture can have. `scope` owns them. */
 static VipsImage *with_plain_layout(VipsObject *scope, VipsImage *image)
 {
-    VipsImage **steps = (VipsImage **)vips_object_local_array(scope, 3);
+    VipsImage **steps = (VipsImage **)vips_object_local_array(scope, 4);
     if (is_lab(image)) {
         const bool is_deep = image->BandFmt != VIPS_FORMAT_UCHAR;
-        if (vips_colourspace(image, &steps[0],
-                             is_deep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB, NULL))
+        const VipsInterpretation rgb = is_deep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
+        /* The direct way from 8 bits is dithered. */
+        if (vips_colourspace(image, &steps[3], VIPS_INTERPRETATION_LAB, NULL) ||
+            vips_colourspace(steps[3], &steps[0], rgb, NULL))
             return NULL;
         image = steps[0];
     }
@@ -94,7 +105,8 @@ static VipsImage *with_plain_layout(VipsObject *scope, VipsImage *image)
         image = steps[1];
     }
     const VipsBandFormat format = library_format_of(sample_of(image));
-    if (format == image->BandFmt)
+    if (format == image->BandFmt ||
+        (format == VIPS_FORMAT_INT && image->BandFmt == VIPS_FORMAT_UINT))
         return image;
     return vips_cast(image, &steps[2], format, NULL) ? NULL : steps[2];
 }
@@ -110,6 +122,9 @@ static ph_status read_pixels(VipsImage *image, int index, const char *name, stru
     if (!library_read_rows(image, index * picture->height, picture))
         return loader_failure(name);
     fill_low_bits(image, picture);
+    if (image->BandFmt == VIPS_FORMAT_UINT && has_negative_labels(picture))
+        return INVALID("%s: it has numbers past the %d that a label can be; save it as floats",
+                       name, INT32_MAX);
     return PH_OK;
 }
 
@@ -118,8 +133,6 @@ ph_status loader_read(VipsImage *image, int index, const char *name, struct pict
 {
     tags->orientation = vips_image_get_orientation(image);
     tags->is_cmyk = image->Type == VIPS_INTERPRETATION_CMYK && image->Bands >= 4;
-    if (vips_image_get_typeof(image, VIPS_META_ICC_NAME))
-        vips_image_get_blob(image, VIPS_META_ICC_NAME, &tags->profile, &tags->profile_size);
     const bool is_measured = image->Type == VIPS_INTERPRETATION_B_W ||
                              image->Type == VIPS_INTERPRETATION_GREY16 ||
                              image->Type == VIPS_INTERPRETATION_MULTIBAND;
@@ -131,5 +144,8 @@ ph_status loader_read(VipsImage *image, int index, const char *name, struct pict
     const ph_status status =
         read_pixels(with_plain_layout(VIPS_OBJECT(scope), image), index, name, picture);
     g_object_unref(scope);
+    /* Not before, since decoding replaces all that the header has said. */
+    if (vips_image_get_typeof(image, VIPS_META_ICC_NAME))
+        vips_image_get_blob(image, VIPS_META_ICC_NAME, &tags->profile, &tags->profile_size);
     return status;
 }

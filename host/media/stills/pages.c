@@ -4,7 +4,7 @@
 #include "media/stills/chunks.h"
 #include "media/stills/codec_read.h"
 #include "media/stills/loader.h"
-#include "media/stills/tiff_pages.h"
+#include "media/stills/tiff.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@ static ph_status open_tiff(struct pages *pages)
 {
     pages->count = 0;
     TRY(tiff_list_pages(pages->file, &pages->tiff, &pages->count));
-    if (pages->count > 1)
+    if (pages->count > 1 && !pages->tiff->has_floats)
         pages->tall = loader_open(pages->file, pages->format, ALL_PAGES);
     vips_error_clear();
     return PH_OK;
@@ -30,7 +30,7 @@ static ph_status open_animation(struct pages *pages)
     int count = 0;
     if (vips_image_get_typeof(tall, "delay") &&
         vips_image_get_array_int(tall, "delay", &delays, &count) == 0 && count == pages->count)
-        pages->delays = delays;
+        pages->delays = g_memdup2(delays, count * sizeof(*delays));
     return PH_OK;
 }
 
@@ -44,11 +44,20 @@ static ph_status count_heif_pages(struct pages *pages)
     return PH_OK;
 }
 
+/* These formats' decoders give no sign of it. */
+static bool is_cut_short(const struct image_file *file, enum AVCodecID format)
+{
+    return (format == AV_CODEC_ID_GIF && !gif_is_whole(file->bytes, file->size)) ||
+           (format == AV_CODEC_ID_QOI && !qoi_is_whole(file->bytes, file->size));
+}
+
 ph_status pages_open(struct pages *pages, const struct image_file *file)
 {
     *pages = (struct pages){file, image_file_format(file), .count = 1};
     if (pages->format == AV_CODEC_ID_NONE)
         return INVALID("%s: it is damaged, or is no still image", file->name);
+    if (is_cut_short(file, pages->format))
+        return INVALID("%s: it is damaged or cut short", file->name);
     if (!loader_takes(pages->format))
         return PH_OK;
     TRY(library_start());
@@ -77,19 +86,15 @@ static ph_status read_with_codec(const struct pages *pages, struct still *still)
     return status;
 }
 
-static void add_tags(const struct pages *pages, int index, const struct picture *picture,
-                     struct tags *tags)
+static void add_tags(const struct pages *pages, int index, struct tags *tags)
 {
     const struct image_file *file = pages->file;
     if (pages->format == AV_CODEC_ID_PNG)
         png_add_tags(file->bytes, file->size, tags);
     if (pages->format == FORMAT_HEIF)
         heif_add_tags(file->bytes, file->size, tags);
-    if (pages->tiff) {
+    if (pages->tiff)
         tags->orientation = pages->tiff[index].orientation;
-        tags->is_vectors = picture->channels == 2 && picture->sample == SAMPLE_F32 &&
-                           !pages->tiff[index].has_alpha;
-    }
 }
 
 static ph_status read_with_loader(const struct pages *pages, int index, struct still *still)
@@ -104,7 +109,7 @@ static ph_status read_with_loader(const struct pages *pages, int index, struct s
     ph_status status =
         loader_read(image, pages->tall ? page : 0, pages->file->name, &picture, &tags);
     if (status == PH_OK) {
-        add_tags(pages, index, &picture, &tags);
+        add_tags(pages, index, &tags);
         status = still_from_picture(&picture, &tags, still);
     }
     picture_free(&picture);
@@ -118,6 +123,8 @@ ph_status pages_read(struct pages *pages, int index, struct still *still)
     if (!loader_takes(pages->format) ||
         (pages->count == 1 && pages->tiff && pages->tiff->needs_codec))
         return read_with_codec(pages, still);
+    if (pages->tiff && pages->tiff[index].has_floats)
+        return tiff_read_floats(file, &pages->tiff[index], still);
     const ph_status status = read_with_loader(pages, index, still);
     /* libjpeg reads no lossless or 12-bit JPEG. And libvips cannot tell the stray bytes that many
      * webcams leave between segments from damage to the picture, as FFmpeg can. */
@@ -139,6 +146,7 @@ void pages_close(struct pages *pages)
 {
     VIPS_UNREF(pages->tall);
     free(pages->tiff);
+    g_free(pages->delays);
     *pages = (struct pages){0};
 }
 

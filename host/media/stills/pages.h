@@ -9,7 +9,7 @@ struct pages {
     const struct image_file *file;
     enum AVCodecID format;
     int count;
-    const int *delays; /* an animation's, in milliseconds; else NULL */
+    int *delays; /* an animation's, in milliseconds; else NULL */
     struct _VipsImage
         *tall; /* NOLINT(bugprone-reserved-identifier): all pages, if they are alike */
     struct tiff_page *tiff;
