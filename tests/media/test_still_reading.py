@@ -61,7 +61,19 @@ def flat(color, dtype="u1"):
 def test_kinds_of_tiff():
     orange = flat(ORANGE)
     Path("a.rgb").write_bytes(orange.tobytes())
-    ffmpeg("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "48x32", "-i", "a.rgb", "-pix_fmt", "yuv420p", "a.tif")
+    ffmpeg(
+        "-f",
+        "rawvideo",
+        "-pix_fmt",
+        "rgb24",
+        "-s",
+        "48x32",
+        "-i",
+        "a.rgb",
+        "-pix_fmt",
+        "yuv420p",
+        "a.tif",
+    )
     lab = ImageCms.buildTransform(*map(ImageCms.createProfile, ["sRGB", "LAB"]), "RGB", "LAB")
     lab.apply(Image.fromarray(orange)).save("lab.tif")
     files = [
@@ -85,7 +97,9 @@ def test_numbers_in_a_tiff_keep_their_values():
     files.append(tiff(pairs, photometric="minisblack", planarconfig="contig", rowsperstrip=4))
     color = noise("rgba32f", (40, 20)) * 9 - 4
     planes = color.transpose(2, 0, 1)
-    files.append(tiff(planes, photometric="rgb", planarconfig="separate", tile=(16, 16), compression="zlib"))
+    files.append(
+        tiff(planes, photometric="rgb", planarconfig="separate", tile=(16, 16), compression="zlib")
+    )
     expected = [*(values.astype(kind) for kind in kinds.values()), pairs, color]
     for image, numbers in zip(decode_all(files), expected, strict=True):
         assert_same(image, numbers)
@@ -132,13 +146,20 @@ def profile(space, tags, kind=b"mntr", connection=b"XYZ "):
 
 
 def curve(function):
-    return b"curv" + struct.pack(">II", 0, 1024) + from_unit(function(np.linspace(0, 1, 1024)), ">u2").tobytes()
+    return (
+        b"curv"
+        + struct.pack(">II", 0, 1024)
+        + from_unit(function(np.linspace(0, 1, 1024)), ">u2").tobytes()
+    )
 
 
 def rgb_profile(corners, function):
     tags = {}
     for letter, corner in zip([b"r", b"g", b"b"], corners, strict=True):
-        tags |= {letter + b"XYZ": b"XYZ \0\0\0\0" + fixed(*corner), letter + b"TRC": curve(function)}
+        tags |= {
+            letter + b"XYZ": b"XYZ \0\0\0\0" + fixed(*corner),
+            letter + b"TRC": curve(function),
+        }
     return profile(b"RGB ", tags)
 
 
@@ -324,6 +345,13 @@ def scrambled(data):
 
 
 NOISE = noise("rgba8", (61, 60))[..., :3].copy()
+
+
+def by_ffmpeg(codec, *words):
+    raw = "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "61x60", "-i", "-"
+    return ffmpeg(*raw, "-c:v", codec, *words, "-f", "image2pipe", "-", input=NOISE.tobytes())
+
+
 STACK = np.stack([NOISE] * 3)
 ANIMATED = {"save_all": True, "append_images": [Image.fromarray(NOISE[::-1])]}
 REFUSED = {
@@ -339,9 +367,16 @@ REFUSED = {
     "cut pcx": (lambda: encoded(NOISE, "PCX")[:-900], "damaged"),
     "cut tga": (lambda: encoded(NOISE, "TGA", compression="tga_rle")[:-900], "damaged"),
     "cut progressive": (lambda: encoded(NOISE, "JPEG", progressive=True)[:-900], "damaged"),
+    "cut exr": (lambda: by_ffmpeg("exr")[:-900], "damaged"),
+    "cut jpeg-ls": (lambda: by_ffmpeg("jpegls")[:-900], "damaged"),
+    "cut sun raster": (lambda: by_ffmpeg("sunrast")[:-900], "damaged"),
+    "scrambled exr": (lambda: scrambled(by_ffmpeg("exr", "-compression", "zip16")), "damaged"),
     "scrambled png": (lambda: scrambled(encoded(NOISE, "PNG")), "damaged"),
     "scrambled jpeg": (lambda: scrambled(encoded(NOISE, "JPEG")), "damaged"),
-    "scrambled tiff": (lambda: scrambled(encoded(NOISE, "TIFF", compression="tiff_lzw")), "damaged"),
+    "scrambled tiff": (
+        lambda: scrambled(encoded(NOISE, "TIFF", compression="tiff_lzw")),
+        "damaged",
+    ),
     "many channels": (
         lambda: tiff(flat([1] * 7), photometric="minisblack", planarconfig="contig"),
         "7 channels",
@@ -364,3 +399,17 @@ def test_each_file_of_a_sequence_is_one_frame():
     Path("0.tif").write_bytes(tiff(NOISE))
     Path("1.tif").write_bytes(tiff(STACK, photometric="rgb"))
     assert "1.tif has several frames" in copy("%d.tif", "a.npy", status=2).stderr
+
+
+@pytest.mark.parametrize("damage", [scrambled, lambda data: data[:-900]], ids=["scrambled", "cut"])
+def test_a_damaged_png_in_a_sequence_is_named(damage):
+    Path("0.png").write_bytes(encoded(NOISE, "PNG"))
+    Path("1.png").write_bytes(damage(encoded(NOISE, "PNG")))
+    assert "1.png: it is damaged" in copy("%d.png", "%d.npy", status=2).stderr
+    assert_same(np.load("0.npy")[..., :3], NOISE)
+
+
+@pytest.mark.parametrize("codec", ["ljpeg", "jpegls"])
+def test_lossless_jpeg(codec):
+    Path("a.jpg").write_bytes(by_ffmpeg(codec, "-pix_fmt", "bgr24"))
+    assert_same(decode("a.jpg")[..., :3], NOISE)

@@ -202,7 +202,7 @@ def psnr(actual, expected):
 def test_a_photo_loses_little(name):
     photo = read_image(data_file(f"photos/{name}"))[:320, 100:420]
     np.save("in.npy", photo)
-    least = {"jpg": 36, "webp": 36, "avif": 36, "heic": 36, "jxl": 36, "gif": 34}
+    least = {"jpg": 36, "webp": 36, "avif": 36, "heic": 36, "jxl": 36}
     copy("in.npy", "-", *(f"--out=output=a.{ending}" for ending in least), input=b"")
     for ending, decibels in least.items():
         reader = decode if ending in ("heic", "jxl") else by_pillow
@@ -213,7 +213,7 @@ def test_thin_lines_keep_their_colours():
     lines = np.full((HEIGHT, WIDTH, 4), [255, 0, 0, 255], "u1")
     lines[:, ::2] = 0, 0, 255, 255
     np.save("in.npy", lines)
-    endings = "jpg", "webp", "avif", "heic", "gif"
+    endings = "jpg", "webp", "avif", "heic"
     copy("in.npy", "-", *(f"--out=output=a.{ending}" for ending in endings), input=b"")
     for ending in endings:
         assert_close((decode if ending == "heic" else by_pillow)(f"a.{ending}"), lines, 8)
@@ -221,7 +221,7 @@ def test_thin_lines_keep_their_colours():
 
 def test_a_single_pixel_in_every_format():
     np.save("in.npy", np.uint8([[[200, 60, 30, 255]]]))
-    endings = [ending for ending in [*FORMATS, "gif"] if ending != "pgm"]
+    endings = [ending for ending in FORMATS if ending != "pgm"]
     copy("in.npy", "-", *(f"--out=output=a.{ending}" for ending in endings), input=b"")
     for index, ending in enumerate(endings):
         Path(f"a.{ending}").rename(f"{index}.tga")

@@ -24,6 +24,14 @@ const uint8_t *png_chunk(const uint8_t *bytes, size_t size, const char *name, si
     return NULL;
 }
 
+bool png_is_plain(const uint8_t *bytes, size_t size)
+{
+    enum { DEPTH_AT = 8 };
+    const uint8_t *header = png_chunk(bytes, size, "IHDR", DEPTH_AT + 1, NULL);
+    return header && header[DEPTH_AT] >= 8 && !png_chunk(bytes, size, "tRNS", 0, NULL) &&
+           !png_chunk(bytes, size, "iCCP", 0, NULL);
+}
+
 /* 0 if it has none. libexif wants the header that EXIF data has in a JPEG. */
 static int exif_orientation(const uint8_t *bytes, size_t size)
 {
@@ -137,8 +145,17 @@ bool qoi_is_whole(const uint8_t *bytes, size_t size)
            memmem(bytes + HEADER_BYTES, size - HEADER_BYTES, end, sizeof(end));
 }
 
+bool sun_raster_is_whole(const uint8_t *bytes, size_t size)
+{
+    enum { PIXEL_BYTES_AT = 16, PALETTE_BYTES_AT = 28, HEADER_BYTES = 32 };
+    return size >= HEADER_BYTES &&
+           size - HEADER_BYTES >=
+               (uint64_t)AV_RB32(bytes + PIXEL_BYTES_AT) + AV_RB32(bytes + PALETTE_BYTES_AT);
+}
+
 enum {
     JPEG_MARK = 0xFF,
+    JPEG_FIRST_MARKER = 0xC0, /* a mark before any lower byte is part of the pixels */
     JPEG_FIRST_RESTART = 0xD0,
     JPEG_START = 0xD8,
     JPEG_END = 0xD9,
@@ -162,7 +179,7 @@ static const uint8_t *jpeg_end(const uint8_t *at, const uint8_t *end, bool *has_
         const int marker = *at;
         if (marker == JPEG_END)
             return at + 1;
-        const bool stands_alone = marker == 0 || marker == JPEG_MARK ||
+        const bool stands_alone = marker < JPEG_FIRST_MARKER || marker == JPEG_MARK ||
                                   (marker >= JPEG_FIRST_RESTART && marker <= JPEG_START);
         if (stands_alone)
             continue;

@@ -28,6 +28,21 @@ static int allocate_within_limits(AVCodecContext *codec, AVFrame *frame, int fla
     return avcodec_default_get_buffer2(codec, frame, flags);
 }
 
+/* EXR's decoder goes on after a block that it cannot decode, and leaves that black. */
+static int decode_blocks(AVCodecContext *codec,
+                         int (*decode_one)(AVCodecContext *, void *, int, int), void *argument,
+                         int *results, int count)
+{
+    for (int block = 0; block < count && error_status() == PH_OK; block++) {
+        const int result = decode_one(codec, argument, block, 0);
+        if (results)
+            results[block] = result;
+        if (result < 0)
+            read_status(AVERROR_INVALIDDATA, codec->opaque);
+    }
+    return 0;
+}
+
 static void keep_bytes(void *unused, uint8_t *bytes)
 {
     (void)unused, (void)bytes;
@@ -39,6 +54,7 @@ static int decode(const struct image_file *file, AVCodecContext *codec, AVPacket
     codec->opaque = (void *)file->name;
     codec->get_buffer2 = allocate_within_limits;
     codec->max_pixels = MAX_PIXELS;
+    codec->execute2 = decode_blocks;
     /* Otherwise the missing part is made up. In a TIFF, an unknown tag would count as damage. */
     codec->err_recognition = codec->codec_id == AV_CODEC_ID_TIFF ? 0 : AV_EF_EXPLODE;
     packet->data = (uint8_t *)file->bytes;
@@ -152,7 +168,7 @@ ph_status codec_read(const struct image_file *file, enum AVCodecID format, AVFra
     av_packet_free(&packet);
     avcodec_free_context(&codec);
     TRY(error_status());
-    TRY(read_status(result, file->name));
+    TRY(read_status(result == AVERROR_EXTERNAL ? AVERROR_INVALIDDATA : result, file->name));
     *tags = tags_of(frame, format);
     TRY(take_pixels(frame, file->name, picture));
     if (layout_is_upside_down(format))

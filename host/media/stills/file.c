@@ -118,7 +118,7 @@ static enum AVCodecID format_by_ending(const char *name)
 
 enum AVCodecID image_file_format(const struct image_file *file)
 {
-    enum { PROBED_BYTES = 65536 };
+    enum { PROBED_BYTES = 2048 };
     const enum AVCodecID format = format_by_signature(file);
     if (format != AV_CODEC_ID_NONE)
         return format;

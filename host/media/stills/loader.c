@@ -90,7 +90,8 @@ static VipsImage *with_plain_layout(VipsObject *scope, VipsImage *image)
     VipsImage **steps = (VipsImage **)vips_object_local_array(scope, 4);
     if (is_lab(image)) {
         const bool is_deep = image->BandFmt != VIPS_FORMAT_UCHAR;
-        const VipsInterpretation rgb = is_deep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
+        const VipsInterpretation rgb =
+            is_deep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
         /* The direct way from 8 bits is dithered. */
         if (vips_colourspace(image, &steps[3], VIPS_INTERPRETATION_LAB, NULL) ||
             vips_colourspace(steps[3], &steps[0], rgb, NULL))

@@ -47,8 +47,13 @@ static ph_status count_heif_pages(struct pages *pages)
 /* These formats' decoders give no sign of it. */
 static bool is_cut_short(const struct image_file *file, enum AVCodecID format)
 {
-    return (format == AV_CODEC_ID_GIF && !gif_is_whole(file->bytes, file->size)) ||
-           (format == AV_CODEC_ID_QOI && !qoi_is_whole(file->bytes, file->size));
+    switch (format) {
+    case AV_CODEC_ID_GIF: return !gif_is_whole(file->bytes, file->size);
+    case AV_CODEC_ID_QOI: return !qoi_is_whole(file->bytes, file->size);
+    case AV_CODEC_ID_JPEGLS: return !jpeg_is_whole(file->bytes, file->size);
+    case AV_CODEC_ID_SUNRAST: return !sun_raster_is_whole(file->bytes, file->size);
+    default: return false;
+    }
 }
 
 ph_status pages_open(struct pages *pages, const struct image_file *file)
@@ -70,22 +75,6 @@ ph_status pages_open(struct pages *pages, const struct image_file *file)
     }
 }
 
-static ph_status read_with_codec(const struct pages *pages, struct still *still)
-{
-    AVFrame *frame = av_frame_alloc();
-    struct picture picture = {0};
-    struct tags tags = {0};
-    ph_status status = frame ? codec_read(pages->file, pages->format, frame, &picture, &tags)
-                             : error_out_of_memory();
-    if (pages->tiff)
-        tags.orientation = pages->tiff->orientation;
-    if (status == PH_OK)
-        status = still_from_picture(&picture, &tags, still);
-    picture_free(&picture);
-    av_frame_free(&frame);
-    return status;
-}
-
 static void add_tags(const struct pages *pages, int index, struct tags *tags)
 {
     const struct image_file *file = pages->file;
@@ -95,6 +84,21 @@ static void add_tags(const struct pages *pages, int index, struct tags *tags)
         heif_add_tags(file->bytes, file->size, tags);
     if (pages->tiff)
         tags->orientation = pages->tiff[index].orientation;
+}
+
+static ph_status read_with_codec(const struct pages *pages, struct still *still)
+{
+    AVFrame *frame = av_frame_alloc();
+    struct picture picture = {0};
+    struct tags tags = {0};
+    ph_status status = frame ? codec_read(pages->file, pages->format, frame, &picture, &tags)
+                             : error_out_of_memory();
+    add_tags(pages, 0, &tags);
+    if (status == PH_OK)
+        status = still_from_picture(&picture, &tags, still);
+    picture_free(&picture);
+    av_frame_free(&frame);
+    return status;
 }
 
 static ph_status read_with_loader(const struct pages *pages, int index, struct still *still)
@@ -158,8 +162,10 @@ ph_status pages_read_only_one(const struct image_file *file, struct still *still
         status = INVALID("%s has several frames, where one is expected; give it to --in as a file "
                          "by itself",
                          file->name);
+    /* Such files come by the thousand, and FFmpeg's decoder is half again as fast as libpng. */
+    const bool is_plain = pages.format == AV_CODEC_ID_PNG && png_is_plain(file->bytes, file->size);
     if (status == PH_OK)
-        status = pages_read(&pages, 0, still);
+        status = is_plain ? read_with_codec(&pages, still) : pages_read(&pages, 0, still);
     pages_close(&pages);
     return status;
 }

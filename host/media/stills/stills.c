@@ -78,7 +78,7 @@ static void *decode_ahead(void *argument)
 /* Reads little of a video, even of one that starts as an image does. */
 static bool file_is_image(const char *name)
 {
-    enum { SIGNATURE_BYTES = 65536, FIRST_FRAME_BYTES = 128 << 20 };
+    enum { SIGNATURE_BYTES = 4096, FIRST_FRAME_BYTES = 128 << 20 };
     struct image_file start = {0};
     const enum AVCodecID format = image_file_read_start(&start, name, SIGNATURE_BYTES) == PH_OK
                                       ? image_file_format(&start)
