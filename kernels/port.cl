@@ -2,23 +2,34 @@
 #include "level.cl"
 #include "types.cl"
 
-/* `yuv` is 0..1. The bits of `color_space` are those of ph_color_space. */
+/* What V adds to red, V and U to green, and U to blue, in a standard with these shares of red and
+ * blue in its luma. */
+float4 chroma_weights(float red_share, float blue_share, bool is_full_range)
+{
+    const float green_share = 1 - red_share - blue_share;
+    const float gain = is_full_range ? 2.0f : 2 * 255.0f / 224;
+    const float to_red = gain * (1 - red_share);
+    const float to_blue = gain * (1 - blue_share);
+    return (float4)(to_red, -to_red * red_share / green_share, -to_blue * blue_share / green_share,
+                    to_blue);
+}
+
+/* `yuv` is 0..1. The bits of `color_space` are those of ph_color_space. It can change with any
+ * frame, so this chooses among four sets of weights that are worked out while compiling. */
 float4 from_yuv(float3 yuv, int color_space)
 {
     const bool is_full_range = color_space & 1;
-    const float red_share = color_space & 2 ? 0.2126f : 0.299f;
-    const float blue_share = color_space & 2 ? 0.0722f : 0.114f;
-    const float green_share = 1 - red_share - blue_share;
-    const float chroma_gain = is_full_range ? 2.0f : 2 * 255.0f / 224;
-    const float to_red = chroma_gain * (1 - red_share);
-    const float to_blue = chroma_gain * (1 - blue_share);
+    const float4 bt601 = is_full_range ? chroma_weights(0.299f, 0.114f, true)
+                                       : chroma_weights(0.299f, 0.114f, false);
+    const float4 bt709 = is_full_range ? chroma_weights(0.2126f, 0.0722f, true)
+                                       : chroma_weights(0.2126f, 0.0722f, false);
+    const float4 weights = color_space & 2 ? bt709 : bt601;
 
-    const float y = is_full_range ? yuv.x : fma(yuv.x, 255.0f / 219, -16.0f / 219);
+    const float y = fma(yuv.x, is_full_range ? 1 : 255.0f / 219, is_full_range ? 0 : -16.0f / 219);
     const float u = yuv.y - 128.0f / 255;
     const float v = yuv.z - 128.0f / 255;
-    const float green =
-        fma(v, -to_red * red_share / green_share, fma(u, -to_blue * blue_share / green_share, y));
-    return as_stored(FORMAT_RGBA8, (float4)(fma(v, to_red, y), green, fma(u, to_blue, y), 1));
+    const float green = fma(v, weights.y, fma(u, weights.z, y));
+    return as_stored(FORMAT_RGBA8, (float4)(fma(v, weights.x, y), green, fma(u, weights.w, y), 1));
 }
 
 float4 unpack_triple(uchar a, uchar b, uchar c)

@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#include "base/text.h"
+#include "base/hash.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -145,7 +145,7 @@ void *arena_grow_list(struct arena *arena, void *items, int count)
 static struct map_entry *map_slot(const struct map *map, const char *name)
 {
     size_t at = hash_bytes(HASH_SEED, name, strlen(name)) % map->capacity;
-    while (map->entries[at].name && !same(map->entries[at].name, name))
+    while (map->entries[at].name && strcmp(map->entries[at].name, name) != 0)
         at = (at + 1) % map->capacity;
     return &map->entries[at];
 }

@@ -10,6 +10,7 @@
 enum {
     ERROR_BYTES = 8192,
     MAX_ERRORS = 200, /* about all that the message has room for, so looking for more is wasted */
+    ERROR_NAME_BYTES = 4096,
 };
 
 void error_clear(void);
@@ -19,6 +20,13 @@ ph_status error_add(ph_status status, const char *format, ...) PRINTF_LIKE(2);
 ph_status error_status(void);
 int error_count(void);
 const char *error_text(void);
+
+/* Says which node and pin the problems from number `first` on are about, unless they say so
+ * already. Either name may be NULL. */
+void error_locate(int first, const char *node, const char *pin);
+/* How many problems the message had room for, and one of them. Its text lasts until the next. */
+int error_kept_count(void);
+ph_diagnostic error_diagnostic(int index);
 
 static inline ph_status error_out_of_memory(void)
 {
@@ -50,6 +58,14 @@ struct saved_error {
     ph_status status;
     int count;
     char text[ERROR_BYTES];
+
+    int kept_count;
+    struct kept_problem {
+        uint16_t start;     /* in `text` */
+        uint16_t node, pin; /* in `names`; 0 for none */
+    } kept[MAX_ERRORS];
+    size_t names_used;
+    char names[ERROR_NAME_BYTES];
 };
 
 /* Moves the present error, if any, into `saved`. */

@@ -3,6 +3,7 @@
 #define BASE_TEXT_H
 
 #include "base/arena.h"
+#include "base/hash.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -60,8 +61,5 @@ struct guess {
 void guess_consider(struct guess *guess, const char *name);
 /* The end of a message: '; did you mean "x"?', or else the choices if they are few. */
 const char *guess_hint(struct guess *guess);
-
-#define HASH_SEED UINT64_C(0xcbf29ce484222325)
-uint64_t hash_bytes(uint64_t hash, const void *data, size_t size);
 
 #endif

@@ -1,6 +1,7 @@
-/* Gives each parameter of a kernel or pixel function its resource, by name, and checks that the
- * two suit each other. */
-#include "compile/compiler.h"
+#include "compile/bind.h"
+
+#include "compile/build.h"
+#include "compile/node.h"
 
 int parameter_numbers(const char *type)
 {

@@ -1,7 +1,8 @@
-/* Adding resources, passes and stages to the plan. */
-#include "compile/compiler.h"
+#include "compile/build.h"
 
-enum { MAX_PASSES = 200000, MAX_GROUP = 1024, LIST_COPIERS = 16384 };
+#include "compile/node.h"
+
+enum { MAX_PASSES = 200000, LIST_COPIERS = 16384 };
 
 struct resource *add_resource(struct compiler *compiler, const char *name, ph_shape shape,
                               enum storage storage)
@@ -73,6 +74,7 @@ struct pass *add_node_pass(struct planned_node *node, enum pass_kind kind, const
     if (compiler->pass_count >= MAX_PASSES)
         node_fail(node, "the plan has reached the limit of %d passes", MAX_PASSES);
     struct pass *pass = new_pass(compiler, kind, name, node->node->where);
+    pass->owner = node->node->name;
     pass->call = (struct call){.node = node, .label = node->node->name};
     if (!node->stage)
         node->stage = NEW(compiler->arena, struct stage, .index = 0);
@@ -95,8 +97,8 @@ static struct launch_shape launch_shape(const struct compiler *compiler)
     return given.rows ? given : (struct launch_shape){1, 1, 1};
 }
 
-static void set_grid(const struct compiler *compiler, struct pass *pass, const int32_t grid[3],
-                     const int32_t group[3])
+void set_grid(const struct compiler *compiler, struct pass *pass, const int32_t grid[3],
+              const int32_t group[3])
 {
     const int32_t row[3] = {256, 1, 1};
     const int32_t tile[3] = {launch_shape(compiler).width, launch_shape(compiler).height, 1};
@@ -109,46 +111,13 @@ static void set_grid(const struct compiler *compiler, struct pass *pass, const i
     }
 }
 
-/* It must be an argument too, or a change of it would not run the stage again. */
-static void set_condition(struct planned_node *node, struct pass *pass,
-                          const ph_kernel_pass *launch)
-{
-    const struct resource *number = launch->needed_if->resource;
-    bool is_argument = false;
-    EACH (argument, pass->call.arguments)
-        is_argument |= argument->resource == number;
-    if (!is_argument || type_numbers(number->shape.type) != 1)
-        node_fail(node, "`needed_if` must be a number that kernel %s takes", pass->name);
-    pass->needed_if = number->storage == STORAGE_SETTING ? number : NULL;
-    pass->needed_above = launch->needed_above;
-}
-
-void add_launch(struct planned_node *node, const struct function *kernel,
-                const ph_kernel_pass *launch)
-{
-    int64_t group = 1;
-    for (int i = 0; i < 3; i++) {
-        group *= launch->group[i] ? launch->group[i] : 1;
-        if (launch->grid[i] < 0 || group < 1 || group > MAX_GROUP)
-            node_fail(node, "kernel %s needs a grid of 1 or more, and a group of 1 to %d",
-                      kernel->name, MAX_GROUP);
-    }
-    for (int iteration = 0; iteration == 0 || iteration < launch->repeat; iteration++) {
-        struct pass *pass = add_node_pass(node, PASS_KERNEL, kernel->name);
-        pass->call.function = kernel;
-        bind_call(node, &pass->call, launch->bind, iteration);
-        set_grid(node->compiler, pass, launch->grid, launch->group);
-        if (launch->needed_if)
-            set_condition(node, pass, launch);
-    }
-}
-
 struct pass *add_pointwise(struct compiler *compiler, struct call *call, const ph_shape *size,
                            const char *where)
 {
     const struct source *source = compiler->network->registry->kernels.pointwise;
     struct pass *pass = new_pass(compiler, PASS_KERNEL, "pointwise", where);
     pass->is_pointwise = true;
+    pass->owner = call->node ? call->node->node->name : NULL;
     pass->call.function = source_find(source, "pointwise");
     const int32_t items[3] = {ph_pieces(size->width, POINTWISE_PIXELS),
                               ph_pieces(size->height, launch_shape(compiler).rows)};

@@ -1,4 +1,4 @@
-/* What the compiler's steps share. plan.c calls them in the order that they stand here. */
+/* What the compiler's steps know as they go. plan.c lists the steps. */
 #ifndef COMPILE_COMPILER_H
 #define COMPILE_COMPILER_H
 
@@ -64,82 +64,9 @@ struct compiler {
     int pass_count;
 };
 
-void infer_shapes(struct compiler *compiler);
-void trace_streams(struct compiler *compiler);
-void prune_nodes(struct compiler *compiler);
-void lower_nodes(struct compiler *compiler);
-void link_passes(struct compiler *compiler);
-void fuse_passes(struct compiler *compiler);
-void flatten_passes(struct compiler *compiler);
-void insert_transfers(struct compiler *compiler);
-void plan_memory(struct compiler *compiler);
-void generate_programs(struct compiler *compiler);
-
-/* ---- node.c: one node in the course of planning -------------------------------------------- */
-
-/* Calls `work`, which node_fail() leaves at once. */
-void node_try(struct planned_node *node, void (*work)(struct planned_node *));
-_Noreturn void node_fail(struct planned_node *node, const char *format, ...) PRINTF_LIKE(2);
-/* By a kernel's or module's name for it, which may end in _in, _out or _. NULL if none. */
-struct terminal *node_terminal(const struct planned_node *node, const char *name,
-                               bool prefer_output);
-struct wire *node_wire(const struct planned_node *node, const char *name);
-void node_define(struct planned_node *node, const char *name, const char *text);
-/* Whether `terminal` is the output that `apply` switches. */
-bool is_switched(const struct planned_node *node, const struct terminal *terminal);
-struct terminal *outlet_origin(const struct compiler *compiler,
-                               const struct outlet_request *outlet);
-
 static inline struct wire *wire_of(const struct compiler *compiler, const struct terminal *terminal)
 {
     return &compiler->wires[terminal->index];
 }
-
-/* "640x480 rgba8" */
-const char *describe_shape(struct arena *arena, const ph_shape *shape);
-/* Fills in a list's record size, and fails the node if nothing can have this shape. */
-ph_shape node_check_shape(struct planned_node *node, const char *name, ph_shape shape);
-
-/* ---- module.c ------------------------------------------------------------------------------ */
-
-extern const ph_host module_host;
-
-/* ---- build.c: adding to the plan ----------------------------------------------------------- */
-
-struct resource *add_resource(struct compiler *compiler, const char *name, ph_shape shape,
-                              enum storage storage);
-struct resource *add_setting(struct compiler *compiler, const char *name, ph_type type,
-                             const double *numbers);
-struct resource *add_state(struct planned_node *node, const char *name, ph_shape shape);
-struct pass *new_pass(struct compiler *compiler, enum pass_kind kind, const char *name,
-                      const char *where);
-void add_argument(struct compiler *compiler, struct call *call, struct resource *resource,
-                  const struct pin *pin, bool writes);
-/* Into the node's open stage. */
-struct pass *add_node_pass(struct planned_node *node, enum pass_kind kind, const char *name);
-void close_stage(struct planned_node *node);
-void add_launch(struct planned_node *node, const struct function *kernel,
-                const ph_kernel_pass *launch);
-/* A pass of its own for one pixel function, which fusion may then move. */
-struct pass *add_pointwise(struct compiler *compiler, struct call *call, const ph_shape *size,
-                           const char *where);
-/* The same for a function of kernels/host/convert.cl, with a resource for each parameter. */
-struct pass *add_host_pointwise(struct compiler *compiler, const char *function, const char *label,
-                                struct resource *const *inputs, struct resource *result);
-struct pass *add_copy(struct compiler *compiler, const char *label, struct resource *from,
-                      struct resource *to);
-void add_list_copy(struct compiler *compiler, struct resource *from, struct resource *to);
-/* The image in an ordinary buffer of this format: itself, if it is that already. */
-struct resource *converted(struct compiler *compiler, struct resource *image, ph_format format);
-
-/* ---- bind.c -------------------------------------------------------------------------------- */
-
-/* Finds each parameter's resource: among `bindings`, which may be NULL, or else by its name. */
-void bind_call(struct planned_node *node, struct call *call, const ph_binding *bindings,
-               int iteration);
-struct ph_resource *find_resource(const struct planned_node *node, const char *name,
-                                  bool prefer_output);
-/* How many numbers make one of these OpenCL C types; 0 if a value cannot be passed as one. */
-int parameter_numbers(const char *type);
 
 #endif

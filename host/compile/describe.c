@@ -1,6 +1,6 @@
 #include "compile/describe.h"
 
-#include "compile/compiler.h"
+#include "compile/node.h"
 
 static const char *const kind_names[] = {
     [PASS_KERNEL] = "kernel", [PASS_CLEAR] = "fill",        [PASS_LIBRARY] = "library",

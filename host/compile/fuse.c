@@ -1,9 +1,4 @@
-/* Moves pixel functions out of passes of their own and into their neighbours'.
- *
- * Any kernel that writes through a Sink can be followed by a chain of them, and any that reads
- * through a Source can be preceded by one. Work only ever joins work that the same streams reach,
- * so a still image's passes are never dragged into a video's. */
-#include "compile/compiler.h"
+#include "compile/fuse.h"
 
 /* OpenCL promises a kernel 1024 bytes of arguments. */
 enum { ARGUMENT_BUDGET = 960, DATA_ARGUMENT_BYTES = 32 };

@@ -17,6 +17,7 @@ struct program_text {
 
 /* generate_program.c */
 
+void generate_programs(struct compiler *compiler);
 /* Adds a pixel function's code, apart from all other nodes', and returns its name there. */
 const char *add_pixel_function(struct program_text *program, const struct call *call);
 /* The name of the record's struct, which is declared if need be. */

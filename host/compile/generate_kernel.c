@@ -155,10 +155,12 @@ static const char *operand_value(struct program_text *program, const struct argu
     if (layout->is_texture)
         return arena_format(arena, "texture_at(ph_%d_layout, %s)", n,
                             format_macro(arena, resource->shape.format));
+    const char *color_space =
+        format_is_yuv(layout->format) ? arena_format(arena, "ph_%d_color_space", n) : "0";
     program->has_odd_images |= layout->is_ragged || !format_is_inner(layout->format);
-    return arena_format(arena, "image_at(ph_%d_data, ph_%d_layout, %s, %s, %d, %d, %d)", n, n,
+    return arena_format(arena, "image_at(ph_%d_data, ph_%d_layout, %s, %s, %s, %d, %d)", n, n,
                         format_macro(arena, resource->shape.format),
-                        format_macro(arena, layout->format), layout->color_space, layout->is_ragged,
+                        format_macro(arena, layout->format), color_space, layout->is_ragged,
                         is_linked);
 }
 
@@ -176,6 +178,8 @@ static void add_signature(struct text *text, const struct pass *pass)
             text_add(text, ",\n    int ph_%d_offset", n);
         else
             text_add(text, ",\n    %sph_%d_data, int4 ph_%d_layout", memory, n, n);
+        if (format_is_yuv(argument->resource->layout.format))
+            text_add(text, ", int ph_%d_color_space", n);
     }
     text_add(text, ")\n{\n");
 }

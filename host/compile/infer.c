@@ -1,7 +1,7 @@
-/* Works out each pin's shape from the ports' shapes and the values that planning may see. */
-#include "compile/compiler.h"
+#include "compile/infer.h"
 
 #include "base/error.h"
+#include "compile/node.h"
 
 #include <math.h>
 
@@ -55,15 +55,14 @@ static void check_record(struct planned_node *node, const struct terminal *input
     const struct registry *registry = node->compiler->network->registry;
     const struct pin *pin = input->pin;
     if (!pin->fields.count && !same(supplied, pin->record))
-        node_fail(node, "input \"%s\" takes a list of %s, but \"%s\" is a list of %s", pin->name,
-                  pin->record, input->link->name, supplied);
+        pin_fail(node, pin, "takes a list of %s, but \"%s\" is a list of %s", pin->record,
+                 input->link->name, supplied);
     EACH (name, pin->fields) {
         const ph_field *wanted = record_field(registry_record(registry, pin->record), name);
         const ph_field *found = record_field(registry_record(registry, supplied), name);
         if (!found || found->type != wanted->type)
-            node_fail(node,
-                      "input \"%s\" needs %s \"%s\" in each record, but \"%s\" is a list of %s",
-                      pin->name, type_phrase(wanted->type), name, input->link->name, supplied);
+            pin_fail(node, pin, "needs %s \"%s\" in each record, but \"%s\" is a list of %s",
+                     type_phrase(wanted->type), name, input->link->name, supplied);
     }
 }
 
@@ -85,9 +84,9 @@ static void infer_data_input(struct planned_node *node, struct terminal *input)
         wire->shape = ph_image(PH_FORMAT_R8, 1, 1);
     const ph_format format = format_nearest(wire->shape.format, pin->formats, pin->format_count);
     if (!format && !compiler->is_provisional)
-        node_fail(node, "input \"%s\" takes %s, but \"%s\" is %s; convert it first", pin->name,
-                  format_choices(compiler->arena, pin), input->link->name,
-                  format_name(wire->shape.format));
+        pin_fail(node, pin, "takes %s, but \"%s\" is %s; convert it first",
+                 format_choices(compiler->arena, pin), input->link->name,
+                 format_name(wire->shape.format));
     wire->shape.format = format ? format : pin->formats[0];
 }
 
@@ -104,10 +103,10 @@ static void infer_value_input(struct planned_node *node, struct terminal *input)
     for (int i = 0; i < type_numbers(pin->type); i++)
         wire->value.numbers[i] = fmin(fmax(wire->value.numbers[i], pin->min), pin->max);
     if (pin->role != ROLE_VALUE && !wire->is_constant && pin != node->type->apply)
-        node_fail(node,
-                  "input \"%s\" is needed for planning, but \"%s\" is computed on the device; "
-                  "set it, or link it to an input of the graph",
-                  pin->name, origin->name);
+        pin_fail(node, pin,
+                 "is needed for planning, but \"%s\" is computed on the device; "
+                 "set it, or link it to an input of the graph",
+                 origin->name);
 }
 
 static bool same_size(const ph_shape *a, const ph_shape *b)
@@ -127,10 +126,10 @@ static void check_size(struct planned_node *node, const struct terminal *input,
     const struct wire *other = wire_of(node->compiler, model);
     if (wire->is_linked && !same_size(&wire->shape, &other->shape) &&
         !node->compiler->is_provisional)
-        node_fail(node, "input \"%s\" is %dx%d, but \"%s\" is %s%dx%d; resize one of them",
-                  input->pin->name, wire->shape.width, wire->shape.height, model->pin->name,
-                  other->is_linked || model->is_output ? "" : "not linked, so it is ",
-                  other->shape.width, other->shape.height);
+        pin_fail(node, input->pin, "is %dx%d, but \"%s\" is %s%dx%d; resize one of them",
+                 wire->shape.width, wire->shape.height, model->pin->name,
+                 other->is_linked || model->is_output ? "" : "not linked, so it is ",
+                 other->shape.width, other->shape.height);
 }
 
 /* The image whose size a pointwise node works at. One of a single pixel suits any size. */
@@ -302,9 +301,11 @@ void infer_shapes(struct compiler *compiler)
         continue;
     compiler->is_provisional = false;
     const struct planned_node *unsettled = infer_round(compiler);
-    if (unsettled && !error_count())
+    if (unsettled && !error_count()) {
         INVALID("%s: the image in its loop never settles on a size; resize it to a fixed one",
                 unsettled->node->where);
+        error_locate(0, unsettled->node->name, NULL);
+    }
     EACH (terminal, compiler->network->terminals)
         compiler->plan->shapes[terminal->index] =
             wire_of(compiler, terminal_origin(terminal))->shape;

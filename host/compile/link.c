@@ -1,5 +1,4 @@
-/* Notes who writes and who reads each resource: before fusion, and again once it is done. */
-#include "compile/compiler.h"
+#include "compile/link.h"
 
 #include "base/error.h"
 

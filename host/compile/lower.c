@@ -1,5 +1,9 @@
-/* Turns each live node into passes, with the conversions that its inputs need. */
-#include "compile/compiler.h"
+#include "compile/lower.h"
+
+#include "compile/bind.h"
+#include "compile/build.h"
+#include "compile/launch.h"
+#include "compile/node.h"
 
 /* As in kernels/host/stencil.cl. */
 enum { STENCIL_GROUP_WIDTH = 32, STENCIL_GROUP_HEIGHT = 8, STENCIL_ROWS = 2 };
@@ -271,13 +275,13 @@ static struct resource *make_readable(struct compiler *compiler, struct resource
 
 static void lower_outlet(struct compiler *compiler, const struct outlet_request *request)
 {
-    const struct terminal *origin = outlet_origin(compiler, request);
+    struct terminal *origin = outlet_origin(compiler, request);
     if (!origin)
         return;
     struct arena *arena = compiler->arena;
     struct resource *resource = origin_resource(compiler, origin);
     struct outlet *outlet = NEW(arena, struct outlet, arena_format(arena, "%s", request->name),
-                                .shape = resource->shape);
+                                .shape = resource->shape, .terminal = origin);
     APPEND(arena, compiler->plan->outlets, outlet);
     if (request->is_read)
         outlet->readable = make_readable(compiler, resource);

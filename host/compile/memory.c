@@ -1,20 +1,17 @@
-/* Gives each value its place in the parameter block, and everything else a buffer. Temporaries
- * whose lives don't overlap share one. */
-#include "compile/compiler.h"
+#include "compile/memory.h"
 
 #include <stdlib.h>
 
 enum { VALUE_ALIGNMENT = 16 };
 enum { UNKNOWN = -1, SEVERAL = -2 }; /* in place of a stage's index */
 
-/* The host uploads a range of settings at a time, so no result may lie between two of them. */
 static void place_values(struct plan *plan, enum storage storage)
 {
     EACH (resource, plan->resources) {
         if (resource->storage != storage)
             continue;
-        resource->slot = (int)plan->block_bytes;
-        plan->block_bytes +=
+        resource->slot = (int)plan->value_bytes;
+        plan->value_bytes +=
             (size_t)ph_pieces(value_bytes(resource->shape.type), VALUE_ALIGNMENT) * VALUE_ALIGNMENT;
     }
 }
@@ -144,9 +141,9 @@ static void share_buffers(struct compiler *compiler)
 void plan_memory(struct compiler *compiler)
 {
     struct plan *plan = compiler->plan;
-    place_values(plan, STORAGE_SETTING);
     place_values(plan, STORAGE_RESULT);
-    plan->block_bytes += VALUE_ALIGNMENT; /* OpenCL has no empty buffers */
+    plan->block_bytes = plan->value_bytes;
+    place_values(plan, STORAGE_SETTING);
 
     keep_slow_results(plan);
     share_buffers(compiler);

@@ -1,5 +1,9 @@
-/* The host's side of node.h. */
-#include "compile/compiler.h"
+#include "compile/module.h"
+
+#include "compile/bind.h"
+#include "compile/build.h"
+#include "compile/launch.h"
+#include "compile/node.h"
 
 static struct planned_node *planned(ph_node *handle)
 {

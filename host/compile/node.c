@@ -1,5 +1,4 @@
-/* One node in the course of planning: its pins, its macros, and giving up on it. */
-#include "compile/compiler.h"
+#include "compile/node.h"
 
 #include "base/error.h"
 
@@ -15,14 +14,30 @@ void node_try(struct planned_node *node, void (*work)(struct planned_node *))
     node->escape = NULL;
 }
 
+static _Noreturn void give_up(struct planned_node *node, const char *pin, const char *message)
+{
+    INVALID("%s: %s", node->node->where, message);
+    error_locate(error_count() - 1, node->node->name, pin);
+    longjmp(*node->escape, 1);
+}
+
 void node_fail(struct planned_node *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *message = arena_vformat(node->compiler->arena, format, arguments);
     va_end(arguments);
-    INVALID("%s: %s", node->node->where, message);
-    longjmp(*node->escape, 1);
+    give_up(node, NULL, message);
+}
+
+void pin_fail(struct planned_node *node, const struct pin *pin, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vformat(node->compiler->arena, format, arguments);
+    va_end(arguments);
+    give_up(node, pin->name,
+            arena_format(node->compiler->arena, "input \"%s\" %s", pin->name, message));
 }
 
 static struct terminal *find_terminal(const terminal_list *terminals, const char *name,
@@ -97,7 +112,7 @@ ph_shape node_check_shape(struct planned_node *node, const char *name, ph_shape 
     shape.width = record ? record->size : shape.width;
 
     const char *problem = shape_problem(&shape);
-    if (!type_is_data(shape.type) || shape.type > PH_TYPE_BYTES)
+    if (!type_is_data(shape.type))
         problem = "it is not an image, matrix, list or array";
     else if (shape.type == PH_TYPE_IMAGE && !format_is_inner(shape.format))
         problem = "only ports have that format";

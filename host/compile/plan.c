@@ -1,14 +1,34 @@
-#include "compile/compiler.h"
+#include "compile/plan.h"
 
 #include "base/error.h"
+#include "compile/fuse.h"
+#include "compile/generate.h"
+#include "compile/infer.h"
+#include "compile/link.h"
+#include "compile/lists.h"
+#include "compile/lower.h"
+#include "compile/memory.h"
+#include "compile/module.h"
+#include "compile/reach.h"
+#include "compile/transfer.h"
 
 #include <stdlib.h>
 
-/* The first only works out shapes. */
 static void (*const steps[])(struct compiler *) = {
-    infer_shapes, trace_streams,  prune_nodes,      lower_nodes, link_passes,
-    fuse_passes,  flatten_passes, insert_transfers, plan_memory, generate_programs,
+    infer_shapes,      /* each pin's size and format */
+    measure_lists,     /* and the image that each list's positions are in */
+    trace_streams,     /* which sources of new frames reach each node */
+    prune_nodes,       /* which nodes the outlets need */
+    lower_nodes,       /* those nodes as passes over resources */
+    link_passes,       /* who writes and who reads each resource */
+    fuse_passes,       /* pixel functions into the kernels beside them */
+    flatten_passes,    /* what is left, in order */
+    insert_transfers,  /* to and from the host, for CPU passes */
+    plan_memory,       /* buffers, shared by lifetime */
+    trace_overflows,   /* the lists whose losses each outlet would inherit */
+    generate_programs, /* OpenCL C for each stage */
 };
+enum { STEPS_FOR_SHAPES = 2 };
 
 static void compile(void *argument)
 {
@@ -23,7 +43,7 @@ static void compile(void *argument)
         compiler->nodes[node->index] =
             (struct planned_node){{&module_host}, compiler, node, node->type, .phase = PHASE_INFER};
 
-    const int count = compiler->request->shapes_only ? 1 : COUNT_OF(steps);
+    const int count = compiler->request->shapes_only ? STEPS_FOR_SHAPES : COUNT_OF(steps);
     for (int i = 0; i < count && !error_count(); i++)
         steps[i](compiler);
 }
@@ -33,19 +53,26 @@ ph_status plan_create(const struct plan_request *request, struct plan **result)
     struct plan *plan = calloc(1, sizeof(*plan));
     if (!plan)
         return error_out_of_memory();
+    plan->references = 1;
     plan->network = network_retain(request->network);
     struct compiler compiler = {&plan->arena, plan, request, .network = request->network};
     if (error_try(&plan->arena, compile, &compiler) != PH_OK) {
-        plan_destroy(plan);
+        plan_release(plan);
         return error_status();
     }
     *result = plan;
     return PH_OK;
 }
 
-void plan_destroy(struct plan *plan)
+struct plan *plan_retain(struct plan *plan)
 {
-    if (!plan)
+    plan->references++;
+    return plan;
+}
+
+void plan_release(struct plan *plan)
+{
+    if (!plan || --plan->references > 0)
         return;
     arena_free(&plan->arena);
     network_release(plan->network);
@@ -58,6 +85,17 @@ const struct outlet *plan_outlet(const struct plan *plan, const char *name)
         if (same(outlet->name, name))
             return outlet;
     return NULL;
+}
+
+bool layout_equal(const struct layout *a, const struct layout *b)
+{
+    return a->format == b->format && a->is_texture == b->is_texture && a->is_ragged == b->is_ragged;
+}
+
+const struct resource *plan_port(const struct plan *plan, const char *name)
+{
+    const struct terminal *input = network_lookup(plan->network, name, false);
+    return input && input->port >= 0 ? plan->ports[input->port] : NULL;
 }
 
 int plan_pass_count(const struct plan *plan)

@@ -14,11 +14,12 @@ typedef uint64_t stream_set;
 /* How an image outside the plan is stored. Inside, all of this is zero but the format. */
 struct layout {
     ph_format format;
-    ph_color_space color_space;
     bool is_texture; /* an OpenCL image */
     bool is_ragged;  /* its rows don't start and end on 16 bytes, so no wide access */
     bool is_aliased; /* an output in the same memory as an input */
 };
+
+bool layout_equal(const struct layout *a, const struct layout *b);
 
 /* The format of a target that is a list. */
 #define BOUND_LIST PH_FORMAT_U8
@@ -107,11 +108,12 @@ struct pass {
     const char *name;  /* of its kernel or function */
     const char *nodes; /* all that have work in it */
     const char *where;
+    const char *owner; /* the node that errors are laid to; NULL for the host's own pass */
     struct stage *stage;
     struct call call;
     /* What it touches, its chains' arguments included. A kernel's arguments are the parameter
      * block, then for each of these a setting's value, a result's offset, or a buffer and an int4.
-     */
+     * A YUV frame adds its colour space. */
     argument_list operands;
 
     size_t grid[3], group[3];
@@ -153,17 +155,32 @@ struct buffer {
                         negative */
 };
 
+/* A list that may run out of room. */
+struct bottleneck {
+    const struct terminal *output;
+    const struct resource *list;
+};
+
+/* The size of the image that a list's positions are in; zeros if it was not measured in one. */
+struct extent {
+    int width, height;
+};
+
 /* A pin that the application reads or has bound. */
 struct outlet {
     const char *name;
     ph_shape shape;
     struct resource *readable, *target; /* either may be NULL */
+    struct terminal *terminal;
+    LIST(struct bottleneck) bottlenecks; /* of all that a readable one is made from */
 };
 
 struct plan {
     struct arena arena;
+    atomic_int references;
     struct network *network;
     ph_shape *shapes;                  /* of the network's terminals */
+    struct extent *extents;            /* likewise */
     struct resource **settings;        /* likewise; NULL where no pass reads the value */
     struct resource *clock;            /* the frame's number, if a pass reads it */
     struct resource *ports[MAX_PORTS]; /* NULL for those that are not used */
@@ -175,7 +192,8 @@ struct plan {
     LIST(struct history) histories;
     LIST(struct outlet) outlets;
     string_list conversions; /* for people */
-    size_t block_bytes;
+    size_t block_bytes;      /* of the results, which are on the device */
+    size_t value_bytes;      /* of those and the settings after them, as the host holds them */
     size_t device_bytes;
 };
 
@@ -210,15 +228,25 @@ struct plan_request {
 };
 
 ph_status plan_create(const struct plan_request *request, struct plan **plan);
-void plan_destroy(struct plan *plan);
+struct plan *plan_retain(struct plan *plan);
+/* NULL is allowed. */
+void plan_release(struct plan *plan);
 
 const struct outlet *plan_outlet(const struct plan *plan, const char *name);
+/* NULL unless the plan uses that input of the graph. */
+const struct resource *plan_port(const struct plan *plan, const char *name);
 /* Transfers aside. */
 int plan_pass_count(const struct plan *plan);
 
 static inline bool is_value(const struct resource *resource)
 {
     return !type_is_data(resource->shape.type);
+}
+
+/* See `operands` in struct pass. */
+static inline int kernel_argument_count(const struct resource *resource)
+{
+    return is_value(resource) ? 1 : 2 + format_is_yuv(resource->layout.format);
 }
 
 /* Whether the plan allocates its memory. */

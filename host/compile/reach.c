@@ -1,5 +1,6 @@
-/* What reaches what: new frames forward through the nodes, and the outlets' needs backward. */
-#include "compile/compiler.h"
+#include "compile/reach.h"
+
+#include "compile/node.h"
 
 static bool reads_clock(const struct planned_node *node)
 {

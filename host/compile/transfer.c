@@ -1,5 +1,6 @@
-/* Moves data between the device and the host for CPU passes, only where a reader needs it. */
-#include "compile/compiler.h"
+#include "compile/transfer.h"
+
+#include "compile/build.h"
 
 struct whereabouts {
     bool is_on_host;

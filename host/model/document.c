@@ -25,7 +25,8 @@ cJSON *document_empty(struct arena *arena)
 
 cJSON *document_of_node(struct arena *arena, const struct node_type *type)
 {
-    static const char *const for_nodes_only[] = {"role", "delayed", "formats", "fields", "like"};
+    static const char *const for_nodes_only[] = {"role",   "delayed", "formats",
+                                                 "fields", "like",    "holds"};
     cJSON *document = document_empty(arena);
     cJSON *node = json_section(arena, json_get(document, "nodes"), type->name);
     json_put(arena, node, "type", cJSON_CreateString(type->name));

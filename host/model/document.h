@@ -3,7 +3,7 @@
 #ifndef MODEL_DOCUMENT_H
 #define MODEL_DOCUMENT_H
 
-#include "model/network.h"
+#include "model/network_create.h"
 
 enum change_kind {
     CHANGE_ADD,

@@ -1,60 +1,15 @@
 #include "model/network.h"
 
 #include "base/error.h"
-#include "base/os.h"
 #include "base/text.h"
 
 #include <stdlib.h>
-
-struct creation {
-    struct network *network;
-    const struct network_recipe *recipe;
-};
 
 /* Graphs that each nest many others multiply, and so do their pins, names and errors. */
 bool network_is_full(const struct network *network)
 {
     return network->box_count > MAX_NODES || network->arena.bytes > MAX_NETWORK_BYTES ||
            error_count() > MAX_ERRORS;
-}
-
-static void fill_network(void *argument)
-{
-    struct network *network = ((struct creation *)argument)->network;
-    const struct network_recipe *recipe = ((struct creation *)argument)->recipe;
-    const struct network *base = recipe->base;
-    struct arena *arena = &network->arena;
-    network->path = arena_format(arena, "%s", base ? base->path : recipe->path);
-    network->location =
-        base ? arena_format(arena, "%s", base->location) : os_absolute_path(arena, network->path);
-    network->document = recipe->make(network, recipe->argument);
-    if (!network->document)
-        return;
-    network_expand(network, base && !recipe->registry ? &base->nested_files : &(struct map){0});
-    /* What was cut short has loose ends, which are no further errors. */
-    if (network_is_full(network))
-        return;
-    network_order(network);
-    network_check(network);
-}
-
-ph_status network_create(const struct network_recipe *recipe, struct network **result)
-{
-    struct network *network = calloc(1, sizeof(*network));
-    if (!network)
-        return error_out_of_memory();
-    network->references = 1;
-    network->registry =
-        registry_retain(recipe->registry ? recipe->registry : recipe->base->registry);
-    const ph_status status =
-        error_try(&network->arena, fill_network, &(struct creation){network, recipe});
-    if (status == PH_OK)
-        *result = network;
-    else if (recipe->rejected)
-        *recipe->rejected = network;
-    else
-        network_release(network);
-    return status;
 }
 
 struct network *network_retain(struct network *network)
@@ -72,6 +27,11 @@ void network_release(struct network *network)
     arena_free(&network->arena);
     registry_release(network->registry);
     free(network);
+}
+
+bool names_graph_file(const char *type)
+{
+    return strpbrk(type, "./");
 }
 
 struct terminal *terminal_origin(struct terminal *terminal)
@@ -121,7 +81,7 @@ struct terminal *network_find(const struct network *network, const char *name, b
     return NULL;
 }
 
-ph_status terminal_set(struct terminal *terminal, const struct value *value)
+ph_status terminal_check(const struct terminal *terminal, const struct value *value)
 {
     if (terminal->link)
         return INVALID("%s is linked to \"%s\"; set that, or unlink it", terminal->where,
@@ -129,10 +89,15 @@ ph_status terminal_set(struct terminal *terminal, const struct value *value)
     if (terminal->is_nested)
         return INVALID("%s is inside a nested graph; make it one of that graph's inputs",
                        terminal->where);
-    if (!value_check_range(terminal->pin->type, value, terminal->min, terminal->max,
-                           terminal->where))
-        return PH_ERROR_INVALID;
+    return value_check_range(terminal->pin->type, value, terminal->min, terminal->max,
+                             terminal->where)
+               ? PH_OK
+               : PH_ERROR_INVALID;
+}
 
+ph_status terminal_set(struct terminal *terminal, const struct value *value)
+{
+    TRY(terminal_check(terminal, value));
     char *text = NULL;
     if (terminal->pin->type == PH_TYPE_STRING && !(text = strdup(value->text)))
         return error_out_of_memory();
@@ -142,4 +107,21 @@ ph_status terminal_set(struct terminal *terminal, const struct value *value)
     terminal->owned_text = text;
     terminal->was_set = true;
     return PH_OK;
+}
+
+void terminal_blame(const struct terminal *terminal, int first)
+{
+    error_locate(first, terminal->owner, terminal->pin->name);
+}
+
+const ph_record *terminal_record(const struct network *network, struct terminal *terminal)
+{
+    if (terminal->pin->type != PH_TYPE_LIST)
+        return NULL;
+    while (!terminal->pin->record) {
+        const struct terminal *output = terminal_origin(terminal);
+        const struct pin *like = pin_find(&output->node->type->inputs, output->pin->like.items[0]);
+        terminal = terminal_origin(node_input(output->node, like));
+    }
+    return registry_record(network->registry, terminal->pin->record);
 }

@@ -15,6 +15,7 @@ enum {
 /* One pin of one node, of a nested graph, or of the graph itself. */
 struct terminal {
     const char *name;  /* "image", "soft.sigma", or "key/soft.sigma" in the nested graph "key" */
+    const char *owner; /* the node's or nested graph's name; NULL for the graph's own pin */
     const char *where; /* how a message about it begins */
     const struct pin *pin;
     int index;
@@ -27,6 +28,9 @@ struct terminal {
     struct value value;
     char *owned_text; /* behind `value`, once a string was set */
     bool was_set;     /* since the document was read */
+    bool is_stated;   /* the document gives it a value */
+    uint64_t in_file; /* the hash of the value that the graph's file gives it; 0 for none */
+    bool is_code;     /* a string that some node takes as code or as a path */
     double min, max;  /* what all the pins that it supplies allow */
     bool replans;     /* one of them is needed for planning */
     int port;         /* of the graph's own image, matrix or list input; else -1 */
@@ -67,21 +71,6 @@ struct network {
 
 enum { MAX_PORTS = 62 };
 
-/* Makes the document for a new network, in the arena given. Reports errors and may give NULL. */
-typedef cJSON *document_maker(struct network *network, void *argument);
-
-struct network_recipe {
-    struct registry *registry;
-    const char *path;
-    /* Or else the network that this one is made from. Its path and nested files are taken over,
-     * and so is its registry, unless another is given, which has the files read again. */
-    const struct network *base;
-    document_maker *make;
-    void *argument;
-    struct network **rejected; /* if not NULL, gets the network that has errors */
-};
-
-ph_status network_create(const struct network_recipe *recipe, struct network **network);
 struct network *network_retain(struct network *network);
 void network_release(struct network *network);
 
@@ -98,13 +87,18 @@ struct terminal *network_lookup(const struct network *network, const char *name,
 struct terminal *network_find(const struct network *network, const char *name, bool output,
                               const char *where);
 
-/* Gives an input with no link a new value, which must suit its pin. */
+/* Whether an input can be set to a value that suits its pin. */
+ph_status terminal_check(const struct terminal *terminal, const struct value *value);
+/* Checks that, and sets it. */
 ph_status terminal_set(struct terminal *terminal, const struct value *value);
 
-/* The steps of network_create(). */
+/* Says that the errors from number `first` on are about this pin. */
+void terminal_blame(const struct terminal *terminal, int first);
+/* What a list holds; NULL for another type. An output may have it from the input that it is like.
+ */
+const ph_record *terminal_record(const struct network *network, struct terminal *terminal);
+
+/* Whether it is past a limit, so that making it goes no further. */
 bool network_is_full(const struct network *network);
-void network_expand(struct network *network, const struct map *known_files);
-void network_order(struct network *network);
-void network_check(struct network *network);
 
 #endif

@@ -1,5 +1,4 @@
-/* Puts a network's nodes in order, and checks what needs no sizes: cycles, types and ranges. */
-#include "model/network.h"
+#include "model/network_check.h"
 
 #include "base/error.h"
 #include "base/text.h"
@@ -24,6 +23,7 @@ static void report_cycle(struct network *network, const struct step *path, int d
         text_add(&names, " -> %s", path[--depth].node->name);
     while (path[depth].node != again);
     INVALID("%s is in a cycle: %s; put a FrameDelay in it", again->where, names.data);
+    error_locate(error_count() - 1, again->name, NULL);
 }
 
 /* Depth first, so that a chain's nodes stay together and their buffers are soon free again.
@@ -102,6 +102,8 @@ static void constrain_origin(struct network *network, struct terminal *input)
         return;
     }
     origin->replans |= input->pin->role != ROLE_VALUE;
+    origin->is_code |=
+        input->node && input->pin->type == PH_TYPE_STRING && input->pin->holds != HOLDS_TEXT;
     origin->min = fmax(origin->min, input->pin->min);
     origin->max = fmin(origin->max, input->pin->max);
     if (origin != input)
@@ -110,16 +112,25 @@ static void constrain_origin(struct network *network, struct terminal *input)
             arena_format(&network->arena, "%s, linked to \"%s\",", input->where, origin->name));
 }
 
+static void check_input(struct network *network, struct terminal *input)
+{
+    if (input->link && !check_link(input))
+        return;
+    input->in_file = input->is_stated ? value_hash(input->pin, &input->value) : 0;
+    if (!type_is_data(input->pin->type))
+        constrain_origin(network, input);
+    if (input->pin->type == PH_TYPE_BANG && !input->link)
+        APPEND(&network->arena, network->bangs, input);
+}
+
 void network_check(struct network *network)
 {
     struct arena *arena = &network->arena;
     EACH (terminal, network->terminals) {
-        if (terminal->is_output || (terminal->link && !check_link(terminal)))
-            continue;
-        if (!type_is_data(terminal->pin->type))
-            constrain_origin(network, terminal);
-        if (terminal->pin->type == PH_TYPE_BANG && !terminal->link)
-            APPEND(arena, network->bangs, terminal);
+        const int errors = error_count();
+        if (!terminal->is_output)
+            check_input(network, terminal);
+        terminal_blame(terminal, errors);
     }
     EACH (input, network->inputs) {
         if (!type_is_data(input->pin->type))

@@ -1,6 +1,4 @@
-/* Turns a document, and those that it nests, into nodes and linked terminals. It goes on after
- * an error, so that all are reported at once, but says nothing that only follows from one. */
-#include "model/network.h"
+#include "model/network_expand.h"
 
 #include "base/error.h"
 #include "base/os.h"
@@ -8,6 +6,7 @@
 
 /* What has pins in a document: a node, a nested graph, or the document's own graph. */
 struct box {
+    const char *name; /* in full */
     const char *where;
     terminal_list inputs, outputs;
     bool is_broken;
@@ -50,7 +49,7 @@ static struct terminal *add_terminal(const struct scope *scope, struct box *box,
     struct network *network = scope->network;
     struct arena *arena = scope->arena;
     struct terminal *terminal =
-        NEW(arena, struct terminal, .pin = pin, .index = network->terminals.count,
+        NEW(arena, struct terminal, .owner = owner, .pin = pin, .index = network->terminals.count,
             .is_output = is_output, .is_nested = owner && strchr(owner, '/'), .value = pin->initial,
             .min = pin->min, .max = pin->max, .port = -1);
     terminal->name = owner ? arena_format(arena, "%s.%s", owner, pin->name) : pin->name;
@@ -130,11 +129,6 @@ static bool add_nested_graph(const struct scope *scope, struct box *box, const c
     return document && error_count() == errors;
 }
 
-bool names_graph_file(const char *type)
-{
-    return strpbrk(type, "./");
-}
-
 static bool fill_box(const struct scope *scope, struct box *box, const cJSON *json)
 {
     if (!check_name(scope, "node", json->string) ||
@@ -145,7 +139,6 @@ static bool fill_box(const struct scope *scope, struct box *box, const cJSON *js
         INVALID("%s needs a \"type\", such as \"GaussianBlur\"", box->where);
         return false;
     }
-    const char *name = full_name(scope, json->string);
     const bool is_graph = names_graph_file(type_name);
     struct registry *registry = scope->network->registry;
     const struct node_type *type = is_graph ? NULL : registry_find(registry, type_name);
@@ -156,13 +149,13 @@ static bool fill_box(const struct scope *scope, struct box *box, const cJSON *js
     }
     box->where = arena_format(scope->arena, "%s (%s)", box->where, type_name);
     if (is_graph)
-        return add_nested_graph(scope, box, name, type_name);
+        return add_nested_graph(scope, box, box->name, type_name);
     EACH (file, type->files)
         APPEND(scope->arena, scope->network->files, arena_copy(scope->arena, file, sizeof(*file)));
     if (type->problem)
         INVALID("%s cannot be used: %s", box->where, type->problem);
     else
-        add_plain_node(scope, box, name, type);
+        add_plain_node(scope, box, box->name, type);
     return !type->problem;
 }
 
@@ -172,10 +165,11 @@ static void add_boxes(struct scope *scope, const cJSON *nodes)
         scope->network->box_count++;
         if (network_is_full(scope->network))
             return;
-        struct box *box = NEW(scope->arena, struct box, .where = NULL);
-        box->where = arena_format(scope->arena, "%s: node \"%s\"", scope->path,
-                                  full_name(scope, json->string));
+        const int errors = error_count();
+        struct box *box = NEW(scope->arena, struct box, .name = full_name(scope, json->string));
+        box->where = arena_format(scope->arena, "%s: node \"%s\"", scope->path, box->name);
         box->is_broken = !fill_box(scope, box, json);
+        error_locate(errors, box->name, NULL);
         map_put(scope->arena, &scope->boxes, json->string, box);
         APPEND(scope->arena, scope->box_names, json->string);
     }
@@ -254,6 +248,7 @@ static void link_box(const struct scope *scope, const struct box *box, const cJS
     JSON_EACH (link, links) {
         if (network_is_full(scope->network))
             return;
+        const int errors = error_count();
         struct terminal *input = find_box_input(box, link->string);
         struct terminal *supplier = input ? find_supplier(scope, link, input->where) : NULL;
         /* Nested graphs that pass an input straight on can close a loop with no node in it. */
@@ -261,16 +256,20 @@ static void link_box(const struct scope *scope, const struct box *box, const cJS
             INVALID("%s is linked to itself, through \"%s\"", input->where, supplier->name);
         else if (supplier)
             input->link = supplier;
+        error_locate(errors, box->name, link->string);
     }
     const cJSON *values = json_object(json, "set", box->where);
     JSON_EACH (value, values) {
         if (network_is_full(scope->network))
             return;
+        const int errors = error_count();
         struct terminal *input = find_box_input(box, value->string);
         if (input && json_get(links, value->string))
             INVALID("%s is both linked and set; remove one", input->where);
         else if (input)
-            value_from_json(scope->arena, input->pin, value, &input->value, input->where);
+            input->is_stated =
+                value_from_json(scope->arena, input->pin, value, &input->value, input->where);
+        error_locate(errors, box->name, value->string);
     }
 }
 
@@ -279,6 +278,7 @@ static void add_graph_inputs(const struct scope *scope, const cJSON *inputs)
     JSON_EACH (json, inputs) {
         if (network_is_full(scope->network))
             return;
+        const int errors = error_count();
         const struct pin *pin = check_name(scope, "input", json->string)
                                     ? pin_parse(scope->arena, json, GRAPH_INPUT, scope->path)
                                     : NULL;
@@ -287,9 +287,11 @@ static void add_graph_inputs(const struct scope *scope, const cJSON *inputs)
                     pin->record,
                     registry_record_hint(scope->network->registry, scope->arena, pin->record));
         if (pin)
-            add_terminal(scope, scope->own, scope->name, pin, false);
+            add_terminal(scope, scope->own, scope->name, pin, false)->is_stated =
+                json_get(json, "default");
         else
             scope->own->is_broken = true;
+        error_locate(errors, scope->name, json->string);
     }
 }
 
@@ -298,10 +300,12 @@ static void add_graph_outputs(const struct scope *scope, const cJSON *outputs)
     JSON_EACH (json, outputs) {
         if (network_is_full(scope->network))
             return;
+        const int errors = error_count();
         const char *where =
             arena_format(scope->arena, "%s: output \"%s\"", scope->path, json->string);
         struct terminal *supplier =
             check_name(scope, "output", json->string) ? find_supplier(scope, json, where) : NULL;
+        error_locate(errors, scope->name, json->string);
         if (!supplier)
             continue;
         struct pin *pin = arena_copy(scope->arena, supplier->pin, sizeof(*pin));
@@ -323,8 +327,10 @@ static void expand_document(struct scope *scope, const cJSON *document)
         return;
     JSON_EACH (json, nodes) {
         const struct box *box = map_get(&scope->boxes, json->string);
+        const int errors = error_count();
         if (!box->is_broken)
             link_box(scope, box, json);
+        error_locate(errors, box->name, NULL);
     }
     add_graph_outputs(scope, json_names(document, "outputs", scope->path));
 }

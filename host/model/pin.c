@@ -6,84 +6,15 @@
 
 #include <math.h>
 
-static const char *const type_names[] = {
-    [PH_TYPE_BOOL] = "bool",     [PH_TYPE_BANG] = "bang",     [PH_TYPE_INT] = "int",
-    [PH_TYPE_FLOAT] = "float",   [PH_TYPE_VEC2] = "vec2",     [PH_TYPE_VEC4] = "vec4",
-    [PH_TYPE_COLOR] = "color",   [PH_TYPE_RECT] = "rect",     [PH_TYPE_MAT3] = "mat3",
-    [PH_TYPE_ENUM] = "enum",     [PH_TYPE_STRING] = "string", [PH_TYPE_IMAGE] = "image",
-    [PH_TYPE_MATRIX] = "matrix", [PH_TYPE_LIST] = "list",
-};
-
-static const char *const type_phrases[] = {
-    "nothing", "a bool", "a bang",  "an int",   "a float",  "a vec2",   "a vec4", "a color",
-    "a rect",  "a mat3", "an enum", "a string", "an image", "a matrix", "a list", "plain memory",
-};
-
 static const char *const role_names[] = {"value", "shape", "variant"};
+static const char *const content_names[] = {"code", "path", "text"};
 
 #define INPUT_KEYS "type help default min max slider options optional record"
 static const char *const keys_by_place[] = {
-    [NODE_INPUT] = (INPUT_KEYS " role delayed formats fields like"),
-    [NODE_OUTPUT] = "type help options like format size record capacity",
+    [NODE_INPUT] = (INPUT_KEYS " role delayed formats fields like holds"),
+    [NODE_OUTPUT] = "type help options like format size record capacity keeps_best",
     [GRAPH_INPUT] = (INPUT_KEYS " editor"),
 };
-
-const char *type_name(ph_type type)
-{
-    return type >= 0 && type < COUNT_OF(type_names) ? type_names[type] : NULL;
-}
-
-ph_type type_named(const char *name)
-{
-    const int index = index_of(name, type_names, COUNT_OF(type_names));
-    return index < 0 ? PH_TYPE_NONE : index;
-}
-
-const char *type_phrase(ph_type type)
-{
-    return type_phrases[type >= 0 && type < COUNT_OF(type_phrases) ? type : PH_TYPE_NONE];
-}
-
-bool type_is_whole(ph_type type)
-{
-    return type == PH_TYPE_BOOL || type == PH_TYPE_BANG || type == PH_TYPE_INT ||
-           type == PH_TYPE_ENUM;
-}
-
-int type_numbers(ph_type type)
-{
-    switch (type) {
-    case PH_TYPE_VEC2: return 2;
-    case PH_TYPE_VEC4:
-    case PH_TYPE_COLOR:
-    case PH_TYPE_RECT: return 4;
-    case PH_TYPE_MAT3: return 9;
-    default: return type_is_whole(type) || type == PH_TYPE_FLOAT;
-    }
-}
-
-bool type_is_data(ph_type type)
-{
-    return type >= PH_TYPE_IMAGE;
-}
-
-bool type_converts(ph_type from, ph_type to)
-{
-    const bool from_switch = from == PH_TYPE_BOOL || from == PH_TYPE_BANG;
-    const bool from_number = from == PH_TYPE_INT || from == PH_TYPE_FLOAT;
-    switch (to) {
-    case PH_TYPE_BOOL:
-    case PH_TYPE_BANG: return from_switch;
-    case PH_TYPE_INT: return type_is_whole(from);
-    case PH_TYPE_ENUM: return from == to || from == PH_TYPE_INT;
-    case PH_TYPE_FLOAT: return from_switch || from_number;
-    case PH_TYPE_VEC2: return from == to || from_number;
-    case PH_TYPE_VEC4: return type_numbers(from) == 4 || from_number;
-    case PH_TYPE_COLOR:
-    case PH_TYPE_RECT: return from == to || from == PH_TYPE_VEC4;
-    default: return from == to;
-    }
-}
 
 const struct pin *pin_find(const pin_list *pins, const char *name)
 {
@@ -91,6 +22,14 @@ const struct pin *pin_find(const pin_list *pins, const char *name)
         if (same(pin->name, name))
             return pin;
     return NULL;
+}
+
+static ph_type parse_type(const cJSON *json, const char *where)
+{
+    const char *names[TYPE_COUNT];
+    for (ph_type type = 0; type < TYPE_COUNT; type++)
+        names[type] = type_name(type);
+    return json_choice(json, "type", names, TYPE_COUNT, PH_TYPE_NONE, where);
 }
 
 static void parse_bound(const cJSON *json, const char *key, double *bound, const char *where)
@@ -188,9 +127,8 @@ static void parse_default(struct arena *arena, struct pin *pin, const char *wher
     }
 }
 
-static void parse_output_shape(struct arena *arena, struct pin *pin, const char *where)
+static void parse_output_shape(struct pin *pin, const char *where)
 {
-    pin->like = json_strings(arena, pin->json, "like", where);
     pin->format = json_string(pin->json, "format", where);
     pin->size = json_string(pin->json, "size", where);
     const cJSON *capacity = json_get(pin->json, "capacity");
@@ -216,7 +154,7 @@ struct pin *pin_parse(struct arena *arena, const cJSON *json, enum pin_place pla
         INVALID("%s needs a \"type\", such as \"image\" or \"float\"", where);
 
     struct pin *pin = NEW(arena, struct pin, .name = json->string, .json = json);
-    pin->type = json_choice(json, "type", type_names, COUNT_OF(type_names), PH_TYPE_NONE, where);
+    pin->type = parse_type(json, where);
     pin->help = json_string(json, "help", where);
     pin->help = pin->help ? pin->help : "";
     pin->role = json_choice(json, "role", role_names, COUNT_OF(role_names), ROLE_VALUE, where);
@@ -229,17 +167,23 @@ struct pin *pin_parse(struct arena *arena, const cJSON *json, enum pin_place pla
     if (pin->delayed && pin->type != PH_TYPE_IMAGE)
         INVALID("%s: only an image can be \"delayed\"", where);
     pin->record = json_string(json, "record", where);
+    pin->like = json_strings(arena, json, "like", where);
     pin->fields = json_strings(arena, json, "fields", where);
-    if (pin->type == PH_TYPE_LIST && !pin->record &&
-        !(place == NODE_OUTPUT && json_get(json, "like")))
+    if (pin->type == PH_TYPE_LIST && !pin->record && !(place == NODE_OUTPUT && pin->like.count))
         INVALID("%s is a list and needs a \"record\", such as \"keypoint\"", where);
 
+    pin->holds =
+        json_choice(json, "holds", content_names, COUNT_OF(content_names), HOLDS_CODE, where);
+    pin->keeps_best = json_flag(json, "keeps_best", false, where);
+
+    check_key_suits(pin, "holds", PH_TYPE_STRING, where);
+    check_key_suits(pin, "keeps_best", PH_TYPE_LIST, where);
     check_key_suits(pin, "record", PH_TYPE_LIST, where);
     check_key_suits(pin, "options", PH_TYPE_ENUM, where);
     parse_options(arena, pin, where);
     parse_range(pin, where);
     parse_formats(arena, pin, where);
-    parse_output_shape(arena, pin, where);
+    parse_output_shape(pin, where);
     if (error_count() == errors)
         parse_default(arena, pin, where);
     return error_count() == errors ? pin : NULL;

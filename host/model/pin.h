@@ -1,8 +1,9 @@
-/* A pin as a manifest or a graph describes it, and the values that pins hold. */
+/* A pin as a manifest or a graph describes it. */
 #ifndef MODEL_PIN_H
 #define MODEL_PIN_H
 
-#include "base/json.h"
+#include "model/type.h"
+#include "model/value.h"
 
 #include <pinhole/pinhole.h>
 
@@ -13,10 +14,8 @@ enum role {
     ROLE_VARIANT, /* a new plan with another program */
 };
 
-struct value {
-    double numbers[PH_MAX_NUMBERS];
-    const char *text; /* of a string */
-};
+/* What a string is used as. One that does not say is taken to be code. */
+enum content { HOLDS_CODE, HOLDS_PATH, HOLDS_TEXT };
 
 struct pin {
     const char *name;
@@ -27,6 +26,7 @@ struct pin {
     double min, max;
     double slider_min, slider_max;
     string_list options;
+    enum content holds;
     const cJSON *json;
 
     bool optional;
@@ -42,6 +42,7 @@ struct pin {
     const char *size;
     const char *capacity_pin;
     int capacity;
+    bool keeps_best; /* a list that is meant to drop its weakest records when it is full */
 };
 
 typedef LIST(const struct pin) pin_list;
@@ -52,35 +53,5 @@ enum pin_place { NODE_INPUT, NODE_OUTPUT, GRAPH_INPUT };
 struct pin *pin_parse(struct arena *arena, const cJSON *json, enum pin_place place,
                       const char *where);
 const struct pin *pin_find(const pin_list *pins, const char *name);
-
-const char *type_name(ph_type type);
-ph_type type_named(const char *name);
-/* With its article: "an image". */
-const char *type_phrase(ph_type type);
-int type_numbers(ph_type type);
-/* An image, matrix or list, as opposed to a value. */
-bool type_is_data(ph_type type);
-/* Stored on the device as an int, not as floats. */
-bool type_is_whole(ph_type type);
-bool type_converts(ph_type from, ph_type to);
-
-/* Each returns false and an error that starts with `where` if the pin cannot have the value. */
-bool value_from_numbers(const struct pin *pin, const double *numbers, int count,
-                        struct value *value, const char *where);
-bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *json,
-                     struct value *value, const char *where);
-bool value_check_range(ph_type type, const struct value *value, double min, double max,
-                       const char *where);
-
-/* What someone typed as JSON: itself if it is that, else a string. The arena owns it. */
-cJSON *value_text_to_json(struct arena *arena, const char *text, bool is_word);
-/* A new tree. */
-cJSON *value_to_json(const struct pin *pin, const struct value *value);
-struct value value_convert(const struct value *value, ph_type from, ph_type to);
-
-/* As the device holds it: an int or floats. */
-int value_bytes(ph_type type);
-void value_pack(ph_type type, const double *numbers, void *bytes);
-void value_unpack(ph_type type, const void *bytes, double *numbers);
 
 #endif

@@ -143,6 +143,7 @@ void registry_release(struct registry *registry)
     if (!registry || --registry->references > 0)
         return;
     pthread_mutex_destroy(&registry->lock);
+    free(registry->catalogue);
     arena_free(&registry->arena);
     free(registry);
 }

@@ -21,6 +21,7 @@ struct registry {
     LIST(struct node_type) types; /* by category and name */
     struct map types_by_name, records;
     string_list record_names;
+    _Atomic(char *) catalogue; /* as JSON, once it has been asked for */
     const char *warnings;
     const char *unread; /* the warnings about manifests too broken to give a name */
 };

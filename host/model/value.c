@@ -1,31 +1,14 @@
-#include "model/pin.h"
+#include "model/value.h"
 
 #include "base/error.h"
 #include "base/os.h"
 #include "base/text.h"
+#include "model/pin.h"
 
 #include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-
-static const char *expected_form(ph_type type)
-{
-    switch (type) {
-    case PH_TYPE_BOOL:
-    case PH_TYPE_BANG: return "true or false";
-    case PH_TYPE_INT: return "a whole number";
-    case PH_TYPE_FLOAT: return "a number";
-    case PH_TYPE_VEC2: return "[x, y]";
-    case PH_TYPE_VEC4: return "a list of four numbers";
-    case PH_TYPE_COLOR: return "[red, green, blue, alpha] or \"#rrggbb\"";
-    case PH_TYPE_RECT: return "[x, y, width, height]";
-    case PH_TYPE_MAT3: return "a list of nine numbers, by rows";
-    case PH_TYPE_ENUM: return "the name of an option";
-    case PH_TYPE_STRING: return "text";
-    default: return "linked or fed";
-    }
-}
 
 /* The device has floats, and so have most hosts' sliders: 0.01f is a little less than 0.01. */
 static bool is_within(ph_type type, double number, double min, double max)
@@ -62,11 +45,11 @@ bool value_from_numbers(const struct pin *pin, const double *numbers, int count,
     const bool is_color = pin->type == PH_TYPE_COLOR;
     const bool fills = count == 1 && (is_color || type_converts(PH_TYPE_FLOAT, pin->type));
     if (needed == 0 || (count != needed && !fills && !(is_color && count == 3))) {
-        INVALID("%s must be %s, not %d number%s", where, expected_form(pin->type), count,
+        INVALID("%s must be %s, not %d number%s", where, type_form(pin->type), count,
                 count == 1 ? "" : "s");
         return false;
     }
-    const bool is_switch = pin->type == PH_TYPE_BOOL || pin->type == PH_TYPE_BANG;
+    const bool is_switch = type_is_switch(pin->type);
     if (type_is_whole(pin->type) && !is_switch && numbers[0] != floor(numbers[0])) {
         INVALID("%s must be a whole number, not %.10g", where, numbers[0]);
         return false;
@@ -83,8 +66,7 @@ bool value_from_numbers(const struct pin *pin, const double *numbers, int count,
     return true;
 }
 
-/* Flattens a number, a list, or a list of rows. Returns the count, or -1 for anything else. */
-static int gather_numbers(const cJSON *json, double *numbers, int count)
+int value_gather_numbers(const cJSON *json, double *numbers, int count)
 {
     if (cJSON_IsNumber(json) && count < PH_MAX_NUMBERS) {
         numbers[count] = json->valuedouble;
@@ -93,7 +75,7 @@ static int gather_numbers(const cJSON *json, double *numbers, int count)
     if (!cJSON_IsArray(json))
         return -1;
     JSON_EACH (item, json)
-        if ((count = gather_numbers(item, numbers, count)) < 0)
+        if ((count = value_gather_numbers(item, numbers, count)) < 0)
             break;
     return count;
 }
@@ -123,12 +105,49 @@ static bool value_from_option(const struct pin *pin, const char *name, struct va
     return false;
 }
 
-static bool has_numbered_option(const struct pin *pin)
+static int count_numbered_options(const struct pin *pin)
 {
+    int count = 0;
     EACH (option, pin->options)
-        if (!option[strspn(option, DIGITS)])
-            return true;
-    return false;
+        count += !option[strspn(option, DIGITS)];
+    return count;
+}
+
+static int nearest_option(const struct pin *pin, double number)
+{
+    int nearest = 0;
+    double least_distance = INFINITY;
+    for (int i = 0; i < pin->options.count; i++) {
+        const double distance = fabs(strtod(pin->options.items[i], NULL) - number);
+        if (distance < least_distance) {
+            nearest = i;
+            least_distance = distance;
+        }
+    }
+    return nearest;
+}
+
+bool value_from_fader(const struct pin *pin, double min, double max, const double *numbers,
+                      int count, struct value *value, const char *where)
+{
+    const bool is_whole = type_is_whole(pin->type) && !type_is_switch(pin->type);
+    const bool names_numbers =
+        pin->options.count && count_numbered_options(pin) == pin->options.count;
+    const double largest = is_whole ? (double)INT32_MAX : FLT_MAX;
+    const double lowest = fmax(is_whole ? ceil(min) : min, -largest);
+    const double highest = fmin(is_whole ? floor(max) : max, largest);
+    double fitted[PH_MAX_NUMBERS] = {0};
+    for (int i = 0; i < count && i < PH_MAX_NUMBERS; i++) {
+        if (isnan(numbers[i])) {
+            INVALID("%s must be %s, not NaN", where, type_form(pin->type));
+            return false;
+        }
+        const double number = names_numbers ? nearest_option(pin, fmin(numbers[i], largest))
+                              : is_whole    ? round(numbers[i])
+                                            : numbers[i];
+        fitted[i] = fmin(fmax(number, lowest), highest);
+    }
+    return value_from_numbers(pin, fitted, count, value, where);
 }
 
 bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *json,
@@ -152,7 +171,7 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
         return value_from_option(pin, text, value, where);
 
     /* Among the options 3, 5 and 7, a 2 is a slip and not an index. */
-    if (cJSON_IsNumber(json) && has_numbered_option(pin))
+    if (cJSON_IsNumber(json) && count_numbered_options(pin))
         return value_from_option(pin, json_brief(arena, json), value, where);
 
     double numbers[PH_MAX_NUMBERS] = {cJSON_IsTrue(json)};
@@ -160,16 +179,38 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
     if (text && pin->type == PH_TYPE_COLOR)
         count = gather_hex_color(text, numbers);
     else if (!cJSON_IsBool(json) || !type_converts(pin->type, PH_TYPE_BOOL))
-        count = gather_numbers(json, numbers, 0);
+        count = value_gather_numbers(json, numbers, 0);
     if (count > 0 && type_numbers(pin->type))
         return value_from_numbers(pin, numbers, count, value, where);
 
     /* For a vector, "640,360" is more likely a list without its brackets. */
     const int needed = type_numbers(pin->type);
     const char *hint = needed == 1 || (needed && !text) ? json_number_hint(json) : "";
-    INVALID("%s must be %s, not %s%s", where, expected_form(pin->type), json_brief(arena, json),
-            hint);
+    INVALID("%s must be %s, not %s%s", where, type_form(pin->type), json_brief(arena, json), hint);
     return false;
+}
+
+bool value_equal(const struct value *a, const struct value *b)
+{
+    for (int i = 0; i < PH_MAX_NUMBERS; i++)
+        if (a->numbers[i] != b->numbers[i])
+            return false;
+    return same(a->text, b->text);
+}
+
+uint64_t value_hash(const struct pin *pin, const struct value *value)
+{
+    const char *text = pin->type == PH_TYPE_ENUM     ? pin->options.items[(int)value->numbers[0]]
+                       : pin->type == PH_TYPE_STRING ? value->text
+                                                     : NULL;
+    return text ? hash_bytes(HASH_SEED, text, strlen(text))
+                : hash_bytes(HASH_SEED, value->numbers, sizeof(value->numbers));
+}
+
+bool value_is_word(const struct pin *pin, const char *text)
+{
+    return pin->type == PH_TYPE_STRING ||
+           index_of(text, pin->options.items, pin->options.count) >= 0;
 }
 
 cJSON *value_text_to_json(struct arena *arena, const char *text, bool is_word)

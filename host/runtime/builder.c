@@ -5,13 +5,11 @@
 #include <stdlib.h>
 
 struct builder {
-    const struct device *device;
-    bool poisons;
     pthread_t thread;
     pthread_mutex_t lock; /* for all below */
-    pthread_cond_t wake;
-    struct plan *waiting;
-    uint64_t posted, finished; /* serial numbers of plans */
+    pthread_cond_t wake, done;
+    struct executor *waiting;
+    uint64_t posted, finished; /* serial numbers of builds */
     struct executor *built;
     struct saved_error failure;
     struct executor *discarded;
@@ -37,23 +35,24 @@ static void destroy_one(struct builder *builder)
 
 static void build_one(struct builder *builder)
 {
-    struct plan *plan = builder->waiting;
+    struct executor *executor = builder->waiting;
     const uint64_t serial = builder->posted;
-    struct executor *executor = NULL;
     builder->waiting = NULL;
     pthread_mutex_unlock(&builder->lock);
     error_clear();
-    EACH (program, plan->programs)
-        program_rehearse(builder->device, program->source);
-    executor_create(builder->device, plan, builder->poisons, &executor);
+    EACH (program, executor->plan->programs)
+        program_rehearse(executor->device, program->source);
+    const ph_status status = executor_build(executor);
     pthread_mutex_lock(&builder->lock);
     if (serial == builder->posted) {
-        builder->built = executor;
         builder->finished = serial;
         error_save(&builder->failure);
-    } else {
-        add_discarded(builder, executor);
+        pthread_cond_signal(&builder->done);
     }
+    if (serial == builder->posted && status == PH_OK)
+        builder->built = executor;
+    else
+        add_discarded(builder, executor);
 }
 
 static void *work(void *argument)
@@ -75,19 +74,19 @@ static void *work(void *argument)
 static void free_builder(struct builder *builder)
 {
     pthread_cond_destroy(&builder->wake);
+    pthread_cond_destroy(&builder->done);
     pthread_mutex_destroy(&builder->lock);
     free(builder);
 }
 
-ph_status builder_create(const struct device *device, bool poisons, struct builder **result)
+ph_status builder_create(struct builder **result)
 {
     struct builder *builder = calloc(1, sizeof(*builder));
     if (!builder)
         return error_out_of_memory();
-    builder->device = device;
-    builder->poisons = poisons;
     pthread_mutex_init(&builder->lock, NULL);
     pthread_cond_init(&builder->wake, NULL);
+    pthread_cond_init(&builder->done, NULL);
     if (pthread_create(&builder->thread, NULL, work, builder) != 0) {
         free_builder(builder);
         return error_add(PH_ERROR_MEMORY, "cannot start a thread to build kernels on");
@@ -109,24 +108,25 @@ void builder_destroy(struct builder *builder)
     free_builder(builder);
 }
 
-void builder_post(struct builder *builder, struct plan *plan)
+void builder_post(struct builder *builder, struct executor *executor)
 {
     pthread_mutex_lock(&builder->lock);
-    struct plan *superseded = builder->waiting;
+    add_discarded(builder, builder->waiting);
     add_discarded(builder, builder->built);
     builder->built = NULL;
     builder->failure.status = PH_OK;
-    builder->waiting = plan;
+    builder->waiting = executor;
     builder->posted++;
-    builder->finished = plan ? builder->finished : builder->posted;
+    builder->finished = executor ? builder->finished : builder->posted;
     pthread_cond_signal(&builder->wake);
     pthread_mutex_unlock(&builder->lock);
-    plan_destroy(superseded);
 }
 
-ph_status builder_collect(struct builder *builder, struct executor **executor)
+ph_status builder_collect(struct builder *builder, bool waits, struct executor **executor)
 {
     pthread_mutex_lock(&builder->lock);
+    while (waits && builder->finished != builder->posted)
+        pthread_cond_wait(&builder->done, &builder->lock);
     const ph_status status =
         builder->finished == builder->posted ? error_restore(&builder->failure) : PH_BUSY;
     *executor = builder->built;

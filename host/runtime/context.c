@@ -2,7 +2,8 @@
 
 #include "base/os.h"
 #include "base/text.h"
-#include "model/format.h"
+#include "runtime/constants.h"
+#include "runtime/entry.h"
 #include "runtime/programs.h"
 
 #include <stdlib.h>
@@ -12,41 +13,6 @@ static const char version[] = PINHOLE_VERSION;
 const char *ph_version(void)
 {
     return version;
-}
-
-const char *ph_error(void)
-{
-    return error_text();
-}
-
-const char *ph_type_name(ph_type type)
-{
-    return type_name(type);
-}
-
-int32_t ph_type_numbers(ph_type type)
-{
-    return type_numbers(type);
-}
-
-const char *ph_format_name(ph_format format)
-{
-    return format_name(format);
-}
-
-ph_format ph_format_named(const char *name)
-{
-    return name ? format_named(name) : PH_FORMAT_NONE;
-}
-
-int32_t ph_format_channels(ph_format format)
-{
-    return format_channels(format);
-}
-
-int64_t ph_format_bytes(ph_format format, int32_t width, int32_t height)
-{
-    return format_planes(format, width, height, 0).bytes;
 }
 
 ph_status ph_device_list(ph_device_info *devices, int32_t capacity, int32_t *count)
@@ -97,16 +63,24 @@ static void find_folders(void *argument)
     context->cache_folder = !cache ? os_user_cache_folder(arena) : *cache ? cache : NULL;
 }
 
+static void close_device(struct device *device)
+{
+    program_cache_destroy(device->programs);
+    constant_store_destroy(device->constants);
+    device_close(device);
+}
+
 static ph_status open_device(ph_context *context, cl_command_queue adopted)
 {
     struct device *device = &context->device;
     ph_status status = device_open(device, context->device_choice, adopted, context->profile);
-    if (status == PH_OK && !(device->programs = program_cache_create(context->cache_folder)))
+    if (status == PH_OK && (!(device->constants = constant_store_create()) ||
+                            !(device->programs = program_cache_create(context->cache_folder))))
         status = error_out_of_memory();
     if (status == PH_OK)
         context->launch = tuning_load(device, context->cache_folder);
     else
-        device_close(device);
+        close_device(device);
     return status;
 }
 
@@ -145,8 +119,7 @@ void ph_context_destroy(ph_context *context)
 {
     if (!context || --context->references > 0)
         return;
-    program_cache_destroy(context->device.programs);
-    device_close(&context->device);
+    close_device(&context->device);
     registry_release(context->registry);
     pthread_mutex_destroy(&context->lock);
     arena_free(&context->arena);

@@ -1,3 +1,4 @@
+/* A device, opened when it is first needed, and the nodes that were found. */
 #ifndef RUNTIME_CONTEXT_H
 #define RUNTIME_CONTEXT_H
 
@@ -22,13 +23,5 @@ ph_context *context_retain(ph_context *context);
 struct registry *context_registry(const ph_context *context);
 /* Opens the device if it is not open yet. */
 ph_status context_device(ph_context *context, const struct device **device);
-
-/* Begins a public function: clears the last error, and refuses NULL where it is not allowed. */
-#define ENTER(arguments_are_there)                                                                 \
-    do {                                                                                           \
-        error_clear();                                                                             \
-        if (!(arguments_are_there))                                                                \
-            return INVALID("%s() was given NULL", __func__);                                       \
-    } while (0)
 
 #endif

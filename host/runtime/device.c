@@ -250,23 +250,6 @@ void device_close(struct device *device)
     *device = (struct device){0};
 }
 
-ph_status device_allocate(const struct device *device, size_t bytes, cl_mem *memory)
-{
-    static const cl_uchar zero = 0;
-    cl_int result = CL_SUCCESS;
-    *memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &result);
-    if (result == CL_SUCCESS)
-        result = clEnqueueFillBuffer(device->setup, *memory, &zero, 1, 0, bytes, 0, NULL, NULL);
-    return opencl_status(result, "allocating device memory");
-}
-
-void release_memory(cl_mem *memory)
-{
-    if (*memory)
-        clReleaseMemObject(*memory);
-    *memory = NULL;
-}
-
 void release_event(cl_event *event)
 {
     if (*event)
@@ -285,33 +268,4 @@ ph_status event_status(const struct device *device, cl_event event, bool wait)
     /* It may only be the question that failed, and the caller will now reuse the memory. */
     clFinish(device->queue);
     return opencl_status(result == CL_SUCCESS ? state : result, "running a frame");
-}
-
-ph_status pinned_create(const struct device *device, size_t bytes, struct pinned *pinned)
-{
-    cl_int result = CL_SUCCESS;
-    *pinned = (struct pinned){0};
-    pinned->memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                                    bytes, NULL, &result);
-    if (result == CL_SUCCESS)
-        pinned->data =
-            clEnqueueMapBuffer(device->setup, pinned->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                               0, bytes, 0, NULL, NULL, &result);
-    if (result != CL_SUCCESS) {
-        release_memory(&pinned->memory);
-        return opencl_status(result, "allocating pinned memory");
-    }
-    pinned->bytes = bytes;
-    memset(pinned->data, 0, bytes);
-    return PH_OK;
-}
-
-void pinned_destroy(const struct device *device, struct pinned *pinned)
-{
-    if (pinned->data) {
-        clEnqueueUnmapMemObject(device->setup, pinned->memory, pinned->data, 0, NULL, NULL);
-        clFinish(device->setup);
-    }
-    release_memory(&pinned->memory);
-    *pinned = (struct pinned){0};
 }

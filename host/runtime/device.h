@@ -1,10 +1,13 @@
-/* An open OpenCL device, and memory on it. */
+/* An open OpenCL device. */
 #ifndef RUNTIME_DEVICE_H
 #define RUNTIME_DEVICE_H
 
 #include "base/error.h"
 
 #include <CL/cl.h>
+
+/* One more than can be in flight, so the next frame's turn is always free. */
+enum { RING = PH_FRAMES_IN_FLIGHT + 1 };
 
 struct device {
     ph_device_info info;
@@ -17,6 +20,7 @@ struct device {
     cl_uint nvidia_generation; /* the major compute capability; 0 for other makers */
     char build_options[128];
     struct program_cache *programs;
+    struct constant_store *constants;
 };
 
 /* Turns an OpenCL result into a status, with a message if it is a failure. */
@@ -29,22 +33,8 @@ ph_status device_open(struct device *device, const char *choice, cl_command_queu
                       bool profile);
 void device_close(struct device *device);
 
-/* Zeroed, by a command on the setup queue. Drivers allocate on first use, and this is that use. */
-ph_status device_allocate(const struct device *device, size_t bytes, cl_mem *memory);
-void release_memory(cl_mem *memory);
 void release_event(cl_event *event);
 /* PH_OK if it is done, PH_BUSY if not, or its failure, after which nothing is under way. */
 ph_status event_status(const struct device *device, cl_event event, bool wait);
-
-/* Host memory that the device copies to and from at full speed, without blocking. */
-struct pinned {
-    cl_mem memory;
-    uint8_t *data;
-    size_t bytes;
-};
-
-ph_status pinned_create(const struct device *device, size_t bytes, struct pinned *pinned);
-/* No copy may be under way. Does nothing to one that is all zero. */
-void pinned_destroy(const struct device *device, struct pinned *pinned);
 
 #endif

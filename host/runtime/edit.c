@@ -1,13 +1,9 @@
-/* Edits as transactions, and saving. */
-#include "runtime/graph.h"
-
-#include "base/os.h"
-#include "base/text.h"
+/* Edits as transactions. */
 #include "model/document.h"
+#include "runtime/entry.h"
+#include "runtime/graph_plan.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct ph_edit {
     struct arena arena;
@@ -120,7 +116,7 @@ static ph_status find_words(ph_edit *edit)
             change->kind == CHANGE_SET && change->name && change->text
                 ? network_lookup(draft ? draft : old, change->name, false)
                 : NULL;
-        change->is_word = input && pin_takes_as_word(input->pin, change->text);
+        change->is_word = input && value_is_word(input->pin, change->text);
     }
     edit->knows_words = true;
     network_release(draft);
@@ -128,30 +124,47 @@ static ph_status find_words(ph_edit *edit)
     return status == PH_ERROR_MEMORY ? error_out_of_memory() : PH_OK;
 }
 
-static ph_status commit(ph_edit *edit)
+/* What a document does not hold: which values were set, and bangs that wait for their frame. */
+static void carry_marks(const struct network *old, const struct network *network)
 {
-    ph_graph *graph = edit->graph;
-    const struct network *old = graph->network;
-    struct network *network = NULL;
-    if (edit->is_incomplete)
-        return error_out_of_memory();
-    TRY(find_words(edit));
-    TRY(network_create(
-        &(struct network_recipe){.base = old, .make = apply_changes, .argument = edit}, &network));
-    /* What a document does not hold: which values were set, and bangs that wait for their frame. */
     EACH (terminal, old->terminals) {
         struct terminal *now =
             terminal->is_output ? NULL : network_lookup(network, terminal->name, false);
         if (!now || now->link || now->pin->type != terminal->pin->type)
             continue;
         now->was_set = terminal->was_set;
+        now->in_file = terminal->in_file;
         if (now->pin->type == PH_TYPE_BANG && terminal->value.numbers[0] != 0)
             now->value.numbers[0] = 1;
     }
-    bool needs_plan = false;
+}
+
+static bool needs_plan(const struct change *change, const struct network *old,
+                       const struct network *network)
+{
+    if (change->kind != CHANGE_SET)
+        return change->kind != CHANGE_ANNOTATE;
+    const struct terminal *before = network_lookup(old, change->name, false);
+    const struct terminal *now = network_lookup(network, change->name, false);
+    if (!before || !now || type_is_data(now->pin->type))
+        return true;
+    return now->replans && !value_equal(&before->value, &now->value);
+}
+
+static ph_status commit(ph_edit *edit)
+{
+    const struct network *old = edit->graph->network;
+    struct network *network = NULL;
+    if (edit->is_incomplete)
+        return error_out_of_memory();
+    TRY(find_words(edit));
+    TRY(network_create(
+        &(struct network_recipe){.base = old, .make = apply_changes, .argument = edit}, &network));
+    carry_marks(old, network);
+    bool replans = false;
     EACH (change, edit->changes)
-        needs_plan |= change->kind != CHANGE_ANNOTATE;
-    return graph_replace_network(graph, network, needs_plan);
+        replans |= needs_plan(change, old, network);
+    return graph_replace_network(edit->graph, network, replans);
 }
 
 ph_status ph_edit_commit(ph_edit *edit)
@@ -167,50 +180,4 @@ void ph_edit_cancel(ph_edit *edit)
     if (edit)
         arena_free(&edit->arena);
     free(edit);
-}
-
-struct printing {
-    ph_graph *graph;
-    const char *path; /* where it is to be saved, or NULL */
-    const char *json;
-};
-
-static void print_graph(void *argument)
-{
-    struct printing *printing = argument;
-    struct arena *arena = &printing->graph->text;
-    const struct network *network = printing->graph->network;
-    cJSON *document = document_of_network(arena, network);
-    if (printing->path)
-        document_move(arena, document, network->location, printing->path);
-    printing->json = arena_format(arena, "%s\n", json_print(arena, document));
-}
-
-static ph_status print(ph_graph *graph, const char *path, const char **json)
-{
-    struct printing printing = {graph, path, ""};
-    arena_free(&graph->text);
-    const ph_status status = error_try(&graph->text, print_graph, &printing);
-    *json = printing.json;
-    return status;
-}
-
-ph_status ph_graph_json(ph_graph *graph, const char **json)
-{
-    ENTER(graph && json);
-    return print(graph, NULL, json);
-}
-
-ph_status ph_graph_save(ph_graph *graph, const char *path)
-{
-    ENTER(graph && path);
-    const char *json = "";
-    TRY(print(graph, path, &json));
-    if (!os_write_file(path, json, strlen(json)))
-        return error_add(PH_ERROR_WRITE, "%s: %s", path, strerror(errno));
-    /* The graph has not changed by being saved. */
-    EACH (file, graph->network->files)
-        if (same(file->path, graph->network->location) && os_same_file(path, file->path))
-            file->stamp = os_file_stamp(path);
-    return PH_OK;
 }

@@ -1,99 +1,9 @@
-/* One frame: advancing state, choosing the stages that have to run, and queueing them. */
-#include "runtime/executor.h"
+#include "runtime/executor_frame.h"
 
-#include <string.h>
-
-void executor_set(struct executor *executor, const struct resource *setting, const double *numbers)
-{
-    const size_t from = setting->slot;
-    const size_t to = from + value_bytes(setting->shape.type);
-    union {
-        float floats[PH_MAX_NUMBERS];
-        int32_t whole;
-    } packed;
-    value_pack(setting->shape.type, numbers, &packed);
-    if (memcmp(executor->values.data + from, &packed, to - from) == 0)
-        return;
-    memcpy(executor->values.data + from, &packed, to - from);
-    executor->resources[setting->index].has_changed = true;
-    executor->resources[setting->index].revision = ++executor->revision;
-    if (!setting->is_read_outside)
-        return;
-    if (!executor->dirty_to || from < executor->dirty_from)
-        executor->dirty_from = from;
-    if (to > executor->dirty_to)
-        executor->dirty_to = to;
-}
-
-ph_status executor_place(struct executor *executor, const struct resource *resource,
-                         const struct placement *placement, bool is_new)
-{
-    struct resource_state *state = &executor->resources[resource->index];
-    if (state->placement.memory != placement->memory) {
-        TRY_CL(clRetainMemObject(placement->memory), resource->name);
-        release_memory(&state->placement.memory);
-    }
-    state->placement = *placement;
-    state->has_changed |= is_new;
-    return PH_OK;
-}
-
-struct placement executor_placement(const struct executor *executor,
-                                    const struct resource *resource)
-{
-    struct placement placement = executor->resources[resource->index].placement;
-    if (has_buffer(resource))
-        placement.memory = executor->buffers[resource->slot];
-    return placement;
-}
-
-/* `new_frame` turning false is no reason to run again. */
-static void set_quietly(struct executor *executor, const struct resource *setting, double number)
-{
-    executor_set(executor, setting, &number);
-    executor->resources[setting->index].has_changed = false;
-}
-
-static ph_status forget(struct executor *executor, const struct history *history)
-{
-    EACH (state, history->states) {
-        const struct pinned *copy = &executor->resources[state->index].host_copy;
-        const size_t kept = state->shape.type == PH_TYPE_MATRIX ? HEADER_BYTES : 0;
-        TRY_CL(resource_fill(executor, state, 0, NULL), state->name);
-        if (copy->data) {
-            TRY_CL(clFinish(executor->device->queue), state->name);
-            memset(copy->data + kept, 0, copy->bytes - kept);
-        }
-    }
-    return PH_OK;
-}
-
-static ph_status advance(struct executor *executor, int index, stream_set fresh)
-{
-    const struct history *history = executor->plan->histories.items[index];
-    int32_t *seen = &executor->frames_seen[index];
-    if (*(const int32_t *)(executor->values.data + history->reset->slot) && *seen) {
-        TRY(forget(executor, history));
-        *seen = 0;
-    }
-    const bool is_new = !*seen || (history->streams & fresh);
-    /* After a year of frames the age wraps, but not to 0, which means a first frame. */
-    if (is_new)
-        *seen = *seen < INT32_MAX ? *seen + 1 : INT32_MAX / 2 + 1;
-    set_quietly(executor, history->age, *seen - 1);
-    set_quietly(executor, history->new_frame, is_new);
-    if (!is_new)
-        return PH_OK;
-
-    executor->resources[history->age->index].has_changed = true;
-    executor->resources[history->new_frame->index].has_changed = true;
-    EACH (state, history->states) {
-        executor->resources[state->index].has_changed = true;
-        if (state->previous)
-            swap_states(executor, state, executor, state->previous);
-    }
-    return PH_OK;
-}
+#include "runtime/executor_memory.h"
+#include "runtime/executor_pass.h"
+#include "runtime/executor_state.h"
+#include "runtime/executor_values.h"
 
 static bool is_touched(const struct executor *executor, const struct stage *stage)
 {
@@ -124,21 +34,6 @@ static void choose_stages(struct executor *executor)
     }
 }
 
-static ph_status upload_settings(struct executor *executor, int turn)
-{
-    const size_t from = executor->dirty_from;
-    const size_t bytes = executor->dirty_to - from;
-    if (!executor->dirty_to)
-        return PH_OK;
-    uint8_t *snapshot = executor->values.data + executor->plan->block_bytes * (1 + turn) + from;
-    memcpy(snapshot, executor->values.data + from, bytes);
-    TRY_CL(clEnqueueWriteBuffer(executor->device->queue, executor->block, CL_FALSE, from, bytes,
-                                snapshot, 0, NULL, NULL),
-           "sending values");
-    executor->dirty_from = executor->dirty_to = 0;
-    return PH_OK;
-}
-
 static ph_status poison(const struct executor *executor, const struct pass *pass)
 {
     EACH (operand, pass->operands) {
@@ -155,8 +50,7 @@ static bool is_needed(const struct executor *executor, const struct pass *pass)
     double numbers[PH_MAX_NUMBERS];
     if (!pass->needed_if)
         return true;
-    value_unpack(pass->needed_if->shape.type, executor->values.data + pass->needed_if->slot,
-                 numbers);
+    value_unpack(pass->needed_if->shape.type, executor->values + pass->needed_if->slot, numbers);
     return numbers[0] > pass->needed_above;
 }
 
@@ -167,9 +61,9 @@ ph_status executor_run(struct executor *executor, uint64_t frame, stream_set fre
     const int turn = (int)(frame % RING);
     if (plan->clock)
         executor_set(executor, plan->clock, &(double){(double)(frame & INT32_MAX)});
-    for (int i = 0; i < plan->histories.count; i++)
-        TRY(advance(executor, i, fresh | CLOCK_STREAM));
-    TRY(upload_settings(executor, turn));
+    if (!executor->has_run)
+        TRY(memory_refresh(executor));
+    TRY(state_advance(executor, fresh | CLOCK_STREAM));
 
     choose_stages(executor);
     EACH (pass, plan->passes) {
@@ -184,6 +78,7 @@ ph_status executor_run(struct executor *executor, uint64_t frame, stream_set fre
             : pass->kind == PASS_DOWNLOAD ? &stats->downloads
                                           : &stats->passes_run);
     }
+    executor_note_submitted(executor);
     executor->has_run = true;
     for (int i = 0; i < plan->resources.count; i++)
         executor->resources[i].has_changed = false;

@@ -1,5 +1,6 @@
-/* Queueing one pass of each kind. */
-#include "runtime/executor.h"
+#include "runtime/executor_pass.h"
+
+#include "runtime/executor_memory.h"
 
 #include <math.h>
 
@@ -14,8 +15,20 @@ static cl_mem block_for(const struct executor *executor, const struct pass *pass
 {
     EACH (operand, pass->operands)
         if (operand->resource->storage == STORAGE_RESULT)
-            return executor->block;
+            return executor_block(executor);
     return NULL;
+}
+
+static cl_int bind_memory(const struct executor *executor, cl_kernel kernel, cl_uint index,
+                          const struct resource *resource)
+{
+    const struct placement at = executor_placement(executor, resource);
+    cl_int result = clSetKernelArg(kernel, index, sizeof(cl_mem), &at.memory);
+    if (result == CL_SUCCESS)
+        result = clSetKernelArg(kernel, index + 1, sizeof(at.layout), &at.layout);
+    if (result == CL_SUCCESS && format_is_yuv(resource->layout.format))
+        result = clSetKernelArg(kernel, index + 2, sizeof(at.color_space), &at.color_space);
+    return result;
 }
 
 ph_status pass_bind(struct executor *executor, const struct pass *pass, bool all)
@@ -31,49 +44,30 @@ ph_status pass_bind(struct executor *executor, const struct pass *pass, bool all
         if (resource->storage == STORAGE_SETTING) {
             if (all || executor->resources[resource->index].revision > state->revision)
                 TRY_CL(clSetKernelArg(kernel, index, value_bytes(resource->shape.type),
-                                      executor->values.data + resource->slot),
+                                      executor->values + resource->slot),
                        pass->where);
         } else if (is_value(resource) && all) {
             TRY_CL(clSetKernelArg(kernel, index, sizeof(cl_int), &resource->slot), pass->where);
         } else if (!is_value(resource) && moves(resource) != all) {
-            const struct placement at = executor_placement(executor, resource);
-            TRY_CL(clSetKernelArg(kernel, index, sizeof(cl_mem), &at.memory), pass->where);
-            TRY_CL(clSetKernelArg(kernel, index + 1, sizeof(at.layout), &at.layout), pass->where);
+            TRY_CL(bind_memory(executor, kernel, index, resource), pass->where);
         }
-        index += is_value(resource) ? 1 : 2;
+        index += kernel_argument_count(resource);
     }
     state->revision = executor->revision;
     return PH_OK;
-}
-
-cl_int resource_fill(const struct executor *executor, const struct resource *resource,
-                     cl_uchar byte, cl_event *event)
-{
-    cl_mem memory = executor->block;
-    size_t from = resource->slot;
-    size_t to = from + value_bytes(resource->shape.type);
-    if (!is_value(resource)) {
-        memory = executor->buffers[resource->slot];
-        from = resource->shape.type == PH_TYPE_MATRIX ? HEADER_BYTES : 0;
-        to = shape_planes(&resource->shape).bytes;
-    }
-    /* Drivers fill word by word much faster than byte by byte. */
-    const cl_uint word = byte * 0x01010101U;
-    return clEnqueueFillBuffer(executor->device->queue, memory, &word, to % 4 ? 1 : 4, from,
-                               to - from, 0, NULL, event);
 }
 
 static cl_int transfer(const struct executor *executor, const struct pass *pass, cl_event *event)
 {
     cl_command_queue queue = executor->device->queue;
     const struct resource *resource = pass->operands.items[0]->resource;
-    const struct pinned *copy = &executor->resources[resource->index].host_copy;
     const bool in_block = is_value(resource);
     const struct placement at = executor_placement(executor, resource);
-    cl_mem memory = in_block ? executor->block : at.memory;
+    cl_mem memory = in_block ? executor_block(executor) : at.memory;
     const size_t offset = in_block ? resource->slot : 0;
-    const size_t bytes = in_block ? (size_t)value_bytes(resource->shape.type) : copy->bytes;
-    uint8_t *data = in_block ? executor->values.data + offset : copy->data;
+    const size_t bytes = in_block ? (size_t)value_bytes(resource->shape.type)
+                                  : (size_t)shape_planes(&resource->shape).bytes;
+    uint8_t *data = in_block ? executor->values + offset : executor_host_copy(executor, resource);
     if (pass->kind == PASS_UPLOAD)
         return clEnqueueWriteBuffer(queue, memory, CL_FALSE, offset, bytes, data, 0, NULL, event);
     if (resource->shape.type != PH_TYPE_IMAGE)
@@ -111,15 +105,15 @@ static void describe_operand(struct executor *executor, const struct pass *pass,
     *argument = (ph_argument){.shape = resource->shape};
     if (is_value(resource) && !operand->writes) {
         argument->data = executor->passes[pass->index].values[index];
-        convert_value(operand, executor->values.data + resource->slot, argument);
+        convert_value(operand, executor->values + resource->slot, argument);
     } else if (is_value(resource) && pass->kind == PASS_CPU) {
-        argument->data = executor->values.data + resource->slot;
+        argument->data = executor->values + resource->slot;
     } else if (is_value(resource)) {
-        argument->memory = executor->block;
+        argument->memory = executor_block(executor);
         argument->offset = resource->slot;
     } else if (pass->kind == PASS_CPU) {
         const struct plane plane = shape_planes(&resource->shape).at[0];
-        uint8_t *data = executor->resources[resource->index].host_copy.data;
+        uint8_t *data = executor_host_copy(executor, resource);
         argument->data = data + plane.offset;
         argument->count = shape_has_header(&resource->shape) ? (int32_t *)data : NULL;
         argument->stride = plane.stride;
@@ -149,7 +143,11 @@ static ph_status call(struct executor *executor, const struct pass *pass,
         .cl_device = executor->device->id,
         .cl_queue = queue,
     });
-    return problem ? error_add(PH_ERROR_DEVICE, "%s: %s", pass->where, problem) : PH_OK;
+    if (!problem)
+        return PH_OK;
+    INVALID("%s: %s", pass->where, problem);
+    error_locate(error_count() - 1, pass->owner, NULL);
+    return PH_ERROR_INVALID;
 }
 
 ph_status pass_prepare_function(struct executor *executor, const struct pass *pass)

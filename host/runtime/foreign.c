@@ -1,13 +1,6 @@
-/* The application's own OpenCL buffers and images, as ports and targets. */
-#include "runtime/graph.h"
+#include "runtime/foreign.h"
 
 enum { WIDE_ACCESS = 16 };
-
-bool layout_equal(const struct layout *a, const struct layout *b)
-{
-    return a->format == b->format && a->color_space == b->color_space &&
-           a->is_texture == b->is_texture && a->is_ragged == b->is_ragged;
-}
 
 /* The hardware puts BGRA's channels in order. */
 static ph_format format_of_texture(cl_image_format format)
@@ -54,9 +47,9 @@ static ph_status describe_texture(const ph_device_image *image, const char *wher
                        where);
 
     const int room[2] = {(int)width - image->x, (int)height - image->y};
-    *placement = (struct placement){image->memory,
-                                    {image->width ? image->width : room[0],
-                                     image->height ? image->height : room[1], image->x, image->y}};
+    *placement = (struct placement){
+        image->memory, .layout = {image->width ? image->width : room[0],
+                                  image->height ? image->height : room[1], image->x, image->y}};
     if (placement->layout.width > room[0] || placement->layout.height > room[1])
         return INVALID("%s: the rectangle reaches outside the %zux%zu image", where, width, height);
     return check_shape(layout->format, placement->layout.width, placement->layout.height, where);
@@ -94,10 +87,11 @@ static ph_status describe_buffer(const ph_device_image *image, const char *where
         return INVALID("%s: the offset and the stride must be multiples of %d for %s", where,
                        channel_bytes, format_name(image->format));
 
-    *layout = (struct layout){image->format, is_yuv ? image->color_space & 3 : 0,
+    *layout = (struct layout){image->format,
                               .is_ragged = (offset | stride | row_bytes) % WIDE_ACCESS != 0};
-    *placement =
-        (struct placement){image->memory, {image->width, image->height, (int)stride, (int)offset}};
+    *placement = (struct placement){image->memory,
+                                    {image->width, image->height, (int)stride, (int)offset},
+                                    image->color_space & 3};
     return PH_OK;
 }
 

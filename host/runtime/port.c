@@ -1,93 +1,40 @@
-/* Frames on their way in. A port has a ring of pinned frames and of device buffers. With one more
- * of each than can be in flight, the next is always free, and nothing here waits. */
-#include "runtime/graph.h"
+#include "runtime/port.h"
 
-#include "base/text.h"
+#include "runtime/executor_memory.h"
 
 #include <stdlib.h>
 
 enum { SMALLEST_LIST = 256 };
 
-/* What a call to feed an input works on. */
-struct inlet {
-    const struct terminal *input;
-    struct port *port;
-    ph_shape shape; /* that the port needs for the frame */
-};
-
-struct port *port_find(const ph_graph *graph, const char *name)
+struct port *port_find(struct port *ports, const char *name)
 {
-    struct port *port = graph->ports;
-    while (port && !same(port->name, name))
-        port = port->next;
+    while (ports && !same(ports->name, name))
+        ports = ports->next;
+    return ports;
+}
+
+struct port *port_open(struct port **ports, const char *name)
+{
+    struct port *port = port_find(*ports, name);
+    if (!port && (port = calloc(1, sizeof(*port) + strlen(name) + 1))) {
+        memcpy(port->name, name, strlen(name) + 1);
+        port->next = *ports;
+        *ports = port;
+    }
     return port;
 }
 
-/* NULL unless the running plan uses the port. */
-static const struct resource *port_resource(const ph_graph *graph, const struct port *port)
-{
-    const struct plan *plan = graph->running ? graph->running->plan : NULL;
-    const struct terminal *input = plan ? network_lookup(plan->network, port->name, false) : NULL;
-    return input && input->port >= 0 ? plan->ports[input->port] : NULL;
-}
-
-static void set_port(ph_graph *graph, struct port *port, const struct port_request *now,
-                     const struct placement *placement)
-{
-    if (!shape_equal(&port->now.shape, &now->shape) ||
-        !layout_equal(&port->now.layout, &now->layout))
-        (port_resource(graph, port) ? graph_strand : graph_outdate)(graph);
-    release_memory(&port->foreign);
-    port->now = *now;
-    port->placement = *placement;
-    port->is_fresh = true;
-    port->upload_bytes = 0;
-}
-
-static void free_ring(const ph_graph *graph, struct port *port)
-{
-    if (graph->device)
-        clFinish(graph->device->upload);
-    for (int i = 0; i < RING; i++) {
-        pinned_destroy(graph->device, &port->ring[i].host);
-        release_memory(&port->ring[i].device);
-    }
-    port->ring_shape = (ph_shape){0};
-}
-
-static ph_status fit_ring(ph_graph *graph, struct port *port, const ph_shape *shape)
-{
-    if (port->ring[port->turn].host.data && shape_equal(&port->ring_shape, shape))
-        return PH_OK;
-    TRY(graph_open_device(graph));
-    /* The port keeps its frame until it has the next, unless that is only in the old ring. */
-    if (port->upload_bytes)
-        set_port(graph, port, &port->now, &(struct placement){0});
-    if (!port->foreign && port->placement.memory) {
-        TRY_CL(clRetainMemObject(port->placement.memory), port->name);
-        port->foreign = port->placement.memory;
-    }
-    free_ring(graph, port);
-    const size_t bytes = shape_planes(shape).bytes;
-    for (int i = 0; i < RING; i++) {
-        TRY(pinned_create(graph->device, bytes, &port->ring[i].host));
-        TRY(device_allocate(graph->device, bytes, &port->ring[i].device));
-    }
-    TRY_CL(clFinish(graph->device->setup), "allocating device memory");
-    port->ring_shape = *shape;
-    return PH_OK;
-}
-
 /* A list gets room to grow, so that a changing count is no change of shape. */
-static ph_status shape_for(const ph_graph *graph, const struct terminal *input,
-                           const struct port *port, const ph_frame *frame, ph_shape *shape)
+ph_status port_shape_for(const struct port *port, const struct network *network,
+                         const struct terminal *input, const ph_frame *frame, ph_shape *shape)
 {
     *shape = (ph_shape){input->pin->type, frame->format, frame->width, frame->height, NULL};
     if (shape->type == PH_TYPE_LIST && frame->height >= 0) {
         shape->format = PH_FORMAT_NONE;
-        shape->width = registry_record(graph->network->registry, input->pin->record)->size;
-        shape->height =
-            port->now.shape.type == PH_TYPE_LIST ? port->now.shape.height : SMALLEST_LIST;
+        shape->width = registry_record(network->registry, input->pin->record)->size;
+        shape->height = port->latest.request.shape.type == PH_TYPE_LIST
+                            ? port->latest.request.shape.height
+                            : SMALLEST_LIST;
         while (shape->height < frame->height)
             shape->height = shape->height < INT32_MAX / 2 ? shape->height * 2 : INT32_MAX;
     }
@@ -102,64 +49,48 @@ static ph_status shape_for(const ph_graph *graph, const struct terminal *input,
     return PH_OK;
 }
 
-static struct port *add_port(ph_graph *graph, const char *name)
+static void free_ring(struct port *port, const struct device *device)
 {
-    struct port *port = calloc(1, sizeof(*port) + strlen(name) + 1);
-    if (port) {
-        memcpy(port->name, name, strlen(name) + 1);
-        port->next = graph->ports;
-        graph->ports = port;
+    if (device)
+        clFinish(device->upload);
+    for (int i = 0; i < RING; i++) {
+        pinned_destroy(device, &port->ring[i].host);
+        release_memory(&port->ring[i].device);
     }
-    return port;
+    port->ring_shape = (ph_shape){0};
 }
 
-/* Makes the port if need be. With no `frame`, there is no shape. */
-static ph_status open_inlet(ph_graph *graph, const char *name, const ph_frame *frame,
-                            struct inlet *inlet)
+static ph_status fit_ring(struct port *port, const struct device *device, const ph_shape *shape)
 {
-    const struct terminal *input = network_find(graph->network, name, false, graph->network->path);
-    if (!input)
-        return PH_ERROR_INVALID;
-    if (!type_is_data(input->pin->type))
-        return INVALID("%s is a value; set it", input->where);
-    if (input->port < 0)
-        return INVALID("%s cannot be fed; link it to an input of the graph, and feed that",
-                       input->where);
-    *inlet = (struct inlet){input, .port = port_find(graph, name)};
-    if (!inlet->port && !(inlet->port = add_port(graph, name)))
-        return error_out_of_memory();
-    return frame ? shape_for(graph, input, inlet->port, frame, &inlet->shape) : PH_OK;
-}
-
-static struct port_request request_for(const ph_shape *shape, ph_color_space color_space)
-{
-    return (struct port_request){
-        *shape,
-        {shape->format, format_is_yuv(shape->format) ? color_space : 0, .is_texture = false}};
-}
-
-ph_status ph_graph_expect(ph_graph *graph, const char *pin, const ph_shape *expected)
-{
-    ENTER(graph && pin && expected);
-    struct inlet inlet;
-    const ph_frame frame = {expected->format, expected->width, .height = expected->height};
-    TRY(open_inlet(graph, pin, &frame, &inlet));
-    const struct port_request now = request_for(&inlet.shape, PH_BT601);
-    set_port(graph, inlet.port, &now, &(struct placement){0});
+    struct arrival *latest = &port->latest;
+    if (port->ring[port->turn].host.data && shape_equal(&port->ring_shape, shape))
+        return PH_OK;
+    /* The port keeps its frame until it has the next, unless that is only in the old ring. */
+    if (latest->upload_bytes)
+        *latest = (struct arrival){.request = latest->request};
+    if (!latest->retained && latest->placement.memory) {
+        TRY_CL(clRetainMemObject(latest->placement.memory), port->name);
+        latest->retained = latest->placement.memory;
+    }
+    free_ring(port, device);
+    const size_t bytes = shape_planes(shape).bytes;
+    for (int i = 0; i < RING; i++) {
+        TRY(pinned_create(device, bytes, &port->ring[i].host));
+        TRY(device_allocate(device, bytes, &port->ring[i].device));
+    }
+    TRY_CL(clFinish(device->setup), "allocating device memory");
+    port->ring_shape = *shape;
     return PH_OK;
 }
 
-ph_status ph_graph_lend(ph_graph *graph, const char *pin, ph_frame *frame)
+ph_status port_lend(struct port *port, const struct device *device, const ph_shape *shape,
+                    ph_frame *frame)
 {
-    ENTER(graph && pin && frame);
-    struct inlet inlet;
-    TRY(open_inlet(graph, pin, frame, &inlet));
-    TRY(inlet.port->upload_bytes ? PH_BUSY : fit_ring(graph, inlet.port, &inlet.shape));
-    const struct planes planes = shape_planes(&inlet.shape);
+    TRY(port->latest.upload_bytes ? PH_BUSY : fit_ring(port, device, shape));
+    const struct planes planes = shape_planes(shape);
+    uint8_t *data = port->ring[port->turn].host.data;
     for (int i = 0; i < COUNT_OF(frame->planes); i++) {
-        frame->planes[i] = i < planes.count
-                               ? inlet.port->ring[inlet.port->turn].host.data + planes.at[i].offset
-                               : NULL;
+        frame->planes[i] = i < planes.count ? data + planes.at[i].offset : NULL;
         frame->strides[i] = planes.at[i].stride;
     }
     return PH_OK;
@@ -188,107 +119,107 @@ static ph_status complete_frame(ph_frame *frame, const ph_shape *shape, const ch
     return PH_OK;
 }
 
-ph_status ph_graph_feed(ph_graph *graph, const char *pin, const ph_frame *given)
+ph_status port_fill(struct port *port, const struct device *device, struct copier **copier,
+                    const ph_shape *shape, ph_frame frame, const char *where,
+                    struct arrival *arrival)
 {
-    ENTER(graph && pin && given);
-    struct inlet inlet;
-    ph_frame frame = *given;
-    TRY(open_inlet(graph, pin, &frame, &inlet));
-    TRY(complete_frame(&frame, &inlet.shape, inlet.input->where));
-    TRY(fit_ring(graph, inlet.port, &inlet.shape));
+    TRY(complete_frame(&frame, shape, where));
+    TRY(fit_ring(port, device, shape));
 
-    ph_shape filled = inlet.shape;
+    ph_shape filled = *shape;
     filled.height = frame.height;
     const struct planes planes = shape_planes(&filled);
-    uint8_t *data = inlet.port->ring[inlet.port->turn].host.data;
+    uint8_t *data = port->ring[port->turn].host.data;
     for (int i = 0; i < planes.count; i++) {
         const struct plane *plane = &planes.at[i];
         if (frame.planes[i] != data + plane->offset)
-            copy_rows(&graph->copier,
-                      &(struct rows){data + plane->offset, frame.planes[i], plane->stride,
-                                     frame.strides[i], plane->row_bytes, plane->rows});
+            copy_rows(copier, &(struct rows){data + plane->offset, frame.planes[i], plane->stride,
+                                             frame.strides[i], plane->row_bytes, plane->rows});
     }
-    if (shape_has_header(&inlet.shape))
+    if (shape_has_header(shape))
         memcpy(data, (int32_t[]){frame.height, frame.height}, 2 * sizeof(int32_t));
 
-    const struct port_request now = request_for(&inlet.shape, frame.color_space);
-    set_port(graph, inlet.port, &now,
-             &(struct placement){inlet.port->ring[inlet.port->turn].device,
-                                 {inlet.shape.width, inlet.shape.height, (int)planes.at[0].stride,
-                                  (int)planes.at[0].offset}});
-    inlet.port->upload_bytes = planes.bytes;
+    const struct plane *first = &planes.at[0];
+    *arrival = (struct arrival){
+        .request = {*shape, {.format = shape->format}},
+        .placement = {port->ring[port->turn].device,
+                      {shape->width, shape->height, (int)first->stride, (int)first->offset},
+                      frame.color_space},
+        .upload_bytes = planes.bytes,
+    };
     return PH_OK;
 }
 
-ph_status ph_graph_feed_device(ph_graph *graph, const char *pin, const ph_device_image *image)
+enum verdict port_accept(struct port *port, const struct arrival *arrival,
+                         const struct executor *running)
 {
-    ENTER(graph && pin && image);
-    struct inlet inlet;
-    struct port_request now;
-    struct placement placement;
-    TRY(open_inlet(graph, pin, NULL, &inlet));
-    TRY(graph_open_device(graph));
-    if (inlet.input->pin->type != PH_TYPE_IMAGE)
-        return INVALID("%s is not an image, so feed it from host memory", inlet.input->where);
-    TRY(foreign_describe(graph->device, image, false, inlet.input->where, &now.layout, &placement));
-    TRY_CL(clRetainMemObject(image->memory), inlet.input->where);
-    now.shape = ph_image(now.layout.format, placement.layout.width, placement.layout.height);
-    set_port(graph, inlet.port, &now, &placement);
-    inlet.port->foreign = image->memory;
-    return PH_OK;
+    const struct port_request before = port->latest.request;
+    release_memory(&port->latest.retained);
+    port->latest = *arrival;
+    port->is_fresh = true;
+    if (shape_equal(&before.shape, &arrival->request.shape) &&
+        layout_equal(&before.layout, &arrival->request.layout))
+        return PLAN_HOLDS;
+    return running && plan_port(running->plan, port->name) ? PLAN_UNFIT : PLAN_OUTDATED;
 }
 
-static ph_status upload(ph_graph *graph, struct port *port)
+static ph_status upload(struct port *port, const struct device *device)
 {
-    const struct device *device = graph->device;
     cl_event done = NULL;
-    TRY_CL(clEnqueueWriteBuffer(device->upload, port->placement.memory, CL_FALSE, 0,
-                                port->upload_bytes, port->ring[port->turn].host.data, 0, NULL,
-                                &done),
+    TRY_CL(clEnqueueWriteBuffer(device->upload, port->latest.placement.memory, CL_FALSE, 0,
+                                port->latest.upload_bytes, port->ring[port->turn].host.data, 0,
+                                NULL, &done),
            port->name);
     clFlush(device->upload);
     const cl_int result = clEnqueueBarrierWithWaitList(device->queue, 1, &done, NULL);
     release_event(&done);
     TRY_CL(result, port->name);
     port->turn = (port->turn + 1) % RING;
-    port->upload_bytes = 0;
-    graph->stats.uploads++;
+    port->latest.upload_bytes = 0;
     return PH_OK;
 }
 
-ph_status ports_deliver(ph_graph *graph, stream_set *fresh)
+ph_status ports_deliver(struct port *ports, struct executor *executor, stream_set *fresh,
+                        uint64_t *uploads)
 {
-    const struct plan *plan = graph->running->plan;
+    const struct plan *plan = executor->plan;
     EACH (input, plan->network->ports) {
-        const struct port *port = port_find(graph, input->name);
-        if (plan->ports[input->port] && (!port || !port->placement.memory))
+        const struct port *port = port_find(ports, input->name);
+        if (plan->ports[input->port] && (!port || !port->latest.placement.memory))
             return INVALID("%s is waiting for a frame; feed it", input->where);
     }
-    for (struct port *port = graph->ports; port; port = port->next) {
-        const struct resource *resource = port_resource(graph, port);
-        if (port->upload_bytes)
-            TRY(upload(graph, port));
+    for (struct port *port = ports; port; port = port->next) {
+        const struct resource *resource = plan_port(plan, port->name);
+        if (port->latest.upload_bytes) {
+            TRY(upload(port, executor->device));
+            ++*uploads;
+        }
         if (!resource)
             continue;
-        TRY(executor_place(graph->running, resource, &port->placement, port->is_fresh));
+        TRY(executor_place(executor, resource, &port->latest.placement, port->is_fresh));
         *fresh |= port->is_fresh ? resource->streams : 0;
         port->is_fresh = false;
     }
     return PH_OK;
 }
 
-void ports_destroy(ph_graph *graph, bool all)
+static bool has_port(const struct network *network, const char *name)
 {
-    for (struct port **link = &graph->ports, *port; (port = *link);) {
-        const struct terminal *input =
-            all ? NULL : network_lookup(graph->network, port->name, false);
-        if (input && input->port >= 0) {
+    const struct terminal *input = network ? network_lookup(network, name, false) : NULL;
+    return input && input->port >= 0;
+}
+
+void ports_prune(struct port **ports, const struct device *device, const struct network *one,
+                 const struct network *other)
+{
+    for (struct port **link = ports, *port; (port = *link);) {
+        if (has_port(one, port->name) || has_port(other, port->name)) {
             link = &port->next;
             continue;
         }
         *link = port->next;
-        free_ring(graph, port);
-        release_memory(&port->foreign);
+        free_ring(port, device);
+        release_memory(&port->latest.retained);
         free(port);
     }
 }

@@ -78,7 +78,7 @@ static void plan_outputs(struct arena *arena, struct network *network)
     struct plan *plan = NULL;
     const ph_status status = plan_create(&request, &plan);
     require((status == PH_OK) == !*error_text(), "a plan failed without a message");
-    plan_destroy(plan);
+    plan_release(plan);
 }
 
 static void read_graph(void *argument)

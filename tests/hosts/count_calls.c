@@ -13,6 +13,7 @@
 enum { MAX_MEMORIES = 1024, CL_MEM_SIZE = 0x1102 };
 
 static atomic_int allocations, builds, reads, launches;
+static atomic_size_t allocated_bytes, written_bytes;
 
 /* All these functions take only integers and pointers, and callers clean up their own arguments,
  * so one signature with room for the longest can pass any of them on. */
@@ -51,6 +52,7 @@ static void note_created(word handle)
     allocations++;
     if (!handle || clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof(bytes), &bytes, NULL))
         return;
+    allocated_bytes += bytes;
     pthread_mutex_lock(&lock);
     struct memory *entry = memories;
     while (entry->references)
@@ -77,6 +79,7 @@ PASS_ON(clCreateImage, (void)0, note_created(result))
 PASS_ON(clCreateImageWithProperties, (void)0, note_created(result))
 PASS_ON(clRetainMemObject, note_references(a, 1), (void)0)
 PASS_ON(clReleaseMemObject, note_references(a, -1), (void)0)
+PASS_ON(clEnqueueWriteBuffer, written_bytes += e, (void)0)
 COUNT(clCreateSubBuffer, allocations)
 COUNT(clSVMAlloc, allocations)
 COUNT(clCreateKernel, builds)
@@ -96,6 +99,19 @@ void report_calls(void)
     printf("{\"allocations\": %d, \"builds\": %d, \"reads\": %d, \"launches\": %d}\n", allocations,
            builds, reads, launches);
     allocations = builds = reads = launches = 0;
+}
+
+/* Each gives the bytes since it was last called. */
+EXPORT size_t take_allocated_bytes(void);
+size_t take_allocated_bytes(void)
+{
+    return atomic_exchange(&allocated_bytes, 0);
+}
+
+EXPORT size_t take_written_bytes(void);
+size_t take_written_bytes(void)
+{
+    return atomic_exchange(&written_bytes, 0);
 }
 
 /* Of every cl_mem that has been created and not released. */

@@ -84,7 +84,7 @@ static void keep_if_sound(struct registry *registry, cJSON *changed, struct plan
 {
     struct plan *tried = plan_document(registry, changed, true, true);
     if (tried) {
-        plan_destroy(*plan);
+        plan_release(*plan);
         *plan = tried;
     }
 }
@@ -125,7 +125,7 @@ static cJSON *random_graph(struct arena *arena, struct registry *registry, uint3
 
     document = document_of_network(arena, plan->network);
     add_random_outputs(arena, document, plan->network);
-    plan_destroy(plan);
+    plan_release(plan);
     return document;
 }
 

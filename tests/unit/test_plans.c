@@ -126,13 +126,16 @@ static void check_operands(const struct plan *plan, const struct pass *pass)
 
 static void check_block(struct arena *arena, const struct plan *plan)
 {
-    bool *is_taken = NEW_ARRAY(arena, bool, plan->block_bytes);
+    bool *is_taken = NEW_ARRAY(arena, bool, plan->value_bytes);
     EACH (resource, plan->resources) {
         if (resource->storage != STORAGE_SETTING && resource->storage != STORAGE_RESULT)
             continue;
         for (int at = resource->slot; at < resource->slot + value_bytes(resource->shape.type);
              at++) {
-            require((size_t)at < plan->block_bytes && !is_taken[at], resource->name);
+            require((size_t)at < (resource->storage == STORAGE_RESULT ? plan->block_bytes
+                                                                      : plan->value_bytes) &&
+                        !is_taken[at],
+                    resource->name);
             is_taken[at] = true;
         }
     }
@@ -258,7 +261,7 @@ TEST(random_graphs_plan_soundly)
         EACH (resource, plans[1]->resources)
             recycled += resource->is_recycled;
         for (int i = 0; i < COUNT_OF(plans); i++)
-            plan_destroy(plans[i]);
+            plan_release(plans[i]);
     }
     /* The graphs give each something to do. */
     assert_in_range(kept_sharing, GRAPHS / 10, INT32_MAX);

@@ -51,6 +51,27 @@ PH_API const char *ph_version(void);
  * next calls the library. */
 PH_API const char *ph_error(void);
 
+typedef int32_t ph_severity;
+enum {
+    PH_SEVERITY_ERROR = 1,
+    PH_SEVERITY_WARNING = 2, /* the frames go on, but not quite as they were asked for */
+};
+
+/* One problem, with where it is, so that an editor can show it on the node concerned. */
+typedef struct ph_diagnostic {
+    ph_severity severity;
+    int32_t reserved_int;
+    const char *message; /* complete by itself */
+    const char *node;    /* NULL if it is about no one node */
+    const char *pin;     /* the node's, or with no node the graph's; may be NULL */
+    uint64_t reserved[4];
+} ph_diagnostic;
+
+/* The problems of ph_error() one by one. These two leave that message as it is. The text is valid
+ * until this thread next calls the library. */
+PH_API int32_t ph_error_count(void);
+PH_API ph_status ph_error_diagnostic(int32_t index, ph_diagnostic *diagnostic);
+
 /* Names as they are written in JSON; NULL for a number that has none. */
 PH_API const char *ph_type_name(ph_type type);
 PH_API const char *ph_format_name(ph_format format);
@@ -58,6 +79,10 @@ PH_API const char *ph_format_name(ph_format format);
 PH_API ph_format ph_format_named(const char *name);
 /* How many numbers make a value of this type; 0 for the rest. */
 PH_API int32_t ph_type_numbers(ph_type type);
+/* True for bool, bang, int and enum. */
+PH_API int32_t ph_type_is_whole(ph_type type);
+/* True for what is fed, not set: an image, matrix or list. */
+PH_API int32_t ph_type_is_data(ph_type type);
 PH_API int32_t ph_format_channels(ph_format format);
 /* The bytes of a frame whose rows and planes follow each other with no gaps. */
 PH_API int64_t ph_format_bytes(ph_format format, int32_t width, int32_t height);
@@ -141,6 +166,9 @@ typedef struct ph_node_info {
  * pins, open it as a graph. */
 PH_API int32_t ph_context_node_count(const ph_context *context);
 PH_API ph_status ph_context_node(const ph_context *context, int32_t index, ph_node_info *node);
+/* The whole of it as a JSON array, valid as long as the warnings are. Each node is as in
+ * ph_graph_describe(); one that cannot be used has a `problem` in place of its pins. */
+PH_API ph_status ph_context_catalogue(ph_context *context, const char **json);
 
 /* ---- Graphs -------------------------------------------------------------------------------- */
 
@@ -176,8 +204,12 @@ typedef struct ph_graph_desc {
     /* With a profiling context: called from ph_graph_submit() and ph_graph_wait() for each pass
      * of each finished frame. It must not call the library. */
     void (*on_pass)(void *user, const ph_pass_time *time);
-    void *user;
-    uint64_t reserved[4];
+    void *user; /* for both callbacks */
+    /* Gets the graph's warnings, and the errors that no call returns, such as that of a kernel
+     * which a live graph could not build. Each comes once, from within a call on this graph, and
+     * is valid until the callback returns. It must not call the library. */
+    void (*on_log)(void *user, const ph_diagnostic *diagnostic);
+    uint64_t reserved[3];
 } ph_graph_desc;
 
 /* Loads and checks a graph, and reports all its errors at once. Compiles nothing yet. */
@@ -201,6 +233,9 @@ typedef struct ph_record {
     int32_t size; /* bytes from one record to the next */
 } ph_record;
 
+/* NULL if `record` is, or has no field of that name. */
+PH_API const ph_field *ph_record_field(const ph_record *record, const char *name);
+
 typedef int32_t ph_pin_set;
 enum {
     PH_INPUTS = 0,
@@ -223,7 +258,7 @@ typedef struct ph_pin_info {
     const ph_record *record;  /* of a list, if the pin takes only one kind */
     const ph_format *formats; /* what the pin takes without conversion; none means all */
     int32_t format_count;
-    int32_t reserved_int;
+    int32_t is_code; /* a string that is used as code or as a path: take none from a network */
     uint64_t reserved[4];
 } ph_pin_info;
 
@@ -235,12 +270,29 @@ PH_API ph_status ph_graph_pin(const ph_graph *graph, ph_pin_set set, int32_t ind
 PH_API ph_status ph_graph_find_pin(const ph_graph *graph, ph_pin_set set, const char *name,
                                    ph_pin_info *pin);
 
+/* The name of the picture that a host should feed or show if it is not told which: an image output
+ * named "output", or else the set's first image. NULL if it has none. Valid as a pin's name is. */
+PH_API const char *ph_graph_main_image(const ph_graph *graph, ph_pin_set set);
+
+/* The graph's `name`, `inputs` and `outputs` as a JSON object; for a node type, its `category`,
+ * `summary`, `kind` and `folder` too. Valid until the next call that returns this graph's text. */
+PH_API ph_status ph_graph_describe(ph_graph *graph, const char **json);
+
 /* Sets an unlinked input for the frames to come. One number fills a whole vector, and an enum takes
  * the index of its option. */
 PH_API ph_status ph_graph_set(ph_graph *graph, const char *pin, const double *numbers,
                               int32_t count);
 /* The same from JSON, or from a bare word for an enum or a string. */
 PH_API ph_status ph_graph_set_text(ph_graph *graph, const char *pin, const char *text);
+
+/* These two set a value that comes from a controller during a show, and so must not end it.
+ * Numbers are rounded where the pin takes whole ones, and held to its range. An enum whose options
+ * are all numbers takes the nearest of them. If the graph then cannot be planned or built with the
+ * value, or a node refuses it, the old value comes back and ph_graph_desc.on_log gets a warning.
+ * What can be no value of the pin at all, such as NaN, is an error here and changes nothing. */
+PH_API ph_status ph_graph_control(ph_graph *graph, const char *pin, const double *numbers,
+                                  int32_t count);
+PH_API ph_status ph_graph_control_text(ph_graph *graph, const char *pin, const char *text);
 
 /* ---- Frames in ----------------------------------------------------------------------------- */
 
@@ -301,6 +353,8 @@ PH_API ph_status ph_graph_feed_device(ph_graph *graph, const char *pin,
  * For a live graph that has a plan to run meanwhile, returns PH_BUSY while the new one is being
  * built. A failure is not tried again, and is returned until something changes. */
 PH_API ph_status ph_graph_prepare(ph_graph *graph);
+/* The same, but it waits for the build, and so never returns PH_BUSY. */
+PH_API ph_status ph_graph_await_plan(ph_graph *graph);
 
 /* Queues one frame and returns without waiting for the device, unless a node runs on the CPU.
  * Only the passes whose inputs changed are run. `frame`, if not NULL, gets its number, from 0.
@@ -315,6 +369,9 @@ PH_API ph_status ph_graph_wait(ph_graph *graph, int32_t in_flight);
 /* The shape that an output will have in the next submit, unless the graph is changed or prepared
  * before it. Needs no device. A record's name is valid until the next reload. */
 PH_API ph_status ph_graph_shape(ph_graph *graph, const char *pin, ph_shape *shape);
+/* Likewise, the size of the image that a list's positions are in, as in ph_result. */
+PH_API ph_status ph_graph_measured_in(ph_graph *graph, const char *pin, int32_t *image_width,
+                                      int32_t *image_height);
 
 /* Has the submits to come write an image output, or any node's, into the application's memory,
  * converted to that memory's format. The rectangle must have the output's size. The memory is
@@ -343,10 +400,22 @@ typedef struct ph_result {
     int64_t stride;          /* bytes from a row or record to the next */
     const ph_record *record; /* of a list */
     int32_t found;           /* more than `shape.height` if a list ran out of room */
-    int32_t reserved_int;
+    /* It is, or was made from, a list that lost records for want of room. The first such read
+     * gives ph_graph_desc.on_log a warning that names the pin to raise. */
+    int32_t is_incomplete;
     double value[PH_MAX_NUMBERS]; /* any other type */
-    uint64_t reserved[4];
+    /* The size of the image that a list's positions are in; 0 if it was not measured in one. */
+    int32_t image_width, image_height;
+    uint64_t reserved[3];
 } ph_result;
+
+/* Writes the numbers of one field of a list's record, and returns how many they are: at most
+ * PH_MAX_NUMBERS, and 0 if there is no such row or `field` is NULL. */
+PH_API int32_t ph_result_field(const ph_result *result, int32_t row, const ph_field *field,
+                               double *numbers);
+/* Writes up to `room` of the numbers in a matrix's row, or in all the fields of a list's record,
+ * and returns how many there are. A complex element is two. */
+PH_API int32_t ph_result_row(const ph_result *result, int32_t row, double *numbers, int32_t room);
 
 /* Starts copying an output of the last submitted frame to the host, and returns at once.
  * Returns PH_BUSY while three requests for this pin are unread, and in a live graph while the
@@ -370,7 +439,7 @@ PH_API void ph_edit_add(ph_edit *edit, const char *node, const char *type);
 PH_API void ph_edit_remove(ph_edit *edit, const char *node);
 /* `to` is "node.pin", or a graph output, which is made if need be. A NULL `from` unlinks. */
 PH_API void ph_edit_link(ph_edit *edit, const char *to, const char *from);
-/* As ph_graph_set_text(). */
+/* As ph_graph_set_text(), and it needs a new plan only where that would. */
 PH_API void ph_edit_set(ph_edit *edit, const char *pin, const char *text);
 /* Adds or replaces a graph input, described as in a graph file. NULL removes it and its links. */
 PH_API void ph_edit_input(ph_edit *edit, const char *name, const char *json);
@@ -385,7 +454,8 @@ enum {
 };
 
 /* Reads the graph's file, its nested graphs and its nodes again, as one edit. Values that were set
- * stay. The context, and its other graphs, keep the nodes as they read them. */
+ * stay, unless the file's own value has changed since. The context, and its other graphs, keep the
+ * nodes as they read them. */
 PH_API ph_status ph_graph_reload(ph_graph *graph, uint64_t flags);
 /* True once for each change to a file that the graph or one of its nodes was read from. */
 PH_API int32_t ph_graph_files_changed(ph_graph *graph);

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from collections.abc import Sequence
 from ctypes import (
     POINTER,
     Structure,
@@ -14,20 +15,36 @@ from ctypes import (
     c_uint64,
     c_void_p,
 )
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 BUSY = 1
 INPUTS, OUTPUTS, NODE_OUTPUTS = range(3)
+SEVERITIES = {1: "error", 2: "warning"}
 LIVE, NO_FUSE, POISON, NO_REUSE = 1, 2, 4, 8
 
 
-class Error(Exception):
-    """A call into the library failed. `status` is its ph_status."""
+@dataclass(frozen=True)
+class Diagnostic:
+    """One problem, and the node and pin that it is about, if any."""
 
-    def __init__(self, message: str, status: int = -1) -> None:
+    severity: str
+    """Either "error" or "warning"."""
+    message: str
+    node: str | None
+    pin: str | None
+
+
+class Error(Exception):
+    """A call into the library failed. `status` is its ph_status, and `diagnostics` its problems."""
+
+    def __init__(
+        self, message: str, status: int = -1, diagnostics: Sequence[Diagnostic] = ()
+    ) -> None:
         super().__init__(message)
         self.status = status
+        self.diagnostics = tuple(diagnostics)
 
 
 def load(name: str) -> ctypes.CDLL:
@@ -71,9 +88,14 @@ PassTime = struct(
     reserved=c_uint64 * 2,
 )  # fmt: skip
 OnPass: Any = ctypes.CFUNCTYPE(None, c_void_p, POINTER(PassTime))
+Problem = struct(
+    "Problem", severity=c_int32, reserved_int=c_int32, message=c_char_p, node=c_char_p,
+    pin=c_char_p, reserved=Reserved,
+)  # fmt: skip
+OnLog: Any = ctypes.CFUNCTYPE(None, c_void_p, POINTER(Problem))
 GraphDesc = struct(
     "GraphDesc", path=c_char_p, json=c_char_p, stand_in=c_char_p, flags=c_uint64, on_pass=OnPass,
-    user=c_void_p, reserved=Reserved,
+    user=c_void_p, on_log=OnLog, reserved=c_uint64 * 3,
 )  # fmt: skip
 Field = struct("Field", name=c_char_p, type=c_int32, offset=c_int32)
 Record = struct("Record", name=c_char_p, fields=POINTER(Field), field_count=c_int32, size=c_int32)
@@ -81,7 +103,7 @@ PinInfo = struct(
     "PinInfo", name=c_char_p, help=c_char_p, type=c_int32, optional=c_int32, value=Numbers,
     text=c_char_p, min=c_double, max=c_double, slider_min=c_double, slider_max=c_double,
     options=POINTER(c_char_p), option_count=c_int32, replans=c_int32, record=POINTER(Record),
-    formats=POINTER(c_int32), format_count=c_int32, reserved_int=c_int32, reserved=Reserved,
+    formats=POINTER(c_int32), format_count=c_int32, is_code=c_int32, reserved=Reserved,
 )  # fmt: skip
 Frame = struct(
     "Frame", format=c_int32, width=c_int32, height=c_int32, color_space=c_int32,
@@ -93,7 +115,8 @@ DeviceImage = struct(
 )  # fmt: skip
 Result = struct(
     "Result", frame=c_uint64, shape=Shape, data=c_void_p, stride=c_int64, record=POINTER(Record),
-    found=c_int32, reserved_int=c_int32, value=Numbers, reserved=Reserved,
+    found=c_int32, is_incomplete=c_int32, value=Numbers, image_width=c_int32, image_height=c_int32,
+    reserved=c_uint64 * 3,
 )  # fmt: skip
 Stats = struct(
     "Stats", frames=c_uint64, passes=c_uint64, passes_run=c_uint64, uploads=c_uint64,
@@ -101,15 +124,31 @@ Stats = struct(
 )  # fmt: skip
 
 library = load("pinhole")
-for function in ("version", "error", "type_name", "format_name", "context_warnings"):
+for function in (
+    "version",
+    "error",
+    "type_name",
+    "format_name",
+    "context_warnings",
+    "graph_main_image",
+):
     getattr(library, f"ph_{function}").restype = c_char_p
 library.ph_format_bytes.restype = c_int64
 
 
+def to_diagnostic(problem: Any) -> Diagnostic:
+    node, pin = decode(problem.node) or None, decode(problem.pin) or None
+    return Diagnostic(SEVERITIES[problem.severity], decode(problem.message), node, pin)
+
+
 def check(status: int) -> int:
-    if status < 0:
-        raise Error(decode(library.ph_error()), status)
-    return status
+    if status >= 0:
+        return status
+    problem, diagnostics = Problem(), []
+    for index in range(library.ph_error_count()):
+        library.ph_error_diagnostic(index, ctypes.byref(problem))
+        diagnostics.append(to_diagnostic(problem))
+    raise Error(decode(library.ph_error()), status, diagnostics)
 
 
 def encode(text: str | os.PathLike[str] | None) -> bytes | None:

@@ -1,6 +1,7 @@
 """Devices and the catalogue of nodes."""
 
 import functools
+import json
 import os
 import weakref
 from collections.abc import Sequence
@@ -99,6 +100,13 @@ class Context:
     def warnings(self) -> list[str]:
         """What went wrong in the search for nodes."""
         return decode(library.ph_context_warnings(self.handle)).splitlines()
+
+    @property
+    def catalogue(self) -> Any:
+        """Every node with its pins, as `pinhole nodes --json` gives them."""
+        text = c_char_p()
+        check(library.ph_context_catalogue(self.handle, byref(text)))
+        return json.loads(decode(text.value))
 
     @property
     def nodes(self) -> dict[str, Node]:

@@ -10,9 +10,10 @@ from typing import Any
 
 from . import _native as native
 from . import arrays, pins
-from ._native import BUSY, Error, check, decode, encode, library
+from ._native import BUSY, Diagnostic, Error, check, decode, encode, library
 from .context import Context, default_context
 from .edit import Edit
+from .log import Log
 from .pins import Pin, Shape
 
 Path = str | os.PathLike[str]
@@ -26,14 +27,19 @@ class Result:
     value: Any
     found: int
     """More than the length of `value` if a list ran out of room."""
+    is_incomplete: bool = False
+    """It is, or was made from, such a list."""
+    image_size: tuple[int, int] | None = None
+    """The width and height of the image that a list's positions are in."""
 
 
 class Graph:
     """A graph file, a node type, a graph as a dict, or with no `source` an empty graph.
 
     Call it to run one frame, or use feed(), submit() and read() to keep several in flight.
-    `on_pass` gets (frame, nodes, kernel, seconds) if the context profiles. The other arguments
-    are those of ph_graph_desc.
+    `on_pass` gets (frame, nodes, kernel, seconds) if the context profiles. `on_log` gets each
+    Diagnostic that would otherwise be a GraphWarning. The other arguments are those of
+    ph_graph_desc.
     """
 
     def __init__(
@@ -47,11 +53,13 @@ class Graph:
         reuse: bool = True,
         stand_in: str | None = None,
         on_pass: Callable[[int, str, str, float], object] | None = None,
+        on_log: Callable[[Diagnostic], object] | None = None,
     ) -> None:
         self.context = context or default_context()
         flags = native.LIVE * live | native.NO_FUSE * (not fuse) | native.POISON * poison
         flags |= native.NO_REUSE * (not reuse)
-        desc = native.GraphDesc(stand_in=encode(stand_in), flags=flags)
+        self._log = Log(on_log)
+        desc = native.GraphDesc(stand_in=encode(stand_in), flags=flags, on_log=self._log.callback)
         if isinstance(source, dict):
             desc.json = encode(pins.value_text(source))
         else:
@@ -114,12 +122,24 @@ class Graph:
         check(library.ph_graph_find_pin(self.handle, int(output), encode(name), byref(info)))
         return pins.describe(info)
 
+    def main_image(self, output: bool = False) -> str | None:
+        """The image to feed, or to show, for a host that is not told which."""
+        return decode(library.ph_graph_main_image(self.handle, int(output))) or None
+
     def set(self, pin: str, value: Any) -> None:
         if isinstance(value, int | float):
             check(library.ph_graph_set(self.handle, encode(pin), byref(c_double(value)), 1))
         else:
             text = encode(pins.value_text(value))
             check(library.ph_graph_set_text(self.handle, encode(pin), text))
+
+    def control(self, pin: str, value: Any) -> None:
+        """Sets a value from a controller: rounded, clamped, and taken back if the graph fails."""
+        if isinstance(value, int | float):
+            check(library.ph_graph_control(self.handle, encode(pin), byref(c_double(value)), 1))
+        else:
+            text = encode(pins.value_text(value))
+            check(library.ph_graph_control_text(self.handle, encode(pin), text))
 
     def feed(
         self, pin: str, data: Any, format: str | None = None, color_space: str = "bt601"
@@ -182,18 +202,19 @@ class Graph:
 
     def shape(self, pin: str) -> Shape:
         shape = native.Shape()
-        check(library.ph_graph_shape(self.handle, encode(pin), byref(shape)))
+        self._log.check(library.ph_graph_shape(self.handle, encode(pin), byref(shape)))
         names = pins.type_name(shape.type), pins.format_name(shape.format)
         return Shape(*names, shape.width, shape.height)
 
-    def prepare(self) -> bool:
-        """Builds the plan now. For a live graph, False means that it is still being built."""
-        return check(library.ph_graph_prepare(self.handle)) != BUSY
+    def prepare(self, wait: bool = False) -> bool:
+        """Builds the plan now. False means that a live graph is still at it, unless you `wait`."""
+        function = library.ph_graph_await_plan if wait else library.ph_graph_prepare
+        return self._log.check(function(self.handle)) != BUSY
 
     def submit(self) -> int:
         """Queues a frame, waiting only while three are in flight, and returns its number."""
         frame = c_uint64()
-        while check(library.ph_graph_submit(self.handle, byref(frame))) == BUSY:
+        while self._log.check(library.ph_graph_submit(self.handle, byref(frame))) == BUSY:
             self.wait(2)
         return frame.value
 
@@ -207,12 +228,16 @@ class Graph:
     def result(self, pin: str, wait: bool = True) -> Result | None:
         """The oldest result requested, or else the last frame's. None while it is on its way."""
         result = native.Result()
-        if check(library.ph_graph_read(self.handle, encode(pin), int(wait), byref(result))) == BUSY:
+        status = library.ph_graph_read(self.handle, encode(pin), int(wait), byref(result))
+        if self._log.check(status) == BUSY:
             return None
         if result.data:
-            return Result(result.frame, arrays.from_result(result), result.found)
-        options = self.pin(pin, output=True).options
-        return Result(result.frame, pins.value_of(result.shape.type, result.value, options), 0)
+            value = arrays.from_result(result)
+        else:
+            options = self.pin(pin, output=True).options
+            value = pins.value_of(result.shape.type, result.value, options)
+        size = (result.image_width, result.image_height) if result.image_width else None
+        return Result(result.frame, value, result.found, bool(result.is_incomplete), size)
 
     def read(self, pin: str = "output") -> Any:
         """The value of result(), waited for."""

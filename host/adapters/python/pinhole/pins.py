@@ -26,6 +26,8 @@ class Pin:
     replans: bool
     dtype: np.dtype[Any] | None
     """Of a list's records."""
+    is_code: bool = False
+    """A string that is used as code or as a path, and so must not come from a network."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def format_name(number: int) -> str:
 def record_dtype(record: Any) -> np.dtype[Any]:
     def field_dtype(type_: int) -> Any:
         count = library.ph_type_numbers(type_)
-        scalar = np.int32 if type_name(type_) in ("bool", "int") else np.float32
+        scalar = np.int32 if library.ph_type_is_whole(type_) else np.float32
         return scalar if count == 1 else (scalar, count)
 
     fields = record.fields[: record.field_count]
@@ -96,4 +98,5 @@ def describe(info: Any) -> Pin:
         optional=bool(info.optional),
         replans=bool(info.replans),
         dtype=record_dtype(info.record.contents) if info.record else None,
+        is_code=bool(info.is_code),
     )

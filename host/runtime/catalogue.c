@@ -1,0 +1,198 @@
+/* Nodes and graphs described as JSON, for editors and for generating bindings. */
+#include "model/document.h"
+#include "runtime/entry.h"
+#include "runtime/graph.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void put_text(struct arena *arena, cJSON *object, const char *key, const char *text)
+{
+    json_put(arena, object, key, cJSON_CreateString(text));
+}
+
+static void put_range(struct arena *arena, cJSON *json, const struct terminal *input)
+{
+    const struct pin *pin = input->pin;
+    if (isfinite(input->min))
+        json_put(arena, json, "min", cJSON_CreateNumber(input->min));
+    if (isfinite(input->max))
+        json_put(arena, json, "max", cJSON_CreateNumber(input->max));
+    json_put(arena, json, "slider",
+             cJSON_CreateDoubleArray((double[]){pin->slider_min, pin->slider_max}, 2));
+}
+
+static bool has_range(ph_type type)
+{
+    return type_numbers(type) && !type_is_switch(type) && type != PH_TYPE_ENUM &&
+           type != PH_TYPE_MAT3;
+}
+
+/* `inner` is the node's pin behind a graph of that one node, and else the input's own. */
+static void put_input(struct arena *arena, cJSON *json, const struct terminal *input,
+                      const struct pin *inner)
+{
+    if (!type_is_data(input->pin->type))
+        json_put(arena, json, "default", value_to_json(input->pin, &input->value));
+    if (has_range(input->pin->type))
+        put_range(arena, json, input);
+    if (input->pin->optional)
+        json_put(arena, json, "optional", cJSON_CreateTrue());
+    if (input->replans)
+        json_put(arena, json, "replans", cJSON_CreateTrue());
+    if (input->is_code)
+        json_put(arena, json, "code", cJSON_CreateTrue());
+    cJSON *formats =
+        inner->format_count ? json_put(arena, json, "formats", cJSON_CreateArray()) : NULL;
+    for (int i = 0; i < inner->format_count; i++)
+        json_append(arena, formats, cJSON_CreateString(format_name(inner->formats[i])));
+}
+
+static void put_record(struct arena *arena, cJSON *json, const ph_record *record)
+{
+    put_text(arena, json, "record", record->name);
+    cJSON *fields = json_section(arena, json, "fields");
+    for (int i = 0; i < record->field_count; i++)
+        put_text(arena, fields, record->fields[i].name, type_name(record->fields[i].type));
+}
+
+static void put_pin(struct arena *arena, cJSON *pins, const struct network *network,
+                    struct terminal *terminal, const struct node_type *type)
+{
+    const struct pin *pin = terminal->pin;
+    const ph_record *record = terminal_record(network, terminal);
+    cJSON *json = json_section(arena, pins, terminal->name);
+    put_text(arena, json, "type", type_name(pin->type));
+    if (!terminal->is_output)
+        put_input(arena, json, terminal, type ? pin_find(&type->inputs, pin->name) : pin);
+    if (pin->options.count)
+        json_put(arena, json, "options",
+                 cJSON_CreateStringArray(pin->options.items, pin->options.count));
+    if (record)
+        put_record(arena, json, record);
+    put_text(arena, json, "help", pin->help);
+}
+
+static void put_node(struct arena *arena, cJSON *json, const struct node_type *type)
+{
+    put_text(arena, json, "name", type->name);
+    put_text(arena, json, "category", type->category);
+    put_text(arena, json, "summary", type->summary);
+    put_text(arena, json, "kind", node_kind_name(type->kind));
+    put_text(arena, json, "folder", type->folder);
+}
+
+/* `type` is NULL unless the network is that one node. */
+static void put_pins(struct arena *arena, cJSON *json, const struct network *network,
+                     const struct node_type *type)
+{
+    cJSON *inputs = json_section(arena, json, "inputs");
+    cJSON *outputs = json_section(arena, json, "outputs");
+    EACH (input, network->inputs)
+        put_pin(arena, inputs, network, input,
+                type && pin_find(&type->inputs, input->name) ? type : NULL);
+    EACH (output, network->outputs)
+        put_pin(arena, outputs, network, output, NULL);
+}
+
+struct description {
+    struct arena *arena;
+    const ph_graph *graph;
+    struct registry *registry;
+    const char *json;
+};
+
+static void describe_graph(void *argument)
+{
+    struct description *description = argument;
+    struct arena *arena = description->arena;
+    const struct network *network = description->graph->network;
+    const struct node_type *type = description->graph->origin == FROM_NODE
+                                       ? registry_find(network->registry, network->path)
+                                       : NULL;
+    cJSON *json = json_own(arena, cJSON_CreateObject());
+    if (type)
+        put_node(arena, json, type);
+    else
+        put_text(arena, json, "name", network->path);
+    put_pins(arena, json, network, type);
+    description->json = json_line(arena, json);
+}
+
+ph_status ph_graph_describe(ph_graph *graph, const char **json)
+{
+    ENTER(graph && json);
+    struct description description = {&graph->text, .graph = graph};
+    arena_free(&graph->text);
+    TRY(error_try(&graph->text, describe_graph, &description));
+    *json = description.json;
+    return PH_OK;
+}
+
+static cJSON *wrap_node(struct network *network, void *type)
+{
+    return document_of_node(&network->arena, type);
+}
+
+static void release_network(void *network)
+{
+    network_release(network);
+}
+
+static void put_usable_node(struct arena *arena, cJSON *json, struct registry *registry,
+                            const struct node_type *type)
+{
+    struct network *network = NULL;
+    const struct network_recipe recipe = {registry, type->name, .make = wrap_node,
+                                          .argument = (void *)type};
+    if (network_create(&recipe, &network) == PH_OK)
+        put_pins(arena, json, arena_own(arena, network, release_network), type);
+    else if (error_status() == PH_ERROR_MEMORY)
+        arena_give_up(arena);
+    else
+        put_text(arena, json, "problem", error_text());
+    error_clear();
+}
+
+static void describe_nodes(void *argument)
+{
+    struct description *description = argument;
+    struct arena *arena = description->arena;
+    cJSON *all = json_own(arena, cJSON_CreateArray());
+    EACH (listed, description->registry->types) {
+        const struct node_type *type = registry_find(description->registry, listed->name);
+        cJSON *json = json_append(arena, all, cJSON_CreateObject());
+        put_node(arena, json, type);
+        if (type->problem)
+            put_text(arena, json, "problem",
+                     arena_format(arena, "%s cannot be used: %s", type->name, type->problem));
+        else
+            put_usable_node(arena, json, description->registry, type);
+    }
+    description->json = json_line(arena, all);
+}
+
+/* Two threads may both make it, and then the first one's text stays. */
+static ph_status make_catalogue(struct registry *registry)
+{
+    struct arena arena = {0};
+    struct description description = {&arena, .registry = registry};
+    char *text = NULL;
+    if (error_try(&arena, describe_nodes, &description) == PH_OK &&
+        !(text = strdup(description.json)))
+        error_out_of_memory();
+    arena_free(&arena);
+    if (text && !atomic_compare_exchange_strong(&registry->catalogue, &(char *){NULL}, text))
+        free(text);
+    return error_status();
+}
+
+ph_status ph_context_catalogue(ph_context *context, const char **json)
+{
+    ENTER(context && json);
+    struct registry *registry = context_registry(context);
+    const ph_status status = registry->catalogue ? PH_OK : make_catalogue(registry);
+    *json = registry->catalogue;
+    registry_release(registry);
+    return status;
+}

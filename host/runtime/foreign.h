@@ -1,0 +1,12 @@
+/* The application's own OpenCL buffers and images, as ports and targets. */
+#ifndef RUNTIME_FOREIGN_H
+#define RUNTIME_FOREIGN_H
+
+#include "compile/plan.h"
+#include "runtime/placement.h"
+
+/* Checks the application's image, and describes it. Retains nothing. */
+ph_status foreign_describe(const struct device *device, const ph_device_image *image, bool writes,
+                           const char *where, struct layout *layout, struct placement *placement);
+
+#endif

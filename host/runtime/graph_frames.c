@@ -1,0 +1,131 @@
+#include "runtime/graph_frames.h"
+
+#include "runtime/entry.h"
+#include "runtime/executor_frame.h"
+#include "runtime/executor_values.h"
+#include "runtime/graph_plan.h"
+
+static int64_t frames_in_flight(const ph_graph *graph)
+{
+    return (int64_t)(graph->stats.frames - graph->finished);
+}
+
+/* A frame that failed is over too. */
+static ph_status retire_oldest(ph_graph *graph, bool wait)
+{
+    struct frame *frame = &graph->frames[graph->finished % RING];
+    const ph_status status = event_status(graph->surroundings.device, frame->done, wait);
+    if (status == PH_BUSY)
+        return status;
+    if (graph->context->profile)
+        executor_report_times(frame->executor, graph->finished,
+                              status == PH_OK ? graph->on_pass : NULL, graph->log.user);
+    release_event(&frame->done);
+    planner_release(graph->planner, frame->executor);
+    graph->finished++;
+    return status;
+}
+
+ph_status ph_graph_wait(ph_graph *graph, int32_t in_flight)
+{
+    ENTER(graph);
+    while (frames_in_flight(graph) > 0 && frames_in_flight(graph) > in_flight)
+        TRY(retire_oldest(graph, true));
+    return PH_OK;
+}
+
+void graph_end_frames(ph_graph *graph)
+{
+    if (graph->surroundings.device)
+        clFinish(graph->surroundings.device->queue);
+    graph->on_pass = NULL;
+    while (frames_in_flight(graph) > 0)
+        retire_oldest(graph, true);
+    planner_release(graph->planner, graph->latest);
+    graph->latest = NULL;
+}
+
+/* What holds for one frame only: bangs, and the doubt about a controller's values. */
+static void move_values_on(ph_graph *graph, struct executor *executor)
+{
+    if (graph->trials.count && planner_state(graph->planner) != PLANNER_BUILDING)
+        planner_invalidate(graph->planner, trials_advance(&graph->trials, executor));
+    EACH (bang, graph->network->bangs) {
+        if (bang->value.numbers[0] != 0) {
+            bang->value.numbers[0] = 0;
+            executor_send(executor, bang);
+            planner_invalidate(graph->planner, bang->replans ? PLAN_STALE : PLAN_HOLDS);
+        }
+    }
+}
+
+static ph_status queue_passes(ph_graph *graph, struct executor *executor, stream_set fresh)
+{
+    struct frame *frame = &graph->frames[graph->stats.frames % RING];
+    cl_command_queue queue = executor->device->queue;
+    TRY(executor_run(executor, graph->stats.frames, fresh, &graph->stats));
+    /* A barrier does a marker's job in an in-order queue, and costs NVIDIA's driver less time. */
+    TRY_CL(clEnqueueBarrierWithWaitList(queue, 0, NULL, &frame->done), "ending a frame");
+    clFlush(queue);
+
+    executor->references += 2;
+    planner_release(graph->planner, graph->latest);
+    frame->executor = graph->latest = executor;
+    graph->stats.frames++;
+    move_values_on(graph, executor);
+    return PH_OK;
+}
+
+/* Sets `is_refused` if the failure is a node's own. */
+static ph_status try_frame(ph_graph *graph, enum poll_reason reason, bool *is_refused)
+{
+    const struct surroundings *around = &graph->surroundings;
+    const ph_status planned = graph_poll(graph, reason);
+    struct executor *executor = planner_current(graph->planner);
+    *is_refused = false;
+    if (!executor)
+        return planned;
+    if (planned < 0)
+        log_errors(&graph->log, PH_SEVERITY_ERROR);
+
+    stream_set fresh = 0;
+    ph_status status = taps_deliver(around->taps, executor);
+    if (status == PH_OK)
+        status = ports_deliver(around->ports, executor, &fresh, &graph->stats.uploads);
+    if (status == PH_OK)
+        *is_refused = (status = queue_passes(graph, executor, fresh)) == PH_ERROR_INVALID;
+    if (status == PH_OK)
+        return PH_OK;
+    /* No frame stands for what was queued, so nothing else would wait for it. If even that fails,
+     * a node's complaint was only a symptom. */
+    const cl_int finished = clFinish(executor->device->queue);
+    *is_refused &= finished == CL_SUCCESS;
+    return finished == CL_SUCCESS ? status : opencl_status(finished, "running a frame");
+}
+
+ph_status ph_graph_submit(ph_graph *graph, uint64_t *frame)
+{
+    ENTER(graph);
+    /* Asking the driver about a frame costs a microsecond, so it is asked only when three frames
+     * are in flight, or when profiling needs their times. */
+    const int unasked = graph->context->profile ? 0 : PH_FRAMES_IN_FLIGHT - 1;
+    ph_status status = PH_OK;
+    while (status == PH_OK && frames_in_flight(graph) > unasked)
+        status = retire_oldest(graph, false);
+    if (status < 0 || frames_in_flight(graph) == PH_FRAMES_IN_FLIGHT)
+        return status;
+
+    bool is_refused = false;
+    status = try_frame(graph, POLL_FOR_FRAME, &is_refused);
+    while (is_refused && graph_retreat(graph, false))
+        status = try_frame(graph, POLL_FOR_COMPLETION, &is_refused);
+    if (status == PH_OK && frame)
+        *frame = graph->stats.frames - 1;
+    return status;
+}
+
+void ph_graph_get_stats(const ph_graph *graph, ph_graph_stats *stats)
+{
+    if (graph && stats)
+        *stats = graph->stats;
+}

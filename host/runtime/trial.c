@@ -1,0 +1,122 @@
+#include "runtime/trial.h"
+
+#include "runtime/executor_values.h"
+
+#include <stdlib.h>
+
+struct trial {
+    struct terminal *input;
+    bool is_applied;
+    struct value other; /* the old value while the new one is applied; else the new one */
+    char *other_text;
+};
+
+static void remove_trial(struct trials *trials, int index)
+{
+    free(trials->items[index].other_text);
+    trials->count--;
+    memmove(&trials->items[index], &trials->items[index + 1],
+            sizeof(struct trial) * (trials->count - index));
+}
+
+static int find_trial(const struct trials *trials, const struct terminal *input)
+{
+    for (int i = 0; i < trials->count; i++)
+        if (trials->items[i].input == input)
+            return i;
+    return -1;
+}
+
+void trials_forget(struct trials *trials, const struct terminal *input)
+{
+    const int index = find_trial(trials, input);
+    if (index >= 0)
+        remove_trial(trials, index);
+}
+
+ph_status trials_add(struct trials *trials, struct terminal *input)
+{
+    const int index = find_trial(trials, input);
+    if (index >= 0 && trials->items[index].is_applied)
+        return PH_OK;
+    trials_forget(trials, input);
+    if (trials->count == trials->capacity) {
+        const int capacity = 2 * trials->capacity + 8;
+        struct trial *items = realloc(trials->items, sizeof(*items) * capacity);
+        if (!items)
+            return error_out_of_memory();
+        *trials = (struct trials){items, trials->count, capacity};
+    }
+    struct trial trial = {input, true, input->value, NULL};
+    if (input->owned_text && !(trial.other.text = trial.other_text = strdup(input->owned_text)))
+        return error_out_of_memory();
+    trials->items[trials->count++] = trial;
+    return PH_OK;
+}
+
+bool trials_have_suspect(const struct trials *trials, bool for_planning)
+{
+    for (int i = 0; i < trials->count; i++)
+        if (trials->items[i].is_applied && (!for_planning || trials->items[i].input->replans))
+            return true;
+    return false;
+}
+
+/* Applies the new value, or takes it back. Returns whether plans depend on it. */
+static bool toggle(struct trial *trial, struct executor *running)
+{
+    struct terminal *input = trial->input;
+    const struct trial before = *trial;
+    *trial = (struct trial){input, !before.is_applied, input->value, input->owned_text};
+    input->value = before.other;
+    input->owned_text = before.other_text;
+    executor_send(running, input);
+    return input->replans;
+}
+
+static void warn(const struct terminal *input, const struct log *log)
+{
+    struct saved_error cause;
+    error_save(&cause);
+    INVALID("\"%s\" keeps its value, because the new one fails: %s", input->name, cause.text);
+    terminal_blame(input, 0);
+    log_errors(log, PH_SEVERITY_WARNING);
+}
+
+enum verdict trials_retreat(struct trials *trials, struct executor *running, const struct log *log)
+{
+    bool replans = false;
+    int applied = 0;
+    int last = 0;
+    for (int i = 0; i < trials->count; i++) {
+        if (trials->items[i].is_applied) {
+            replans |= toggle(&trials->items[i], running);
+            applied++;
+            last = i;
+        }
+    }
+    if (applied == 1) {
+        warn(trials->items[last].input, log);
+        remove_trial(trials, last);
+    }
+    error_clear();
+    if (trials->count)
+        replans |= toggle(&trials->items[0], running);
+    return replans ? PLAN_STALE : PLAN_HOLDS;
+}
+
+enum verdict trials_advance(struct trials *trials, struct executor *running)
+{
+    for (int i = trials->count - 1; i >= 0; i--)
+        if (trials->items[i].is_applied)
+            remove_trial(trials, i);
+    return trials->count && toggle(&trials->items[0], running) ? PLAN_STALE : PLAN_HOLDS;
+}
+
+void trials_end(struct trials *trials)
+{
+    while (trials->count)
+        remove_trial(trials, trials->count - 1);
+    free(trials->items);
+    *trials = (struct trials){0};
+}

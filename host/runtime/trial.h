@@ -1,0 +1,33 @@
+/* Values from controllers, which are on trial until a frame has run with them. If the graph fails
+ * meanwhile, the old values come back. Where several were on trial, they are then tried one by
+ * one, so that only the one at fault is lost. */
+#ifndef RUNTIME_TRIAL_H
+#define RUNTIME_TRIAL_H
+
+#include "runtime/executor_data.h"
+#include "runtime/log.h"
+#include "runtime/verdict.h"
+
+/* Start from {0}. Its terminals are those of one network, so end it when that is replaced. */
+struct trials {
+    struct trial *items;
+    int count, capacity;
+};
+
+/* Call it just before the input gets the new value. */
+ph_status trials_add(struct trials *trials, struct terminal *input);
+/* The input's value is to stay, whatever comes of it. */
+void trials_forget(struct trials *trials, const struct terminal *input);
+/* Whether a value is on trial, or with `for_planning`, one that plans depend on. */
+bool trials_have_suspect(const struct trials *trials, bool for_planning);
+
+/* These two change values, and send them to `running` unless that is NULL. */
+
+/* After a failure, which is the thread's error and is cleared. */
+enum verdict trials_retreat(struct trials *trials, struct executor *running, const struct log *log);
+/* After a frame that had all the values. */
+enum verdict trials_advance(struct trials *trials, struct executor *running);
+
+void trials_end(struct trials *trials);
+
+#endif
