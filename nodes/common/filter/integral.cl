@@ -3,18 +3,12 @@
  * The result is one pixel wider and higher than the image. At (x, y) it holds the sum of all that
  * is above and to the left: of levels (0..255, 0..65535) where the format has them, else of floats.
  *
- * Before including this file, define INTEGRAL_TYPE as what to add in: uint, ulong or float. The
- * result's format says what is stored: r32i a uint, rg32f a ulong, r32f a float. Whole sums wrap
- * around, which leaves a box's sum exact as long as that sum itself fits. */
-#include "pixel.cl"
-
-#define INTEGRAL_BAND 16    /* rows */
-#define INTEGRAL_SEGMENT 16 /* work-items; a group has this many segments */
-
-#define INTEGRAL_PASTE(a, b) a##b
-#define INTEGRAL_JOIN(a, b) INTEGRAL_PASTE(a, b)
-#define INTEGRAL_FOUR INTEGRAL_JOIN(INTEGRAL_TYPE, 4)
-#define INTEGRAL_CONVERT INTEGRAL_JOIN(convert_, INTEGRAL_FOUR)
+ * Before including this file, define INTEGRAL_TYPE as what to add in: uint, or ulong, which floats
+ * need. The result's format says what is stored: rg32f a pair of floats that add up to the sum, and
+ * r32i a uint. That wraps around, which leaves a box's sum exact as long as that sum itself fits.
+ */
+#include "filter/integral_constants.h"
+#include "filter/integral_sums.cl"
 
 /* The sum of the pixels from (left, top) up to, but without, (right, bottom). */
 #define INTEGRAL_BOX(type, sums, left, top, right, bottom)                                         \
@@ -29,19 +23,21 @@ INTEGRAL_FOUR integral_terms(Image image, int x, int y, int channel, bool square
         const float2 pair = channel & 2 ? quad.at[i].zw : quad.at[i].xy;
         quad.at[i].x = channel & 1 ? pair.y : pair.x;
     }
-    const float top = top_level(image.format);
-    const INTEGRAL_FOUR terms = top > 0 ? INTEGRAL_CONVERT(to_levels(greys_of(quad), top))
-                                        : INTEGRAL_CONVERT(greys_of(quad));
-    return squared ? terms * terms : terms;
+    return integral_from(greys_of(quad), image.format, squared);
 }
 
 /* The sums of four columns over the first `count` rows of a band: a multiple of 4. */
 INTEGRAL_FOUR integral_columns(Image image, int x, int band, int count, int channel, bool squared)
 {
     INTEGRAL_FOUR columns = 0;
-    UNROLL for (int first = 0; first < INTEGRAL_BAND; first += 4) if (first < count)
-        FOR_PIXELS (row, 4) columns +=
-        integral_terms(image, x, band * INTEGRAL_BAND + first + row, channel, squared);
+    UNROLL for (int first = 0; first < INTEGRAL_BAND; first += 4)
+    {
+        const int top = band * INTEGRAL_BAND + first;
+        if (first < count)
+            FOR_PIXELS (row, 4)
+                columns =
+                    integral_add(columns, integral_terms(image, x, top + row, channel, squared));
+    }
     return columns;
 }
 
@@ -67,25 +63,25 @@ kernel void integral_above(const Image image, const Image bands, Image above)
     const int end = x < image.width ? min((share + 1) * length, bands.height) : 0;
     INTEGRAL_TYPE sum = 0;
     for (int band = share * length; band < end; band++)
-        sum += ROW(INTEGRAL_TYPE, bands, band)[x];
+        sum = integral_add_one(sum, ROW(INTEGRAL_TYPE, bands, band)[x]);
     shares[share][get_local_id(0)] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     sum = 0;
     for (int earlier = 0; earlier < share; earlier++)
-        sum += shares[earlier][get_local_id(0)];
+        sum = integral_add_one(sum, shares[earlier][get_local_id(0)]);
     for (int band = share * length; band < end; band++) {
         ROW(INTEGRAL_TYPE, above, band)[x] = sum;
-        sum += ROW(INTEGRAL_TYPE, bands, band)[x];
+        sum = integral_add_one(sum, ROW(INTEGRAL_TYPE, bands, band)[x]);
     }
 }
 
 /* Makes each of four numbers the sum up to it. Those from `count` on are left out. */
 INTEGRAL_FOUR integral_running(INTEGRAL_FOUR four, int count)
 {
-    four.y = four.x + (count > 1 ? four.y : 0);
-    four.z = four.y + (count > 2 ? four.z : 0);
-    four.w = four.z + (count > 3 ? four.w : 0);
+    four.y = integral_add_one(four.x, count > 1 ? four.y : 0);
+    four.z = integral_add_one(four.y, count > 2 ? four.z : 0);
+    four.w = integral_add_one(four.z, count > 3 ? four.w : 0);
     return four;
 }
 
@@ -93,14 +89,14 @@ void integral_store(Image sums, int x, int y, INTEGRAL_FOUR four)
 {
     if (!is_inside(sums, x, y))
         return;
-    if (sums.format == FORMAT_R32I)
+    if (sums.format == FORMAT_R32I) {
         ROW(uint4, sums, y)[x / 4] = convert_uint4(four);
-    if (sums.format == FORMAT_R32F)
-        ROW(float4, sums, y)[x / 4] = convert_float4(four);
-    if (sums.format == FORMAT_RG32F)
-        ROW(ulong2, sums, y)[x / 2] = convert_ulong2(four.xy);
-    if (sums.format == FORMAT_RG32F && x + 2 < sums.width)
-        ROW(ulong2, sums, y)[x / 2 + 1] = convert_ulong2(four.zw);
+        return;
+    }
+    const float8 pairs = integral_pairs(four);
+    ROW(float4, sums, y)[x / 2] = pairs.lo;
+    if (x + 2 < sums.width)
+        ROW(float4, sums, y)[x / 2 + 1] = pairs.hi;
 }
 
 /* A group makes four rows: it completes the columns' sums, and adds them up from the left. What its
@@ -117,33 +113,35 @@ kernel void integral_rows(const Image image, const Image above, Image sums, int 
         const int x = start + 4 * own;
         INTEGRAL_FOUR rows[4] = {0};
         if (x < image.width) {
-            INTEGRAL_FOUR columns =
-                vload4(x / 4, ROW(INTEGRAL_TYPE, above, y / INTEGRAL_BAND)) +
-                integral_columns(image, x, y / INTEGRAL_BAND, y % INTEGRAL_BAND, channel, squared);
+            INTEGRAL_FOUR columns = integral_add(
+                vload4(x / 4, ROW(INTEGRAL_TYPE, above, y / INTEGRAL_BAND)),
+                integral_columns(image, x, y / INTEGRAL_BAND, y % INTEGRAL_BAND, channel, squared));
             FOR_PIXELS (row, 4) {
                 rows[row] = integral_running(columns, image.width - x);
-                columns +=
-                    integral_terms(image, x, min(y + row, image.height - 1), channel, squared);
+                const int line = min(y + row, image.height - 1);
+                columns = integral_add(columns, integral_terms(image, x, line, channel, squared));
             }
         }
         quads[own] = (INTEGRAL_FOUR)(rows[0].w, rows[1].w, rows[2].w, rows[3].w);
         barrier(CLK_LOCAL_MEM_FENCE);
 
         INTEGRAL_FOUR left = 0;
-        UNROLL for (int i = 0; i < INTEGRAL_SEGMENT - 1; i++) if (i < own % INTEGRAL_SEGMENT)
-            left += quads[segment * INTEGRAL_SEGMENT + i];
+        UNROLL for (int i = 0; i < INTEGRAL_SEGMENT - 1; i++) if (i < own % INTEGRAL_SEGMENT) left =
+            integral_add(left, quads[segment * INTEGRAL_SEGMENT + i]);
         if (own % INTEGRAL_SEGMENT == INTEGRAL_SEGMENT - 1)
-            segments[segment] = left + quads[own];
+            segments[segment] = integral_add(left, quads[own]);
         barrier(CLK_LOCAL_MEM_FENCE);
 
         UNROLL for (int i = 0; i < INTEGRAL_SEGMENT; i++)
         {
             if (i == segment)
-                left += carry;
-            carry += segments[i];
+                left = integral_add(left, carry);
+            carry = integral_add(carry, segments[i]);
         }
         const INTEGRAL_TYPE lefts[4] = {left.x, left.y, left.z, left.w};
         FOR_PIXELS (row, 4)
-            integral_store(sums, x, y + row, lefts[row] + (INTEGRAL_FOUR)(0, rows[row].xyz));
+            integral_store(
+                sums, x, y + row,
+                integral_add((INTEGRAL_FOUR)(lefts[row]), (INTEGRAL_FOUR)(0, rows[row].xyz)));
     }
 }

@@ -2,12 +2,11 @@
 #ifndef NODES_INTEGRAL_H
 #define NODES_INTEGRAL_H
 
+#include "filter/integral_constants.h"
+
 #include <pinhole/node.h>
 
 #include <stdbool.h>
-
-/* As in integral.cl. */
-enum { INTEGRAL_BAND = 16, INTEGRAL_SEGMENT = 16 };
 
 struct integral {
     ph_resource *image;

@@ -1,11 +1,18 @@
 #include "filter/integral.h"
 
+/* Whether even a white image's sums fit an r32i. */
+static bool has_small_sums(ph_shape input)
+{
+    return input.format == PH_FORMAT_R8 &&
+           (int64_t)input.width * input.height * UINT8_MAX <= INT32_MAX;
+}
+
 static void infer(ph_node *node)
 {
     const ph_shape input = ph_shape_of(node, "input");
-    ph_shape sums = ph_image(PH_FORMAT_R32F, input.width + 1, input.height + 1);
+    ph_shape sums = ph_image(PH_FORMAT_RG32F, input.width + 1, input.height + 1);
     ph_set_shape(node, "squares", sums);
-    if (input.format == PH_FORMAT_R8)
+    if (has_small_sums(input))
         sums.format = PH_FORMAT_R32I;
     ph_set_shape(node, "output", sums);
 }
@@ -14,8 +21,7 @@ static void plan(ph_node *node)
 {
     const ph_shape input = ph_shape_of(node, "input");
     const bool has_squares = ph_is_linked(node, "squares");
-    const char *whole = input.format == PH_FORMAT_R8 && !has_squares ? "uint" : "ulong";
-    ph_define(node, "INTEGRAL_TYPE", input.format == PH_FORMAT_R32F ? "float" : whole);
+    ph_define(node, "INTEGRAL_TYPE", has_small_sums(input) && !has_squares ? "uint" : "ulong");
 
     struct integral integral = {.image = ph_pin(node, "input"), .size = input};
     integral.sums = ph_pin(node, "output");
