@@ -21,10 +21,27 @@ void add_bins(global int *total, local const int *bins, int count)
             atomic_add(&total[i], bins[i]);
 }
 
+float brightness_of(float4 pixel, int format)
+{
+    return is_grey(format) ? pixel.x : luminance(pixel);
+}
+
 /* The pixel's grey or luminance, as 0..255. */
 int level_of(float4 pixel, int format)
 {
-    return to_levels(is_grey(format) ? pixel.x : luminance(pixel), LEVELS - 1).x % LEVELS;
+    return to_levels(brightness_of(pixel, format), LEVELS - 1).x % LEVELS;
+}
+
+/* A deeper pixel counts as it would after a conversion. */
+float4 in_eight_bits(float4 pixel, int format)
+{
+    return top_level(format) == 255 ? pixel : as_stored(FORMAT_RGBA8, clamp(pixel, 0.0f, 1.0f));
+}
+
+/* As black or white, one stray pixel could move a threshold or a table for all the others. */
+bool has_level(float4 pixel, int format)
+{
+    return top_level(format) > 0 || isfinite(brightness_of(pixel, format));
 }
 
 /* Gives a pixel another level. Moving all channels alike leaves the chroma as it was. */
@@ -43,9 +60,11 @@ kernel void count_levels(Source input, Source mask, global int *counts)
         seen[step] = survey_masked(input, mask, step);
     }
     FOR_SURVEY (step) {
-        FOR_PIXELS (i, 4)
-            if (seen[step].counts[i])
-                atomic_inc(&bins[level_of(seen[step].pixels.at[i], input.format)]);
+        FOR_PIXELS (i, 4) {
+            const float4 pixel = seen[step].pixels.at[i];
+            if (seen[step].counts[i] && has_level(pixel, input.format))
+                atomic_inc(&bins[level_of(in_eight_bits(pixel, input.format), input.format)]);
+        }
     }
     add_bins(counts, bins, LEVELS);
 }

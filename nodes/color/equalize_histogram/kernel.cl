@@ -21,9 +21,10 @@ kernel void equalize(Source input, global const int *counts, Sink output)
     }
     FOR_SURVEY (step) {
         Quad pixels = seen[step].pixels;
-        FOR_PIXELS (i, 4)
-            pixels.at[i] =
-                with_level(pixels.at[i], table[level_of(pixels.at[i], INPUT_FORMAT)], INPUT_FORMAT);
+        FOR_PIXELS (i, 4) {
+            const float4 pixel = in_eight_bits(pixels.at[i], INPUT_FORMAT);
+            pixels.at[i] = with_level(pixel, table[level_of(pixel, INPUT_FORMAT)], INPUT_FORMAT);
+        }
         if (seen[step].counts[0])
             emit_quad(output, seen[step].place.x, seen[step].place.y, pixels);
     }

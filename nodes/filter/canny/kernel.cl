@@ -1,12 +1,8 @@
 /* Canny, "A Computational Approach to Edge Detection" (1986), with OpenCV's rules for ties.
  * Hysteresis is a search for the connected components that hold a strong pixel. */
+#include "constants.h"
 #include "filter/tile.cl"
 #include "union_find.cl"
-
-/* As in node.c. A work-item makes one byte of bits in each of its rows. */
-#define GROUP 16
-#define RUN 8
-#define RUN_ROWS 2
 
 #define TILE_QUADS (GROUP * RUN / 4 + 2)
 #define TILE_ROWS (GROUP * RUN_ROWS + 4)

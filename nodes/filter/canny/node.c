@@ -1,7 +1,5 @@
 #include "blobs/components.h"
-
-/* As in kernel.cl. */
-enum { GROUP = 16, RUN = 8, RUN_ROWS = 2 };
+#include "constants.h"
 
 static void plan(ph_node *node)
 {

@@ -4,11 +4,8 @@
  * "Distance Transforms of Sampled Functions", 2012). So only a few anchor pixels search freely,
  * and those between two anchors search between the anchors' columns. */
 #include "bits.cl"
+#include "constants.h"
 #include "filter/tile.cl"
-
-/* As in node.c. */
-#define BAND 32 /* rows, one for each bit of a word */
-#define ANCHOR_SPACING 16
 
 #define FARTHEST 46340 /* two such squares fit a uint */
 
@@ -22,9 +19,10 @@ kernel void mark_dark(Source input, Image dark, float threshold)
     _Pragma("unroll 8") for (int row = 0; row < BAND; row++)
     {
         const int y = band * BAND + row;
-        const bool is_bright =
-            fetch(input, x, min(y, input.height - 1)).x > threshold + level_slack(INPUT_FORMAT);
-        bits |= (uint)(!is_bright && y < input.height) << row;
+        /* NaN is not dark, or it would change distances far from it. */
+        const bool is_dark =
+            fetch(input, x, min(y, input.height - 1)).x <= threshold + level_slack(INPUT_FORMAT);
+        bits |= (uint)(is_dark && y < input.height) << row;
     }
     ROW(uint, dark, band)[x] = bits;
 }

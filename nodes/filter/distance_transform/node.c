@@ -1,7 +1,6 @@
-#include <pinhole/node.h>
+#include "constants.h"
 
-/* As in kernel.cl. */
-enum { BAND = 32, ANCHOR_SPACING = 16 };
+#include <pinhole/node.h>
 
 static void launch(ph_node *node, const char *kernel, int width, int height)
 {
