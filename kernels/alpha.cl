@@ -62,6 +62,21 @@ void unpremultiply_all(float4 *means, int count, int weighting)
     UNROLL for (int i = 0; i < 8; i++) if (i < count) means[i] = unpremultiply(means[i], weighting);
 }
 
+/* Where no weight is negative, a plain mean that is opaque is right as it is. So a kernel can take
+ * that first, and mix again in a rolled loop if this says so. Opaque pictures then cost it one
+ * comparison, and no registers. */
+bool needs_weighting(float4 plain, int weighting)
+{
+    return (weighting && plain.w != 1) ||
+           (weighting == WEIGHT_FLOATS && isnan(plain.x + plain.y + plain.z));
+}
+
+/* One test for four such means. */
+bool any_needs_weighting(Quad plain, int weighting)
+{
+    return needs_weighting((plain.at[0] + plain.at[1] + plain.at[2] + plain.at[3]) / 4, weighting);
+}
+
 /* For a result that keeps the alpha of `own`: how much another pixel counts, from 0 where that is
  * clear to 1 where it is at least as opaque. */
 float share_beside(float4 own, float4 other)
@@ -70,12 +85,13 @@ float share_beside(float4 own, float4 other)
 }
 
 /* The other pixel, with the colour of `own` in place of what does not count. Any filter can take
- * these as they are, whatever its weights add up to. */
+ * these as they are, whatever its weights add up to. A stencil may hold hundreds of copies of this,
+ * which compile much faster without a branch. */
 float4 seen_from(float4 own, float4 other)
 {
-    const float share = share_beside(own, other);
-    const float4 between = (float4)(fma(other - own, share, own).xyz, other.w);
-    return share == 1 ? other : share == 0 ? (float4)(own.xyz, other.w) : between;
+    const float4 share = upper_share(other.w, own.w);
+    const float4 between = fma(share > 0 ? other : own, share, fma(own, -share, own));
+    return (float4)(between.xyz, other.w);
 }
 
 /* Whether any work-item of the group has met a pixel that is not opaque. All must call this, and it

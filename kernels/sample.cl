@@ -3,7 +3,11 @@
  *     const float4 pixel = sample_linear(input, (float2)(x, y) + flow, BORDER_REPLICATE);
  *
  * Any position is safe, NaN and infinity too. A node that offers a choice has an enum input with
- * the options "nearest", "linear" and "cubic", in this order, and passes it to sample(). */
+ * the options "nearest", "linear" and "cubic", in this order, and passes it to sample().
+ *
+ * Those take all four channels as data. For a picture, use sample_weighted() with the WEIGHTING of
+ * alpha.cl. */
+#include "alpha.cl"
 #include "border.cl"
 #include "pixel.cl"
 
@@ -38,9 +42,10 @@ float4 read_indexed(Image image, int column, int row)
     return (column | row) < 0 ? (float4)(0) : pixel;
 }
 
+/* A tie always goes the same way, or a move by half a pixel would drop every second one. */
 float4 sample_nearest(Image image, float2 position, int border)
 {
-    const int2 nearest = convert_int2_rte(tame_position(position));
+    const int2 nearest = convert_int2_rtn(tame_position(position) + 0.5f);
     return read_bordered(image, nearest.x, nearest.y, border);
 }
 
@@ -82,6 +87,26 @@ float4 sample_linear(Image image, float2 position, int border)
                               position - convert_float2(corner));
 }
 
+float4 sample_linear_weighted(Image image, float2 position, int border, int weighting)
+{
+    const float4 plain = sample_linear(image, position, border);
+    if (!needs_weighting(plain, weighting))
+        return plain;
+    if (plain.w == 0)
+        return 0;
+    position = tame_position(position);
+    const int2 corner = convert_int2_rtn(position);
+    const float2 share = position - convert_float2(corner);
+    float4 mean = 0;
+    _Pragma("nounroll") for (int i = 0; i < 4; i++)
+    {
+        const float weight = (i & 1 ? share.x : 1 - share.x) * (i & 2 ? share.y : 1 - share.y);
+        const float4 pixel = read_bordered(image, corner.x + (i & 1), corner.y + (i >> 1), border);
+        mean = add_premultiplied(mean, pixel, weight, weighting);
+    }
+    return unpremultiply(mean, weighting);
+}
+
 /* Keys's cubic convolution, with OpenCV's a = -0.75, for the pixels at -1, 0, 1 and 2. */
 void cubic_weights(float share, float weights[4])
 {
@@ -93,16 +118,17 @@ void cubic_weights(float share, float weights[4])
     weights[3] = a * rest * share * share;
 }
 
-float4 weigh_quad(Quad quad, const float weights[4])
+/* The weighted sum: premultiplied, if there is a weighting. */
+float4 weigh_quad(Quad quad, const float weights[4], int weighting)
 {
     float4 sum = 0;
     FOR_PIXELS (i, 4)
-        sum = fma(quad.at[i], weights[i], sum);
+        sum = add_premultiplied(sum, quad.at[i], weights[i], weighting);
     return sum;
 }
 
-/* The weighted sum of four pixels from (left, y) on. */
-float4 cubic_row(Image image, int left, int y, const float weights[4], int border)
+/* The same for the four pixels from (left, y) on. */
+float4 cubic_row(Image image, int left, int y, const float weights[4], int border, int weighting)
 {
     Quad quad;
     if (is_inside(image, left, y) && left + 3 < image.width) {
@@ -112,11 +138,11 @@ float4 cubic_row(Image image, int left, int y, const float weights[4], int borde
         FOR_PIXELS (i, 4)
             quad.at[i] = read_bordered(image, left + i, y, border);
     }
-    return weigh_quad(quad, weights);
+    return weigh_quad(quad, weights, weighting);
 }
 
 /* May overshoot the range of the pixels that it reads. */
-float4 sample_cubic(Image image, float2 position, int border)
+float4 sample_cubic_weighted(Image image, float2 position, int border, int weighting)
 {
     position = tame_position(position);
     const float2 whole = floor(position);
@@ -126,15 +152,26 @@ float4 sample_cubic(Image image, float2 position, int border)
     cubic_weights(position.y - whole.y, down);
     Quad rows;
     FOR_PIXELS (i, 4)
-        rows.at[i] = cubic_row(image, corner.x, corner.y + i, across, border);
-    return weigh_quad(rows, down);
+        rows.at[i] = cubic_row(image, corner.x, corner.y + i, across, border, weighting);
+    return unpremultiply(weigh_quad(rows, down, WEIGHT_NOTHING), weighting);
+}
+
+float4 sample_cubic(Image image, float2 position, int border)
+{
+    return sample_cubic_weighted(image, position, border, WEIGHT_NOTHING);
 }
 
 /* Labels have nothing between them, so an r32i image always gives its nearest pixel. */
-float4 sample(Image image, float2 position, int interpolation, int border)
+float4 sample_weighted(Image image, float2 position, int interpolation, int border, int weighting)
 {
     if (interpolation == SAMPLE_NEAREST || image.format == FORMAT_R32I)
         return sample_nearest(image, position, border);
-    return interpolation == SAMPLE_LINEAR ? sample_linear(image, position, border)
-                                          : sample_cubic(image, position, border);
+    return interpolation == SAMPLE_LINEAR
+               ? sample_linear_weighted(image, position, border, weighting)
+               : sample_cubic_weighted(image, position, border, weighting);
+}
+
+float4 sample(Image image, float2 position, int interpolation, int border)
+{
+    return sample_weighted(image, position, interpolation, border, WEIGHT_NOTHING);
 }

@@ -110,6 +110,9 @@ static void define_node(struct program_text *program, struct macros *macros,
     EACH (handle, node->owned)
         if (handle->resource->record)
             record_type(program, handle->resource->record);
+    if (node->type->kind == KIND_STENCIL)
+        define(macros, "STENCIL_KEEPS_ALPHA",
+               same(node->type->entry->result, "float3") ? "1" : "0");
     for (int i = 0; i < node->macro_names.count; i++)
         define(macros, node->macro_names.items[i], node->macro_texts.items[i]);
 }

@@ -29,7 +29,7 @@ ARITHMETIC = {
     "Multiply": ({"scale": 1.5}, lambda a, b: cv2.multiply(a, b, scale=1.5 / top_of(a.dtype)), 1),
     "Difference": ({}, cv2.absdiff, 0),
     "AddWeighted": (
-        {"weight": 0.75, "weight2": -0.25, "offset": 0.125},
+        {"weight": 0.75, "weight2": -0.25, "offset": 0.125, "weight_by_alpha": False},
         lambda a, b: cv2.addWeighted(a, 0.75, b, -0.25, 0.125 * top_of(a.dtype)),
         1,
     ),

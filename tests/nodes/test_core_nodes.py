@@ -23,6 +23,15 @@ from support import (
 FILTERED = [*GREY, "rg32f", *COLOR]
 
 
+def run_on_data(node, **inputs):
+    """OpenCV takes noise's alpha as a fourth channel of data. test_alpha.py has the default."""
+    return run(node, weight_by_alpha=is_opaque(inputs["input"]), **inputs)
+
+
+def is_opaque(image):
+    return bool((np.atleast_3d(image)[..., 3:] == top_of(image.dtype)).all())
+
+
 def in_opencv(image):
     """OpenCV filters no halves, and only some of its functions take int32."""
     return image.astype(np.float32) if image.dtype in (np.float16, np.int32) else image
@@ -158,7 +167,9 @@ def test_blur(format):
             expected = filtered(
                 image, radius, border, lambda x, side=side: cv2.blur(x, (side, side))
             )
-            assert_close(run("Blur", input=image, radius=radius, border=border), expected, 1)
+            assert_close(
+                run_on_data("Blur", input=image, radius=radius, border=border), expected, 1
+            )
 
 
 @pytest.mark.parametrize("format", FILTERED)
@@ -171,7 +182,9 @@ def test_gaussian_blur(format):
             expected = filtered(
                 image, reach, border, lambda x, k=kernel: cv2.sepFilter2D(x, -1, k, k)
             )
-            assert_close(run("GaussianBlur", input=image, sigma=sigma, border=border), expected, 1)
+            assert_close(
+                run_on_data("GaussianBlur", input=image, sigma=sigma, border=border), expected, 1
+            )
 
 
 def test_gaussian_blur_has_opencvs_defaults():
@@ -179,17 +192,21 @@ def test_gaussian_blur_has_opencvs_defaults():
     image = run("TestScene", size=(641, 479))
     for sigma in 0.8, 1.5, 4:
         assert_close(
-            run("GaussianBlur", input=image, sigma=sigma), cv2.GaussianBlur(image, None, sigma), 1
+            run_on_data("GaussianBlur", input=image, sigma=sigma),
+            cv2.GaussianBlur(image, None, sigma),
+            1,
         )
     assert_close(
-        run("GaussianBlur", input=image, sigma=3, radius=2), cv2.GaussianBlur(image, (5, 5), 3), 1
+        run_on_data("GaussianBlur", input=image, sigma=3, radius=2),
+        cv2.GaussianBlur(image, (5, 5), 3),
+        1,
     )
-    assert_same(run("GaussianBlur", input=image, sigma=0), image)
+    assert_same(run_on_data("GaussianBlur", input=image, sigma=0), image)
 
 
 def test_filters_reach_their_largest_radius():
     image = noise("r8", (641, 479))
-    assert_close(run("Blur", input=image, radius=256), cv2.blur(image, (513, 513)), 1)
+    assert_close(run_on_data("Blur", input=image, radius=256), cv2.blur(image, (513, 513)), 1)
     spot = np.zeros_like(image)
     spot[10, 300] = 255
     assert_same(run("Dilate", input=spot, radius=256), cv2.dilate(spot, np.ones((513, 513))))
@@ -208,7 +225,7 @@ def test_morphology(node, oracle, format):
         for shape, radius in cases:
             element = cv2.getStructuringElement(SHAPES[shape], (2 * radius + 1,) * 2)
             expected = oracle(in_opencv(image), element).astype(image.dtype)
-            assert_same(run(node, input=image, radius=radius, shape=shape), expected)
+            assert_same(run_on_data(node, input=image, radius=radius, shape=shape), expected)
 
 
 def test_morphology_iterates():

@@ -6,7 +6,15 @@ import cv2
 import numpy as np
 import pytest
 
-from nodes.test_core_nodes import FILTERED, SHAPES, filtered, in_opencv, with_alpha_of
+from nodes.test_core_nodes import (
+    FILTERED,
+    SHAPES,
+    filtered,
+    in_opencv,
+    is_opaque,
+    run_on_data,
+    with_alpha_of,
+)
 from support import (
     ALL_FORMATS,
     BORDERS,
@@ -16,7 +24,6 @@ from support import (
     SIZES,
     assert_close,
     assert_same,
-    chain,
     data_file,
     from_unit,
     noise,
@@ -31,28 +38,14 @@ def photo():
     return cv2.imread(str(data_file("photos/coffee.png")), cv2.IMREAD_GRAYSCALE)
 
 
-@pytest.mark.parametrize("format", GREY)
-def test_integral(format):
-    for size in [*SIZES, (1024, 16), (2500, 33)]:
-        image = noise(format, size)
-        sums, squares = cv2.integral2(np.float64(image), sdepth=cv2.CV_64F, sqdepth=cv2.CV_64F)
-        result = run("Integral", input=image)
-        np.testing.assert_allclose(result["output"], sums, 0 if format == "r8" else 1e-6)
-        np.testing.assert_allclose(result["squares"], squares, 1e-6)
-
-
-def test_integral_without_squares():
-    for size in SIZES:
-        image = noise("r8", size)
-        assert_same(run(chain("Integral"), image=image), cv2.integral(image))
-
-
 @pytest.mark.parametrize("format", ["r8", "rgba8"])
 def test_boxes_have_one_plan_for_every_radius(format):
     image = noise(format, (531, 150))
     # Sparse, or the extreme of a large window would be the same everywhere.
     spots = np.where(noise("r32f", (531, 150), 1).T > 0.999, image.T, 0).T.copy()
     blur, erode, dilate = open_graph("Blur"), open_graph("Erode"), open_graph("Dilate")
+    for graph in blur, erode, dilate:
+        graph(input=image, weight_by_alpha=is_opaque(image))
     for radius in [*range(18), 50, 67, 68, 69, 255]:
         square = np.ones((2 * radius + 1,) * 2, np.uint8)
         assert_close(blur(input=image, radius=radius)["output"], cv2.blur(image, square.shape), 1)
@@ -83,14 +76,14 @@ def test_median_blur(format):
         if size != SIZES[-1]:
             cases += [(0, "zero"), (5, "wrap"), (10, "reflect"), *((3, name) for name in BORDERS)]
         for radius, border in cases:
-            result = run("MedianBlur", input=image, radius=radius, border=border)
+            result = run_on_data("MedianBlur", input=image, radius=radius, border=border)
             assert_same(result, median(image, radius, border))
 
 
 def test_median_blur_has_opencvs_defaults():
     image = noise("r8", SIZES[-1])
     for radius in 1, 2, 4:
-        result = run("MedianBlur", input=image, radius=radius)
+        result = run_on_data("MedianBlur", input=image, radius=radius)
         assert_same(result, cv2.medianBlur(image, 2 * radius + 1))
 
 
@@ -98,7 +91,7 @@ def test_the_median_network_is_right_for_all_zeros_and_ones():
     """That proves it for any values. It sorts columns first, so only their counts matter."""
     counts = np.array(list(itertools.product(range(6), repeat=5))).reshape(-1, 1, 180)
     image = np.uint8(np.arange(5)[:, None] < counts).reshape(-1, 180) * 255
-    assert_same(run("MedianBlur", input=image, radius=2), cv2.medianBlur(image, 5))
+    assert_same(run_on_data("MedianBlur", input=image, radius=2), cv2.medianBlur(image, 5))
 
 
 def bilateral(image, radius, sigma_color, sigma_space):
@@ -119,14 +112,16 @@ def bilateral(image, radius, sigma_color, sigma_space):
 def test_bilateral(format):
     for size, radius in zip([*SIZES, (67, 35)], [3, 10, 2, 0], strict=True):
         image = noise(format, size)
-        result = run("Bilateral", input=image, radius=radius, sigma_color=0.4, sigma_space=4)
+        result = run_on_data(
+            "Bilateral", input=image, radius=radius, sigma_color=0.4, sigma_space=4
+        )
         assert_close(result, bilateral(image, radius, 0.4, 4), 1)
 
 
 def test_bilateral_is_opencvs():
     image = run("TestScene", size=(320, 180))
     expected = cv2.bilateralFilter(image[..., :3].copy(), 9, 0.15 * 255, 3)
-    assert_close(run("Bilateral", input=image)[..., :3], expected, 1)
+    assert_close(run_on_data("Bilateral", input=image)[..., :3], expected, 1)
 
 
 def assert_derivative(result, image, expected, gain):
@@ -150,7 +145,7 @@ def test_sobel(format):
             results["magnitude"] = np.hypot(results["x"], results["y"])
             for name, expected in results.items():
                 values = {"derivative": name, "radius": radius, "scharr": scharr}
-                result = run("Sobel", input=image, scale=0.5, offset=0.25, **values)
+                result = run_on_data("Sobel", input=image, scale=0.5, offset=0.25, **values)
                 assert_derivative(result, image, expected / 2 + 0.25, 16**radius)
 
 
@@ -162,7 +157,9 @@ def test_laplacian(format):
             radius = max(side // 2, 1)
             # OpenCV's Laplacian has single-precision weights, which hold these exactly.
             expected = cv2.Laplacian(to_unit(image), -1, ksize=side, borderType=BORDERS[border])
-            result = run("Laplacian", input=image, radius=radius, diagonal=side == 3, border=border)
+            result = run_on_data(
+                "Laplacian", input=image, radius=radius, diagonal=side == 3, border=border
+            )
             assert_derivative(result, image, expected, 16**radius)
 
 
@@ -178,7 +175,9 @@ def test_filter_2d(format):
                 image, 4, border, lambda x, k=kernel: cv2.filter2D(x, -1, k) / 2 + 0.125
             )
             given = {"weights" if shape == (3, 3) else "kernel": kernel}
-            result = run("Filter2D", input=image, border=border, scale=0.5, offset=0.125, **given)
+            result = run_on_data(
+                "Filter2D", input=image, border=border, scale=0.5, offset=0.125, **given
+            )
             assert_close(result, with_alpha_of(image, expected), 1)
 
 
@@ -190,13 +189,15 @@ def test_unsharp_mask(format):
     for size in SIZES:
         image = noise(format, size)
         expected = with_alpha_of(image, filtered(image, 4, "reflect_101", sharpen))
-        assert_close(run("UnsharpMask", input=image, sigma=1.2, radius=4, amount=1.5), expected, 1)
+        assert_close(
+            run_on_data("UnsharpMask", input=image, sigma=1.2, radius=4, amount=1.5), expected, 1
+        )
 
 
 def test_unsharp_mask_leaves_faint_detail():
     image = noise("r8", (67, 35)) // 32 + 100
     image[17, 33] = 160
-    changed = run("UnsharpMask", input=image, threshold=0.05) != image
+    changed = run_on_data("UnsharpMask", input=image, threshold=0.05) != image
     assert np.argwhere(changed).tolist() == [[17, 33]]
 
 
@@ -241,7 +242,7 @@ def check_morphology(image, operation, shape, radius, iterations=1):
     if operation not in ("open", "close"):
         expected = with_alpha_of(image, expected)
     values = {"operation": operation, "shape": shape, "radius": radius, "iterations": iterations}
-    assert_same(run("Morphology", input=image, **values), expected.astype(image.dtype))
+    assert_same(run_on_data("Morphology", input=image, **values), expected.astype(image.dtype))
 
 
 @pytest.mark.parametrize("format", ALL_FORMATS)

@@ -1,10 +1,14 @@
 """The Geometry nodes against OpenCV, and against NumPy where they only move pixels."""
 
+from fractions import Fraction
+
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 import pinhole
+from nodes.test_core_nodes import run_on_data
 from support import (
     ALL_FORMATS,
     BORDERS,
@@ -50,6 +54,15 @@ def flag_for(format, interpolation):
     return FLAGS["nearest" if format == "r32i" else interpolation]
 
 
+def under_centres(image, size):
+    """In fractions, since a centre can lie on the edge between two pixels."""
+    rows, columns = (
+        [int((i + Fraction(1, 2)) * old / new) for i in range(new)]
+        for old, new in zip(image.shape, size[::-1], strict=False)
+    )
+    return image[rows][:, columns]
+
+
 def assert_sampled(actual, expected, flag):
     """Both sides work out positions in floats, which near 640 agree only to a few 0.0001 pixels.
     On noise that changes a value by as much, and now and then which pixel is nearest."""
@@ -67,10 +80,32 @@ def test_resize(format, interpolation):
     flag = flag_for(format, interpolation)
     for size in SIZES:
         image = noise(format, size)
-        # Primes, since OpenCV rounds either way where the edges of pixels coincide.
         for new_size in (1, 1), (31, 17), size, (701, 499):
-            actual = run("Resize", input=image, size=new_size, interpolation=interpolation)
-            assert_sampled(actual, in_floats(cv2.resize, image, new_size, interpolation=flag), flag)
+            actual = run_on_data("Resize", input=image, size=new_size, interpolation=interpolation)
+            if flag == cv2.INTER_NEAREST:
+                assert_same(actual, under_centres(image, new_size))
+            else:
+                expected = in_floats(cv2.resize, image, new_size, interpolation=flag)
+                assert_sampled(actual, expected, flag)
+
+
+def test_nearest_samples_a_ramp_at_the_pixels_centres():
+    ramp = np.arange(64, dtype=np.uint8)[None] * 4
+    nearest = run("Resize", input=ramp, size=(8, 1), interpolation="nearest")
+    assert_same(nearest, np.asarray(Image.fromarray(ramp).resize((8, 1), Image.NEAREST)))
+    assert_close(nearest, run("Resize", input=ramp, size=(8, 1)), 2)  # half a pixel
+    labels = np.arange(32768, dtype=np.int32)[None]
+    assert_same(run("Resize", input=labels, scale=1), labels)
+
+
+@pytest.mark.parametrize("format", ["r8", "r32i"])
+def test_nearest_warps_neither_drop_nor_favour_pixels(format):
+    image = noise(format, (67, 35))
+    values = {"input": image, "interpolation": "nearest" if format == "r8" else "linear"}
+    for node in "WarpAffine", "WarpPerspective":
+        assert_same(run(node, matrix=[1, 0, 0.5, 0, 1, 0.5, 0, 0, 1], **values), image)
+        halved = run(node, matrix=[0.5, 0, -0.25, 0, 0.5, -0.25, 0, 0, 1], size=(33, 17), **values)
+        assert_same(halved, under_centres(image[:34, :66], (33, 17)))
 
 
 @pytest.mark.parametrize(
@@ -84,11 +119,11 @@ def test_resize(format, interpolation):
     ],
 )
 def test_resize_by_scale_or_one_side(values, shape):
-    assert run("Resize", input=noise("r8", (60, 40)), **values).shape == shape
+    assert run_on_data("Resize", input=noise("r8", (60, 40)), **values).shape == shape
 
 
 def test_resize_keeps_16_bits():
-    doubled = run("Resize", input=np.full((17, 33), 60000, np.uint16), size=[66, 34])
+    doubled = run_on_data("Resize", input=np.full((17, 33), 60000, np.uint16), size=[66, 34])
     assert_same(doubled, np.full((34, 66), 60000, np.uint16))
 
 
@@ -100,7 +135,7 @@ def test_remap(format, interpolation):
         # In 32nds of a pixel, which every version of OpenCV resolves, and never half way.
         origins = np.floor((noise("rg32f", (45, 29)) * 3 - 1) * np.float32(size) * 16) / 16 + 1 / 32
         for border, mode in BORDERS.items():
-            actual = run(
+            actual = run_on_data(
                 "Remap", input=image, map=origins, interpolation=interpolation, border=border
             )
             # With its own borders, OpenCV 5.0 hangs on a cubic remap of so few pixels.
@@ -113,9 +148,9 @@ def test_remap(format, interpolation):
 def test_remap_by_offsets_and_without_a_map():
     image = noise("r8", (67, 35))
     offsets = np.full((35, 67, 2), (3, -2), np.float32)
-    moved = run("Remap", input=image, map=offsets, relative=True, border="wrap")
+    moved = run_on_data("Remap", input=image, map=offsets, relative=True, border="wrap")
     assert_same(moved, np.roll(image, (2, -3), (0, 1)))
-    assert_same(run("Remap", input=image), image)
+    assert_same(run_on_data("Remap", input=image), image)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +160,9 @@ def test_wild_positions_give_the_border(format, interpolation):
     image = np.full_like(noise(format, (67, 35)), 200)
     origins = np.float32([[[np.nan, 1], [1, np.inf], [-np.inf, 1], [3e9, -3e9], [1e38, np.nan]]])
     for border in BORDERS:
-        actual = run("Remap", input=image, map=origins, interpolation=interpolation, border=border)
+        actual = run_on_data(
+            "Remap", input=image, map=origins, interpolation=interpolation, border=border
+        )
         assert (actual == (0 if border == "zero" else 200)).all()
 
 
@@ -139,14 +176,16 @@ def test_warp(node, format, interpolation):
     )
     for size in SIZES:
         image = noise(format, size)
-        actual = run(node, input=image, matrix=PERSPECTIVE, interpolation=interpolation)
+        actual = run_on_data(node, input=image, matrix=PERSPECTIVE, interpolation=interpolation)
         assert_sampled(actual, in_floats(warp, image, matrix, size, flags=flag), flag)
 
 
 @pytest.mark.parametrize("node", ["WarpAffine", "WarpPerspective"])
 def test_warp_options(node):
     image = noise("rgba8", (67, 35))
-    actual = run(node, input=image, matrix=AFFINE, inverse=True, size=[90, 21], border="reflect")
+    actual = run_on_data(
+        node, input=image, matrix=AFFINE, inverse=True, size=[90, 21], border="reflect"
+    )
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     assert_close(
         actual,
@@ -155,8 +194,8 @@ def test_warp_options(node):
         ),
         1,
     )
-    assert_same(run(node, input=image), image)
-    assert not run(node, input=image, matrix=np.zeros((3, 3))).any()
+    assert_same(run_on_data(node, input=image), image)
+    assert not run_on_data(node, input=image, matrix=np.zeros((3, 3))).any()
 
 
 @pytest.mark.parametrize("format", ALL_FORMATS)
@@ -170,7 +209,7 @@ def test_undistort(format):
         )
         zoomed = camera @ np.diag([0.8, 0.8, 1])
         maps = cv2.initUndistortRectifyMap(camera, lens, None, zoomed, (width, height), cv2.CV_32F)
-        actual = run(
+        actual = run_on_data(
             "Undistort",
             input=image,
             camera=camera,
@@ -183,8 +222,8 @@ def test_undistort(format):
 
 def test_undistort_assumes_a_centred_camera():
     image = noise("r8", (67, 35))
-    explicit = run("Undistort", input=image, camera=[67, 0, 33, 0, 67, 17, 0, 0, 1])
-    assert_same(run("Undistort", input=image), explicit)
+    explicit = run_on_data("Undistort", input=image, camera=[67, 0, 33, 0, 67, 17, 0, 0, 1])
+    assert_same(run_on_data("Undistort", input=image), explicit)
 
 
 @pytest.mark.parametrize("format", ALL_FORMATS)
@@ -241,7 +280,7 @@ def test_rotate_step(format):
 def test_pyramid_down(format):
     for size in [*SIZES, (2, 3), (64, 4)]:
         image = noise(format, size)
-        actual = run("PyramidDown", input=image)
+        actual = run_on_data("PyramidDown", input=image)
         if image.dtype == np.uint8:
             assert_same(actual, cv2.pyrDown(image))
         else:
@@ -253,14 +292,14 @@ def test_pyramid_up(format):
     for width, height in SIZES:
         image = noise(format, (width, height))
         expected = in_floats(cv2.pyrUp, image)
-        assert_close(run("PyramidUp", input=image), expected, 1)
-        odd = run("PyramidUp", input=image, size=[2 * width - 1, 2 * height - 1])
+        assert_close(run_on_data("PyramidUp", input=image), expected, 1)
+        odd = run_on_data("PyramidUp", input=image, size=[2 * width - 1, 2 * height - 1])
         assert_close(odd, expected[:-1, :-1], 1)
 
 
 def test_pyramid_up_refuses_other_sizes():
     with pytest.raises(pinhole.Error, match="becomes 20 or 19, not 30"):
-        run("PyramidUp", input=noise("r8", (10, 10)), size=[30, 0])
+        run_on_data("PyramidUp", input=noise("r8", (10, 10)), size=[30, 0])
 
 
 def test_neighbours_fuse_into_a_flip():
@@ -294,6 +333,7 @@ def test_three_corners_in_line_give_no_transform():
 def test_corner_pin_example():
     size = np.array([320, 180])
     image = cv2.GaussianBlur(noise("rgba8", size), (0, 0), 2)
+    image[..., 3] = 255
     corners = np.array([[0.2, 0.1], [0.9, 0.2], [0.8, 0.95], [0.1, 0.8]])
     frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
     matrix = cv2.getPerspectiveTransform(*np.float32([frame * size - 0.5, corners * size - 0.5]))
@@ -304,5 +344,7 @@ def test_corner_pin_example():
     actual = run(
         ROOT / "examples/corner-pin.json", image=image, lens=lens, **corner_pins("", corners)
     )
+    # OpenCV's edges fade to black, which is what premultiplying gives.
+    actual[..., :3] = np.rint(actual[..., :3] * (actual[..., 3:] / 255))
     # The image is sampled twice, and each time may round the other way.
     assert_close(actual, expected, 2)

@@ -296,7 +296,8 @@ def test_displace(format):
     for size in SIZES:
         image, flow = noise(format, size), coarse_flow(size)
         expected = remapped(image, -3 * flow, interpolation, cv2.BORDER_REFLECT_101)
-        assert_close(run("Displace", input=image, flow=flow, amount=-3), expected, 1)
+        values = {"flow": flow, "amount": -3, "weight_by_alpha": not format.startswith("rgba")}
+        assert_close(run("Displace", input=image, **values), expected, 1)
 
 
 @pytest.mark.parametrize("border", BORDERS)

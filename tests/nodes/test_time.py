@@ -31,6 +31,11 @@ def clip(format, size, count):
     return [noise(format, size, seed) for seed in range(count)]
 
 
+def as_data(format):
+    """test_alpha.py has the default for pictures with alpha."""
+    return {"weight_by_alpha": format not in COLOR}
+
+
 def difference(earlier, later):
     result = from_unit(
         cv2.absdiff(to_unit(earlier), to_unit(later)).reshape(later.shape), later.dtype
@@ -48,7 +53,9 @@ def test_frame_difference(format):
         for size in SIZES:
             frames = clip(format, size, 3)
             for earlier, later in zip([frames[0], *frames], frames, strict=False):
-                assert_close(graph(input=later)["output"], difference(earlier, later))
+                assert_close(
+                    graph(input=later, **as_data(format))["output"], difference(earlier, later)
+                )
             assert_close(graph()["output"], difference(*frames[1:]))
 
 
@@ -62,7 +69,7 @@ def test_running_average(format):
                 moved = cv2.addWeighted(to_unit(frame), 0.3, average, 0.7, 0).reshape(frame.shape)
                 average[mask > 0] = moved[mask > 0]
                 assert_close(
-                    graph(input=frame, mask=mask, weight=0.3)["output"],
+                    graph(input=frame, mask=mask, weight=0.3, **as_data(format))["output"],
                     from_unit(average, frame.dtype),
                     1,
                 )

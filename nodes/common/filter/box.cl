@@ -4,14 +4,9 @@
  * all their windows cover, and differ only in a few pixels at each end. Nothing is subtracted, so
  * no error builds up and an infinity stays within its windows.
  *
- * The including file defines REDUCTION: one of these, or the kernels' parameter `reduction`. */
+ * The including file defines REDUCTION: an `enum reduction`, or the kernels' parameter `reduction`.
+ */
 #include "filter/separable.cl"
-
-/* As in separable.h. */
-#define REDUCE_MEAN 0
-#define REDUCE_MINIMUM 1
-#define REDUCE_MAXIMUM 2
-#define SHORT_RADIUS 3 /* the largest whose window is shorter than a block */
 
 #define SHORT_LINES (COLUMN_RUN + 2 * SHORT_RADIUS)
 #define NEUTRAL (REDUCTION == REDUCE_MEAN ? 0 : REDUCTION == REDUCE_MINIMUM ? INFINITY : -INFINITY)
@@ -155,6 +150,6 @@ kernel void box_columns(const Image rows, Sink output, int radius, int border, i
     float4 cells[COLUMN_RUN];
     join_column(cells, &columns, rows, x, lines, radius, reduction);
     FOR_RUN (i, COLUMN_RUN)
-        if (y + i < rows.height)
-            EMIT_CELL(output, x, y + i, cells[i] * SCALE);
+        cells[i] *= SCALE;
+    EMIT_RUN(output, x, y, cells)
 }

@@ -1,4 +1,9 @@
 /* Erosion and dilation. The including file defines REDUCTION, as box.cl asks. */
+
+/* The image between the passes has the input's levels, in which premultiplying would cost a faint
+ * pixel its colour. */
+#define HAS_STRAIGHT_ROWS true
+
 #include "filter/box.cl"
 
 /* The extremes across the windows of four grey pixels from `x` on, given the quads before, at and
@@ -49,9 +54,7 @@ kernel void finish_square(Source input, const Image rows, Sink output, int radiu
         }
         join_short_windows(cells, line, radius, reduction);
     }
-    FOR_RUN (i, COLUMN_RUN)
-        if (y + i < rows.height)
-            EMIT_CELL(output, x, y + i, cells[i]);
+    EMIT_RUN(output, x, y, cells)
 }
 
 /* The shapes that don't separate, with the rows that OpenCV's getStructuringElement gives. */
@@ -67,9 +70,9 @@ kernel void filter_shape(const Image input, Sink output, int radius, int shape, 
                               ? (dy ? 0 : radius)
                               : (int)rint(sqrt((float)(radius * radius - dy * dy)));
         for (int at = max(x - reach, 0); at <= min(x + reach, input.width - 1); at++) {
-            const float4 value = read_pixel(input, at, y + dy);
+            const float4 value = premultiply(read_pixel(input, at, y + dy), WEIGHTING);
             extreme = JOIN(extreme, value);
         }
     }
-    emit(output, x, y, extreme);
+    emit(output, x, y, unpremultiply(extreme, WEIGHTING));
 }

@@ -3,14 +3,24 @@
 #ifndef SEPARABLE_CL
 #define SEPARABLE_CL
 
+#include "alpha.cl"
+#include "filter/separable_constants.h"
 #include "filter/tile.cl"
 
 #define MAX_REACH 256
 
-/* As in separable.h. Each work-item makes several results, which share their loads. */
-#define ROW_MADE 120    /* quads a group; its other work-items load a short margin meanwhile */
-#define COLUMN_GROUP 16 /* each way in box.cl, and the most rows of work-items elsewhere */
-#define COLUMN_RUN 8
+/* The passes compute with premultiplied colour. The including file may say that the image between
+ * them is to hold it straight, or that the input's alpha will replace the result's. */
+#ifndef HAS_STRAIGHT_ROWS
+#define HAS_STRAIGHT_ROWS false
+#endif
+#ifndef KEEPS_ALPHA
+#define KEEPS_ALPHA false
+#endif
+#define ROWS_WEIGHTING (HAS_STRAIGHT_ROWS ? WEIGHTING : WEIGHT_NOTHING)
+
+/* The zero border is clear, or black for a result that cannot fade into it. */
+#define ZERO_CELL ((float4)(0, 0, 0, KEEPS_ALPHA && WEIGHTING))
 
 /* Both passes work on cells, which are float4s: one pixel, or four grey ones. Those lie above each
  * other in the pass along the rows, and side by side in the other. */
@@ -22,13 +32,20 @@
 #define EMIT_CELL(sink, x, y, cell) emit(sink, x, y, cell)
 #endif
 
+/* Finishes the COLUMN_RUN premultiplied cells from (x, y) down. */
+#define EMIT_RUN(sink, x, y, cells)                                                                \
+    unpremultiply_all(cells, COLUMN_RUN, WEIGHTING);                                               \
+    FOR_RUN (i, COLUMN_RUN)                                                                        \
+        if (y + i < sink.height)                                                                   \
+            EMIT_CELL(sink, x, y + i, cells[i]);
+
 #define ROW_QUADS (ROW_MADE + 2 * MAX_REACH / 4)
 
 /* Cell `place` of four side by side, from the quads of their rows. */
 float4 cell_of(const Quad *rows, int place)
 {
     if (CELL_PIXELS == 1)
-        return rows[0].at[place];
+        return premultiply(rows[0].at[place], WEIGHTING);
     return (float4)(rows[0].at[place].x, rows[1].at[place].x, rows[2].at[place].x,
                     rows[3].at[place].x);
 }
@@ -73,7 +90,7 @@ int tile_index(int place, int quad)
                 const int x = border_index(left + place, source.width, border);                    \
                 FOR_RUN (row, CELL_PIXELS)                                                         \
                     quads[row].at[0] = fetch(source, max(x, 0), cell_row(source, row));            \
-                tile[tile_index(place, quad)] = x < 0 ? (float4)(0) : cell_of(quads, 0);           \
+                tile[tile_index(place, quad)] = x < 0 ? ZERO_CELL : cell_of(quads, 0);             \
             }                                                                                      \
         }                                                                                          \
     }
@@ -92,8 +109,9 @@ void write_cells(Image rows, const float4 *cells, float scale)
 {
     const int x = cell_column();
     const int y = get_global_id(1) * CELL_PIXELS;
-    const Quad quad = {{cells[0] * scale, cells[1] * scale, cells[2] * scale, cells[3] * scale}};
+    Quad quad = {{cells[0] * scale, cells[1] * scale, cells[2] * scale, cells[3] * scale}};
     if (CELL_PIXELS == 1) {
+        unpremultiply_all(quad.at, 4, ROWS_WEIGHTING);
         write_pixels(rows, x, y, 4, quad);
         return;
     }
@@ -122,7 +140,9 @@ local const int *list_lines(local int *lines, Image image, int reach, int border
 float4 read_cell(Image image, int x, int line)
 {
     const Quad pixels = read_pixels(image, x, max(line, 0), CELL_PIXELS);
-    return line < 0 ? (float4)(0) : CELL_PIXELS == 4 ? greys_of(pixels) : pixels.at[0];
+    const float4 cell =
+        CELL_PIXELS == 4 ? greys_of(pixels) : premultiply(pixels.at[0], ROWS_WEIGHTING);
+    return line < 0 ? ZERO_CELL : cell;
 }
 
 #endif

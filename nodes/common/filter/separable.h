@@ -2,11 +2,8 @@
 #ifndef NODES_SEPARABLE_H
 #define NODES_SEPARABLE_H
 
+#include "filter/separable_constants.h"
 #include "format.h"
-
-/* As in separable.cl and box.cl. */
-enum { ROW_GROUP = 128, ROW_MADE = 120, COLUMN_GROUP = 16, COLUMN_RUN = 8, SHORT_RADIUS = 3 };
-enum reduction { REDUCE_MEAN, REDUCE_MINIMUM, REDUCE_MAXIMUM };
 
 /* The images have the size and the channels of the node's input. */
 struct separable {

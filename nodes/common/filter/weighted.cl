@@ -104,6 +104,6 @@ kernel void weigh_columns(const Image rows, Sink output, int radius, float sigma
     FOR_TAPS (tap, oldest, reach, COLUMN_RUN)
         add_tap(&run, oldest, read_cell(rows, x, lines[tap + COLUMN_RUN - 1]), weights[tap]);
     FOR_RUN (i, COLUMN_RUN)
-        if (y + i < rows.height)
-            EMIT_CELL(output, x, y + i, run.sums[i] * (1 / run.total));
+        run.sums[i] *= 1 / run.total;
+    EMIT_RUN(output, x, y, run.sums)
 }

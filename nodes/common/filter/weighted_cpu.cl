@@ -27,13 +27,13 @@ void weigh_quad_at_once(Image rows, local const float4 *first, local const float
 /* In levels where the rows have them, which saves scaling each one. */
 float16 read_four(Image rows, int x, int line)
 {
+    const float top = fmax(top_level(rows.format), 1);
     if (line < 0)
-        return 0;
+        return (float16)(ZERO_CELL, ZERO_CELL, ZERO_CELL, ZERO_CELL) * top;
     if (rows.format == FORMAT_RGBA16 && x + 4 <= rows.width)
         return CONVERT(float16, vload16(x / 4, ROW(ushort, rows, line)));
     const Quad quad = read_pixels(rows, x, line, 4);
-    return (float16)(quad.at[0], quad.at[1], quad.at[2], quad.at[3]) *
-           fmax(top_level(rows.format), 1);
+    return (float16)(quad.at[0], quad.at[1], quad.at[2], quad.at[3]) * top;
 }
 
 /* Four colour pixels side by side, in two rows from that of `lines` on. */
@@ -53,5 +53,6 @@ void weigh_two_quads(Quad *quads, Image rows, int x, local const int *lines,
         const float16 mean = sums[row] * (1 / (total * fmax(top_level(rows.format), 1)));
         const Quad quad = {{mean.lo.lo, mean.lo.hi, mean.hi.lo, mean.hi.hi}};
         quads[row] = quad;
+        unpremultiply_all(quads[row].at, 4, WEIGHTING);
     }
 }

@@ -1,18 +1,22 @@
 /* The medians of four squares side by side, in two rows: the low half of a float8 is those from the
  * upper left pixel `corner` on, and the high half those from `corner + apart`. */
 
+/* The product of two 8-bit levels is a level of this. Deeper ones are taken as floats. */
+#define PREMULTIPLIED_TOP (INPUT_FORMAT == FORMAT_RGBA8 ? 255 * 255 : 0)
+
 /* A pixel from each row. Hopper and later GPUs compare two levels in one instruction. */
 #if NVIDIA_GENERATION >= 9 && (INPUT_FORMAT == FORMAT_R8 || INPUT_FORMAT == FORMAT_RGBA8)
 typedef uint Pair;
+#define PAIR_TOP (WEIGHTING ? PREMULTIPLIED_TOP : 255)
 
 Pair pair_of(float2 values)
 {
-    return shorts_of_wholes(fma(values, 255, WHOLE));
+    return shorts_of_wholes(fma(values, PAIR_TOP, WHOLE));
 }
 
 float2 values_of(Pair pair)
 {
-    return from_wholes(wholes_of_shorts(pair).xyxy, 255).xy;
+    return from_wholes(wholes_of_shorts(pair).xyxy, PAIR_TOP).xy;
 }
 
 Pair lesser(Pair a, Pair b)
@@ -103,11 +107,12 @@ float8 medians_by_network(local const float *corner, int apart, int pitch, int s
     return (float8)(both.even, both.odd);
 }
 
-/* Keys are whole numbers in the order of the values: levels, or a float's bits rearranged. */
-float4 value_of_key(uint4 key)
+/* Keys are whole numbers in the order of the values: levels up to `top` or, if that is 0, a float's
+ * bits rearranged. */
+float4 value_of_key(uint4 key, float top)
 {
-    if (top_level(INPUT_FORMAT) > 0)
-        return from_levels(key, top_level(INPUT_FORMAT));
+    if (top > 0)
+        return from_levels(key, top);
     const uint4 ordered = max(key, ~as_uint(-INFINITY));
     const uint4 bits = as_int4(ordered) < 0 ? ordered ^ 0x80000000u : ~ordered;
     /* A denormal compares equal to zero, and would be found in its place. */
@@ -115,12 +120,12 @@ float4 value_of_key(uint4 key)
 }
 
 /* Finds the median's key bit by bit: it is the highest that more than half the pixels reach. */
-float4 medians_by_bisection(local const float *corner, int pitch, int side)
+float4 medians_by_bisection(local const float *corner, int pitch, int side, float top)
 {
-    const float top = top_level(INPUT_FORMAT);
+    const float half_level = top > 0 ? 0.5f / top : 0;
     uint4 key = 0;
-    for (uint bit = top > 0 ? ((uint)top + 1) / 2 : 0x80000000u; bit; bit >>= 1) {
-        const float4 trial = value_of_key(key | bit) - level_slack(INPUT_FORMAT);
+    for (uint bit = 0x80000000u >> (top > 0 ? clz((uint)top) : 0); bit; bit >>= 1) {
+        const float4 trial = value_of_key(key | bit, top) - half_level;
         float4 reached = 0;
         for (int y = 0; y < side; y++) {
             local const float *row = corner + y * pitch;
@@ -132,17 +137,17 @@ float4 medians_by_bisection(local const float *corner, int pitch, int side)
         }
         key = reached > 0.5f * side * side ? key | bit : key;
     }
-    return value_of_key(key);
+    return value_of_key(key, top);
 }
 
-float8 eight_medians(local const float *corner, int apart, int pitch, int radius)
+float8 eight_medians(local const float *corner, int apart, int pitch, int radius, float top)
 {
     switch (radius) {
     case 0: return (float8)(vload4(0, corner), vload4(0, corner + apart));
     case 1: return medians_by_network(corner, apart, pitch, 3);
     case 2: return medians_by_network(corner, apart, pitch, 5);
     default:
-        return (float8)(medians_by_bisection(corner, pitch, 2 * radius + 1),
-                        medians_by_bisection(corner + apart, pitch, 2 * radius + 1));
+        return (float8)(medians_by_bisection(corner, pitch, 2 * radius + 1, top),
+                        medians_by_bisection(corner + apart, pitch, 2 * radius + 1, top));
     }
 }

@@ -1,4 +1,5 @@
 #define SIGMA_OF(radius, sigma) (sigma)
+#define KEEPS_ALPHA true
 
 #include "filter/gaussian.cl"
 

@@ -1,3 +1,5 @@
+#include "alpha.cl"
+
 /* OpenCV's border: mirrored before the first pixel, and repeated after the last. */
 int inside(int at, int size)
 {
@@ -25,6 +27,28 @@ Quad widen_row(Image input, int x, int y)
     return quad;
 }
 
+/* What the input's pixel `step` from the one at `at` / 2 adds to the output's at `at`. */
+float weight_of(int step, int at)
+{
+    return at & 1 ? (step < 0 ? 0 : 0.5f) : (step == 0 ? 0.75f : 0.125f);
+}
+
+/* The result at (x, y) with its colour weighted by alpha, given that without. */
+float4 weighted(Image input, int x, int y, float4 plain)
+{
+    if (!needs_weighting(plain, WEIGHTING))
+        return plain;
+    float4 mean = 0;
+    _Pragma("nounroll") for (int i = 0; i < (plain.w == 0 ? 0 : 3 * 3); i++)
+    {
+        const int dx = i % 3 - 1, dy = i / 3 - 1;
+        const float4 pixel =
+            read_pixel(input, inside(x / 2 + dx, input.width), inside(y / 2 + dy, input.height));
+        mean = add_premultiplied(mean, pixel, weight_of(dx, x) * weight_of(dy, y), WEIGHTING);
+    }
+    return unpremultiply(mean, WEIGHTING);
+}
+
 kernel void pyramid_up(const Image input, Sink output)
 {
     const int x = get_global_id(0) * 4;
@@ -38,6 +62,13 @@ kernel void pyramid_up(const Image input, Sink output)
     FOR_PIXELS (i, 4) {
         even.at[i] = on_pixel(above.at[i], own.at[i], below.at[i]);
         odd.at[i] = between(own.at[i], below.at[i]);
+    }
+    /* The even row depends on all the pixels that the odd one does. */
+    if (any_needs_weighting(even, WEIGHTING)) {
+        FOR_PIXELS (i, 4) {
+            even.at[i] = weighted(input, x + i, y, even.at[i]);
+            odd.at[i] = weighted(input, x + i, y + 1, odd.at[i]);
+        }
     }
     emit_quad(output, x, y, even);
     if (y + 1 < output.height)

@@ -17,10 +17,11 @@ float4 mean_of_area(Image input, int2 at, int2 to)
     for (int y = first.y; y * to.y < end.y; y++) {
         float4 row = 0;
         for (int x = first.x; x * to.x < end.x; x++)
-            row = fma(read_pixel(input, x, y), overlap(x, at.x, from.x, to.x), row);
+            row = add_premultiplied(row, read_pixel(input, x, y), overlap(x, at.x, from.x, to.x),
+                                    WEIGHTING);
         sum = fma(row, overlap(y, at.y, from.y, to.y), sum);
     }
-    return sum / (from.x * from.y);
+    return unpremultiply(sum / (from.x * from.y), WEIGHTING);
 }
 
 float2 origin_of(int2 at, int2 from, int2 to)
@@ -44,24 +45,25 @@ float4 cubic_from_window(Image input, float2 origin, RowWindow *window)
     for (int y = max(window->next, corner.y); y < corner.y + 4; y++) {
         FOR_PIXELS (i, 3)
             window->rows.at[i] = window->rows.at[i + 1];
-        window->rows.at[3] = cubic_row(input, corner.x, y, across, BORDER_REPLICATE);
+        window->rows.at[3] = cubic_row(input, corner.x, y, across, BORDER_REPLICATE, WEIGHTING);
     }
     window->next = corner.y + 4;
-    return weigh_quad(window->rows, down);
+    return unpremultiply(weigh_quad(window->rows, down, WEIGHT_NOTHING), WEIGHTING);
 }
 
 float4 resized_pixel(Image input, int2 at, int2 size, RowWindow *window)
 {
     if (INTERPOLATION == INTERPOLATION_NEAREST || INPUT_FORMAT == FORMAT_R32I) {
-        /* As in OpenCV, the pixel under the top left corner, not under the centre. */
-        const int2 origin = at * image_size(input) / size;
+        /* The pixel under the centre. At the largest sizes the product just fits an int. */
+        const int2 origin = (2 * at + 1) * image_size(input) / (2 * size);
         return read_pixel(input, origin.x, origin.y);
     }
     if (INTERPOLATION == INTERPOLATION_AREA)
         return mean_of_area(input, at, size);
     const float2 origin = origin_of(at, image_size(input), size);
-    return INTERPOLATION == INTERPOLATION_CUBIC ? cubic_from_window(input, origin, window)
-                                                : sample_linear(input, origin, BORDER_REPLICATE);
+    return INTERPOLATION == INTERPOLATION_CUBIC
+               ? cubic_from_window(input, origin, window)
+               : sample_linear_weighted(input, origin, BORDER_REPLICATE, WEIGHTING);
 }
 
 kernel void resize(const Image input, Sink output)

@@ -24,6 +24,6 @@ kernel void undistort(const Image input, Mat3 camera, float4 distortion, float4 
     for (int2 at = column_top(); is_in_column(output, at); at.y++) {
         const float2 ideal = (convert_float2(at) - centre) * to_plane;
         const float2 origin = fma(distort(ideal, distortion, distortion2), focal_length, centre);
-        emit(output, at.x, at.y, sample(input, origin, INTERPOLATION, border));
+        emit(output, at.x, at.y, sample_weighted(input, origin, INTERPOLATION, border, WEIGHTING));
     }
 }

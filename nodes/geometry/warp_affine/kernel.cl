@@ -8,6 +8,6 @@ kernel void warp_affine(const Image input, Mat3 matrix, bool inverse, int border
     const Mat3 to_input = inverse ? affine : inverse_of(affine);
     for (int2 at = column_top(); is_in_column(output, at); at.y++) {
         const float2 origin = apply_affine(to_input, convert_float2(at));
-        emit(output, at.x, at.y, sample(input, origin, INTERPOLATION, border));
+        emit(output, at.x, at.y, sample_weighted(input, origin, INTERPOLATION, border, WEIGHTING));
     }
 }

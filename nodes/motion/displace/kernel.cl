@@ -11,7 +11,7 @@ kernel void displace(const Image input, Source flow, Sink output, float amount, 
     UNROLL_ON_GPU for (int i = 0; i < 4; i++)
     {
         const float2 origin = fma(pixels.at[i].xy, -amount, (float2)(x + i, y));
-        pixels.at[i] = sample(input, origin, interpolation, border);
+        pixels.at[i] = sample_weighted(input, origin, interpolation, border, WEIGHTING);
     }
     emit_quad(output, x, y, pixels);
 }

@@ -1,7 +1,11 @@
+#include "alpha.cl"
+
 /* NaN or infinity would stay for ever, so it is passed over, and gives way if it came first. */
 float4 moved_towards(float4 pixel, float4 average, float weight)
 {
-    const float4 moved = fma(pixel - average, weight, average);
+    float4 moved = fma(pixel - average, weight, average);
+    if (WEIGHTING && pixel.w != average.w)
+        moved.xyz = fma(pixel - average, upper_share(weight * pixel.w, moved.w), average).xyz;
     if (top_level(INPUT_FORMAT) > 0)
         return moved;
     return select(select(pixel, average, isfinite(average)), moved, isfinite(moved));
