@@ -1,9 +1,8 @@
 /* Histograms. Each work-group counts in local memory, and adds its bins to the total once.
  *
- * plan_level_counts() in nodes/measure/survey.h launches count_levels. */
+ * plan_level_counts() in nodes/common/measure/survey.h launches count_levels. */
+#include "measure/constants.h"
 #include "survey.cl"
-
-#define LEVELS 256
 
 /* Every work-item must call these two. */
 void clear_bins(local int *bins, int count)

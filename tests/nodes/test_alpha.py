@@ -88,6 +88,7 @@ KEEPERS = {
     "bilateral": ("Bilateral", {"sigma_color": 1}, 1),
     "unsharp": ("UnsharpMask", {}, 1),
     "sharpen": ("Filter2D", {}, 1),
+    "shift": ("Filter2D", {"weights": [0, 0, 0, 1, 0, 0, 0, 0, 0]}, 1),
     "zero sum": ("Filter2D", {"weights": [-1, -1, -1, -1, 8, -1, -1, -1, -1]}, 0),
     "sobel": ("Sobel", {}, 0),
     "laplacian": ("Laplacian", {}, 0),

@@ -72,7 +72,8 @@ void add_tap(Sums *sums, float4 pixel, float weight)
 
 /* Dividing by the filtered alpha would fail where weights cancel. So the filter is applied to the
  * mean of the visible colour, and to each pixel's difference from that, as far as it is visible.
- * Without negative weights this comes to the same. */
+ * Without negative weights this comes to the same. Where nothing is visible, the pixel's own
+ * colour stands in. */
 float4 filter_visible(Image input, int x, int y, Mat3 weights, Matrix kernel_, int border)
 {
     Sums sums = {0};
@@ -89,7 +90,9 @@ float4 filter_visible(Image input, int x, int y, Mat3 weights, Matrix kernel_, i
             add_tap(&sums, read_bordered_tap(input, x + i % 3 - 1, y + i / 3 - 1, border),
                     weights.at[i]);
     }
-    const float scale = sums.by_size.w >= FLT_MIN ? 1 / sums.by_size.w : 0;
+    if (sums.by_size.w < FLT_MIN)
+        return read_bordered_tap(input, x, y, border) * sums.weights;
+    const float scale = 1 / sums.by_size.w;
     const float4 mean = sums.by_size * scale;
     return fma(fma(mean, -sums.by_weight.w, sums.by_weight), sums.sizes * scale,
                mean * sums.weights);
