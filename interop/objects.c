@@ -1,5 +1,6 @@
-/* Vulkan's images, buffers, commands and fences, as this library uses them. */
-#include "internal.h"
+#include "objects.h"
+
+#include "error.h"
 
 #include <string.h>
 

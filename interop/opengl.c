@@ -1,63 +1,15 @@
-/* Finding what an OpenGL context can do, and choosing the route between it and OpenCL. */
-#include "opengl_internal.h"
+/* Making a ph_opengl, with the first route between OpenGL and OpenCL that works. */
+#include "choice.h"
+#include "error.h"
+#include "opengl_context.h"
+#include "opengl_transfer.h"
+#include "pair.h"
+#include "pattern.h"
+#include "routes.h"
+#include "system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-enum { MAX_ERROR_FLAGS = 8 };
-
-GLenum opengl_take_error(const ph_opengl *opengl)
-{
-    const GLenum first = opengl->gl.GetError();
-    for (int i = 0; i < MAX_ERROR_FLAGS && opengl->gl.GetError(); i++)
-        continue;
-    return first;
-}
-
-bool opengl_ok(const ph_opengl *opengl, const char *action)
-{
-    const GLenum error = opengl_take_error(opengl);
-    return error == GL_NO_ERROR || fail("%s failed with OpenGL error 0x%04x", action, error);
-}
-
-static bool has_extension(const struct opengl_functions *gl, const char *name)
-{
-    GLint count = 0;
-    gl->GetIntegerv(GL_NUM_EXTENSIONS, &count);
-    for (GLint i = 0; i < count; i++)
-        if (strcmp((const char *)gl->GetStringi(GL_EXTENSIONS, i), name) == 0)
-            return true;
-    return false;
-}
-
-#define LOAD(name)                                                                                 \
-    gl->name = (__typeof__(gl->name))opengl->load("gl" #name);                                     \
-    is_whole &= gl->name != NULL;
-
-static bool load_core(ph_opengl *opengl)
-{
-    struct opengl_functions *gl = &opengl->gl;
-    bool is_whole = true;
-    CORE_FUNCTIONS(LOAD)
-    const char *version = gl->GetString ? (const char *)gl->GetString(GL_VERSION) : NULL;
-    if (!version)
-        return fail("no OpenGL context is current");
-    const bool is_embedded = strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0;
-    if (!is_whole || is_embedded || strcmp(version, "4.5") < 0)
-        return fail("OpenGL 4.5 is needed, and this context has %s", version);
-    return true;
-}
-
-static void load_extensions(ph_opengl *opengl)
-{
-    struct opengl_functions *gl = &opengl->gl;
-    bool is_whole = has_extension(gl, opaque.opengl_memory_extension);
-    MEMORY_FUNCTIONS(LOAD)
-    opengl->imports_memory = is_whole;
-    SEMAPHORE_FUNCTIONS(LOAD)
-    opengl->imports_semaphores = is_whole && has_extension(gl, opaque.opengl_semaphore_extension);
-}
 
 static bool open_vulkan(ph_opengl *opengl)
 {
@@ -78,7 +30,7 @@ static bool create_semaphore(ph_opengl *opengl, struct opengl_semaphore *semapho
 {
     union handle handle;
     REQUIRE(semaphore_create(opengl->vulkan, &semaphore->shared));
-    REQUIRE(export_semaphore(opengl->vulkan, semaphore->shared.vulkan, &handle));
+    REQUIRE(export_semaphore(opengl->vulkan->vk.device, semaphore->shared.vulkan, &handle));
     opengl->gl.GenSemaphoresEXT(1, &semaphore->name);
     opengl_import_semaphore(opengl->load, semaphore->name, handle);
     const bool succeeded = opengl_ok(opengl, "importing a semaphore");
@@ -157,8 +109,7 @@ static bool open_opengl(ph_opengl *opengl, const ph_opengl_desc *desc)
 {
     const struct opengl_functions *gl = &opengl->gl;
     opengl->load = desc->get_proc_address;
-    REQUIRE(load_core(opengl));
-    load_extensions(opengl);
+    REQUIRE(opengl_load(opengl));
     opengl_take_error(opengl);
     TRY_CL(clRetainCommandQueue(desc->cl_queue));
     opengl->queue = desc->cl_queue;
@@ -201,14 +152,4 @@ void ph_opengl_destroy(ph_opengl *opengl)
 const ph_opengl_info *ph_opengl_describe(const ph_opengl *opengl)
 {
     return opengl ? &opengl->info : NULL;
-}
-
-/* A new context can have an old one's address, and other textures under the same names. */
-int32_t ph_opengl_is_current(const ph_opengl *opengl)
-{
-    char label[sizeof(opengl->label)] = "";
-    if (!opengl || !opengl->marker || !opengl->gl.IsTexture(opengl->marker))
-        return false;
-    opengl->gl.GetObjectLabel(GL_TEXTURE, opengl->marker, sizeof(label), NULL, label);
-    return strcmp(label, opengl->label) == 0;
 }

@@ -1,6 +1,8 @@
-/* Handing textures from OpenGL to OpenCL and back. Each of the two binary semaphores is signalled
- * and waited for in one call, so only a failure can put them out of step. */
-#include "opengl_internal.h"
+#include "opengl_frame.h"
+
+#include "error.h"
+#include "leak.h"
+#include "opengl_transfer.h"
 
 /* The lent textures, as OpenGL takes them. */
 struct lists {
@@ -71,7 +73,7 @@ static bool signal_to_opengl(const ph_opengl *opengl)
  * semaphores are not used again. */
 static bool give_images(ph_opengl *opengl)
 {
-    const bool is_fast = count_hand_over(opengl->vulkan);
+    const bool is_fast = count_hand_over(&opengl->vulkan->cl, opengl->vulkan->fast_hand_overs);
     opengl->info.has_semaphores &= is_fast;
     if (opengl->info.has_semaphores) {
         opengl->info.has_semaphores = signal_to_opencl(opengl);

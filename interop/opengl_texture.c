@@ -1,5 +1,9 @@
 /* A texture that OpenGL and OpenCL both know, and the ways that OpenGL's pixels get into it. */
-#include "opengl_internal.h"
+#include "error.h"
+#include "opengl_context.h"
+#include "opengl_frame.h"
+#include "routes.h"
+#include "system.h"
 
 #include <stdlib.h>
 
@@ -32,7 +36,8 @@ static bool import_storage(ph_opengl_texture *texture)
     union handle handle;
     REQUIRE(route_create_drawable(opengl->vulkan, opengl->info.route, slot));
     vkGetImageMemoryRequirements(opengl->vulkan->vk.device, slot->image.handle, &needs);
-    REQUIRE(export_memory(opengl->vulkan, slot->image.memory, opaque.vulkan_memory, &handle));
+    REQUIRE(export_memory(opengl->vulkan->vk.device, slot->image.memory, opaque.vulkan_memory,
+                          &handle));
 
     gl->CreateMemoryObjectsEXT(1, &texture->memory_object);
     gl->MemoryObjectParameterivEXT(texture->memory_object, GL_DEDICATED_MEMORY_OBJECT_EXT,
@@ -207,63 +212,4 @@ static bool fill(const ph_opengl_texture *texture, GLuint source, bool flip)
 int32_t ph_opengl_texture_fill(ph_opengl_texture *texture, uint32_t source, int32_t flip)
 {
     return status_of(texture ? fill(texture, source, flip) : fail("%s() was given NULL", __func__));
-}
-
-/* ---- Through the host's memory ------------------------------------------------------------- */
-
-/* All that bears on a transfer in one direction. */
-struct packing {
-    GLenum target, binding, settings[5];
-};
-
-struct packing_values {
-    GLint buffer, settings[5];
-};
-
-static const struct packing packing = {GL_PIXEL_PACK_BUFFER,
-                                       GL_PIXEL_PACK_BUFFER_BINDING,
-                                       {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS,
-                                        GL_PACK_SKIP_ROWS, GL_PACK_SWAP_BYTES}};
-static const struct packing unpacking = {GL_PIXEL_UNPACK_BUFFER,
-                                         GL_PIXEL_UNPACK_BUFFER_BINDING,
-                                         {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,
-                                          GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
-                                          GL_UNPACK_SWAP_BYTES}};
-
-/* Returns the values that were replaced. */
-static struct packing_values swap_packing(const struct opengl_functions *gl,
-                                          const struct packing *names, struct packing_values values)
-{
-    struct packing_values old;
-    gl->GetIntegerv(names->binding, &old.buffer);
-    gl->BindBuffer(names->target, values.buffer);
-    for (uint32_t i = 0; i < COUNT_OF(names->settings); i++) {
-        gl->GetIntegerv(names->settings[i], &old.settings[i]);
-        gl->PixelStorei(names->settings[i], values.settings[i]);
-    }
-    return old;
-}
-
-static struct packing_values plain_rows(const ph_opengl_texture *texture, size_t stride)
-{
-    return (struct packing_values){
-        .settings = {1, (GLint)(stride / find_format(texture->format->vulkan)->bytes)}};
-}
-
-void texture_download(const ph_opengl_texture *texture, void *pixels, size_t stride)
-{
-    const struct opengl_functions *gl = &texture->owner->gl;
-    const struct packing_values old = swap_packing(gl, &packing, plain_rows(texture, stride));
-    gl->GetTextureImage(texture->info.name, 0, texture->format->channels, texture->format->type,
-                        (GLsizei)(stride * texture->info.height), pixels);
-    swap_packing(gl, &packing, old);
-}
-
-void texture_upload(const ph_opengl_texture *texture, const void *pixels, size_t stride)
-{
-    const struct opengl_functions *gl = &texture->owner->gl;
-    const struct packing_values old = swap_packing(gl, &unpacking, plain_rows(texture, stride));
-    gl->TextureSubImage2D(texture->info.name, 0, 0, 0, texture->info.width, texture->info.height,
-                          texture->format->channels, texture->format->type, pixels);
-    swap_packing(gl, &unpacking, old);
 }

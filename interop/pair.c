@@ -1,6 +1,7 @@
-/* Finding the Vulkan device that goes with an OpenCL device. The two APIs may list them in any
- * order, so only a UUID proves that they are one. */
-#include "internal.h"
+#include "pair.h"
+
+#include "error.h"
+#include "system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,42 +20,6 @@ bool list_devices(VkInstance instance, struct device_list *devices)
     }
     return devices->count || fail("there is no Vulkan 1.1 device; install your GPU's Vulkan "
                                   "driver, or mesa-vulkan-drivers to draw on the CPU");
-}
-
-static bool read_extensions(cl_device_id device, struct opencl_side *side)
-{
-    size_t size = 0;
-    TRY_CL(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL, &size));
-    char *names = calloc(1, size + 1);
-    if (!names)
-        return fail("out of memory");
-    const cl_int result = clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, names, NULL);
-    side->imports_opaque = strstr(names, opaque.opencl_memory_extension);
-    side->imports_dma_buf = strstr(names, "cl_khr_external_memory_dma_buf");
-    side->imports_semaphores = strstr(names, opaque.opencl_semaphore_extension);
-    side->has_uuid = strstr(names, "cl_khr_device_uuid");
-    free(names);
-    REQUIRE(opencl_ok(result, "clGetDeviceInfo"));
-    if (side->has_uuid)
-        TRY_CL(clGetDeviceInfo(device, CL_DEVICE_UUID_KHR, VK_UUID_SIZE, side->uuid, NULL));
-    return true;
-}
-
-bool describe_opencl(cl_command_queue queue, struct opencl_side *side)
-{
-    cl_device_id device = NULL;
-    cl_bool is_unified = CL_FALSE;
-    if (!queue)
-        return fail("an OpenCL queue is needed");
-    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL));
-    TRY_CL(
-        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &side->context, NULL));
-    TRY_CL(
-        clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &side->platform, NULL));
-    TRY_CL(clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof(cl_uint), &side->vendor, NULL));
-    clGetDeviceInfo(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(is_unified), &is_unified, NULL);
-    side->shares_host_memory = is_unified;
-    return read_extensions(device, side);
 }
 
 bool has_uuid(VkPhysicalDevice device, const uint8_t uuid[VK_UUID_SIZE])

@@ -1,6 +1,6 @@
-/* The renderer's pipelines: a texture over the viewport, and rings around points. */
-#include "internal.h"
+#include "pipeline.h"
 
+#include "error.h"
 #include "ring.frag.h"
 #include "ring.vert.h"
 #include "show.frag.h"

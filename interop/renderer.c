@@ -1,6 +1,9 @@
 /* Draws a texture into a picture of its own, which a window then gets a copy of. So a window and
  * a screenshot show the same thing. */
-#include "internal.h"
+#include "error.h"
+#include "objects.h"
+#include "pipeline.h"
+#include "swapchain.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,7 @@
-/* The memory that each route puts behind a texture. */
-#include "internal.h"
+#include "routes.h"
+
+#include "error.h"
+#include "system.h"
 
 /* Wide loads and stores want this, and every texel's size divides it. */
 enum { ROW_ALIGNMENT = 64 };
@@ -41,7 +43,8 @@ bool slot_create_buffer(struct slot *slot, cl_context context, cl_mem_flags flag
 static bool import_memory(const ph_interop *interop, struct slot *slot, size_t buffer_bytes)
 {
     union handle handle;
-    REQUIRE(export_memory(interop, buffer_bytes ? slot->buffer.memory : slot->image.memory,
+    REQUIRE(export_memory(interop->vk.device,
+                          buffer_bytes ? slot->buffer.memory : slot->image.memory,
                           interop->handle_type, &handle));
     const bool is_opaque = interop->handle_type == opaque.vulkan_memory;
     const cl_mem_properties source[] = {is_opaque ? opaque.opencl_memory
@@ -115,7 +118,7 @@ static bool share_pages(const ph_interop *interop, struct slot *slot, VkMemoryRe
                         size_t offset, VkDeviceMemory *memory)
 {
     const PFN_vkGetMemoryHostPointerPropertiesEXT examine =
-        FIND_VULKAN(vkGetMemoryHostPointerPropertiesEXT);
+        FIND_VULKAN(interop->vk.device, vkGetMemoryHostPointerPropertiesEXT);
     if (!examine)
         return fail("VK_EXT_external_memory_host is not enabled");
     needs.size = round_up(needs.size, host_alignment(interop));
@@ -230,7 +233,7 @@ bool semaphore_create(const ph_interop *interop, struct semaphore *semaphore)
     const VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exported, 0};
     union handle handle;
     TRY_CREATE(vkCreateSemaphore, interop->vk.device, &info, &semaphore->vulkan);
-    REQUIRE(export_semaphore(interop, semaphore->vulkan, &handle));
+    REQUIRE(export_semaphore(interop->vk.device, semaphore->vulkan, &handle));
 
     const cl_semaphore_properties_khr properties[] = {
         CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, opaque.opencl_semaphore,

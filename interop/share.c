@@ -3,7 +3,11 @@
  * Vulkan takes every texture that OpenCL has written, whether or not anything draws it, and gives
  * the one before it back in the same submit. So each binary semaphore is waited for exactly once
  * for each signal, and a dropped frame is no special case. */
-#include "internal.h"
+#include "error.h"
+#include "leak.h"
+#include "objects.h"
+#include "routes.h"
+#include "system.h"
 
 #include <stdlib.h>
 
@@ -12,7 +16,7 @@ enum { SLOTS = 3 };
 struct ph_share {
     const ph_interop *interop;
     ph_route route;
-    bool acquires, has_semaphores; /* both can end with any hand-over; see leak.c */
+    bool acquires, has_semaphores; /* both can end with any hand-over; see leak.h */
     struct slot slots[SLOTS];
     int next;
     struct slot *writing, *shown;
@@ -230,7 +234,7 @@ static bool begin(ph_share *share, ph_share_target *target)
     *target = (ph_share_target){slot->memory, .stride = (int64_t)slot->stride};
     if (share->writing)
         return true;
-    if (share->acquires && !count_hand_over(interop))
+    if (share->acquires && !count_hand_over(&interop->cl, interop->fast_hand_overs))
         share->acquires = share->has_semaphores = false;
     if (slot->returning == RETURNED_BY_SEMAPHORE)
         TRY_CL(interop->wait_semaphores(interop->cl.queue, 1, &slot->returned.opencl, NULL, 0, NULL,

@@ -1,5 +1,6 @@
-/* Getting the renderer's picture into a window, whatever size that has come to be. */
-#include "internal.h"
+#include "swapchain.h"
+
+#include "error.h"
 
 enum { MAX_SURFACE_FORMATS = 256 };
 

@@ -1,6 +1,11 @@
-/* All that is particular to the operating system: the handles that drivers exchange, and pages. */
-#include "opengl_internal.h"
+#include "system.h"
 
+#include "error.h"
+
+#define GL_GLEXT_PROTOTYPES /* only for their types */
+#include <CL/cl_ext.h>
+#include <GL/gl.h>
+#include <GL/glext.h>
 #include <stdlib.h>
 
 #define FIND_OPENGL(name) ((__typeof__(name) *)load(#name))
@@ -25,26 +30,27 @@ const struct handle_names opaque = {
     .opencl_semaphore = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR,
 };
 
-bool export_memory(const ph_interop *interop, VkDeviceMemory memory,
-                   VkExternalMemoryHandleTypeFlagBits type, union handle *handle)
+bool export_memory(VkDevice device, VkDeviceMemory memory, VkExternalMemoryHandleTypeFlagBits type,
+                   union handle *handle)
 {
-    const PFN_vkGetMemoryWin32HandleKHR get_handle = FIND_VULKAN(vkGetMemoryWin32HandleKHR);
+    const PFN_vkGetMemoryWin32HandleKHR get_handle = FIND_VULKAN(device, vkGetMemoryWin32HandleKHR);
     const VkMemoryGetWin32HandleInfoKHR request = {
         VK_STRUCTURE_TYPE_MEMORY_GET_WIN32_HANDLE_INFO_KHR, NULL, memory, type};
-    return get_handle ? vulkan_ok(get_handle(interop->vk.device, &request, &handle->pointer),
-                                  "exporting memory")
-                      : fail("%s is not enabled", opaque.vulkan_memory_extension);
+    return get_handle
+               ? vulkan_ok(get_handle(device, &request, &handle->pointer), "exporting memory")
+               : fail("%s is not enabled", opaque.vulkan_memory_extension);
 }
 
-bool export_semaphore(const ph_interop *interop, VkSemaphore semaphore, union handle *handle)
+bool export_semaphore(VkDevice device, VkSemaphore semaphore, union handle *handle)
 {
-    const PFN_vkGetSemaphoreWin32HandleKHR get_handle = FIND_VULKAN(vkGetSemaphoreWin32HandleKHR);
+    const PFN_vkGetSemaphoreWin32HandleKHR get_handle =
+        FIND_VULKAN(device, vkGetSemaphoreWin32HandleKHR);
     const VkSemaphoreGetWin32HandleInfoKHR request = {
         VK_STRUCTURE_TYPE_SEMAPHORE_GET_WIN32_HANDLE_INFO_KHR, NULL, semaphore,
         opaque.vulkan_semaphore};
-    return get_handle ? vulkan_ok(get_handle(interop->vk.device, &request, &handle->pointer),
-                                  "exporting a semaphore")
-                      : fail("%s is not enabled", opaque.vulkan_semaphore_extension);
+    return get_handle
+               ? vulkan_ok(get_handle(device, &request, &handle->pointer), "exporting a semaphore")
+               : fail("%s is not enabled", opaque.vulkan_semaphore_extension);
 }
 
 void opengl_import_memory(ph_opengl_loader load, uint32_t name, uint64_t bytes, union handle handle)
@@ -104,16 +110,16 @@ const struct handle_names opaque = {
     .opencl_semaphore = CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR,
 };
 
-bool export_memory(const ph_interop *interop, VkDeviceMemory memory,
-                   VkExternalMemoryHandleTypeFlagBits type, union handle *handle)
+bool export_memory(VkDevice device, VkDeviceMemory memory, VkExternalMemoryHandleTypeFlagBits type,
+                   union handle *handle)
 {
-    const PFN_vkGetMemoryFdKHR get_fd = FIND_VULKAN(vkGetMemoryFdKHR);
+    const PFN_vkGetMemoryFdKHR get_fd = FIND_VULKAN(device, vkGetMemoryFdKHR);
     const VkMemoryGetFdInfoKHR request = {VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, NULL, memory,
                                           type};
     int fd = -1;
     if (!get_fd)
         return fail("%s is not enabled", opaque.vulkan_memory_extension);
-    REQUIRE(vulkan_ok(get_fd(interop->vk.device, &request, &fd), "exporting memory"));
+    REQUIRE(vulkan_ok(get_fd(device, &request, &fd), "exporting memory"));
     handle->number = fd;
     return true;
 }
@@ -131,15 +137,15 @@ static int move_aside(int fd)
     return moved;
 }
 
-bool export_semaphore(const ph_interop *interop, VkSemaphore semaphore, union handle *handle)
+bool export_semaphore(VkDevice device, VkSemaphore semaphore, union handle *handle)
 {
-    const PFN_vkGetSemaphoreFdKHR get_fd = FIND_VULKAN(vkGetSemaphoreFdKHR);
+    const PFN_vkGetSemaphoreFdKHR get_fd = FIND_VULKAN(device, vkGetSemaphoreFdKHR);
     const VkSemaphoreGetFdInfoKHR request = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, NULL,
                                              semaphore, opaque.vulkan_semaphore};
     int fd = -1;
     if (!get_fd)
         return fail("%s is not enabled", opaque.vulkan_semaphore_extension);
-    REQUIRE(vulkan_ok(get_fd(interop->vk.device, &request, &fd), "exporting a semaphore"));
+    REQUIRE(vulkan_ok(get_fd(device, &request, &fd), "exporting a semaphore"));
     handle->number = move_aside(fd);
     return true;
 }

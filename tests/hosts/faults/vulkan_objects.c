@@ -99,6 +99,7 @@ VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice device, const cha
 {
     static const VkExtensionProperties all[] = {{"VK_KHR_external_memory_fd", 1},
                                                 {"VK_KHR_external_semaphore_fd", 1},
+                                                {"VK_EXT_external_memory_dma_buf", 1},
                                                 {"VK_EXT_external_memory_host", 1}};
     MAY_FAIL();
     *count = sizeof(all) / sizeof(all[0]);

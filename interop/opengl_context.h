@@ -1,8 +1,11 @@
-/* What the files that speak to OpenGL share. */
-#ifndef INTEROP_OPENGL_INTERNAL_H
-#define INTEROP_OPENGL_INTERNAL_H
+/* An OpenGL context and its textures as this library holds them, and OpenGL's functions and
+ * errors. */
+#ifndef INTEROP_OPENGL_CONTEXT_H
+#define INTEROP_OPENGL_CONTEXT_H
 
-#include "internal.h"
+#include "routes.h"
+
+#include <pinhole/opengl.h>
 
 #define GL_GLEXT_PROTOTYPES /* only for their types */
 #include <GL/gl.h>
@@ -67,20 +70,10 @@ struct ph_opengl_texture {
     bool is_acquired; /* by OpenCL */
 };
 
-/* ---- opengl.c ------------------------------------------------------------------------------ */
-
+/* Finds the functions with `load`, and what the context can import. */
+bool opengl_load(ph_opengl *opengl);
 /* Both clear the error flags, which the application may have left set. */
 GLenum opengl_take_error(const ph_opengl *opengl);
 bool opengl_ok(const ph_opengl *opengl, const char *action);
-
-/* ---- opengl_texture.c ---------------------------------------------------------------------- */
-
-/* Between the texture and rows `stride` bytes apart in the host's memory. */
-void texture_download(const ph_opengl_texture *texture, void *pixels, size_t stride);
-void texture_upload(const ph_opengl_texture *texture, const void *pixels, size_t stride);
-
-/* ---- opengl_frame.c ------------------------------------------------------------------------ */
-
-bool is_lent(const ph_opengl_texture *texture);
 
 #endif
