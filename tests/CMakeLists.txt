@@ -19,9 +19,7 @@ target_link_libraries(steady-frames PRIVATE pinhole pinhole-interop)
 add_executable(soak hosts/soak.c)
 target_link_libraries(soak PRIVATE pinhole pinhole-interop ${CMAKE_DL_LIBS})
 
-add_library(bench-loop MODULE bench/native/loop.c)
-target_link_libraries(bench-loop PRIVATE pinhole pinhole-interop OpenCL::OpenCL)
-
+add_subdirectory(bench)
 add_subdirectory(interop)
 
 add_executable(random-edits hosts/random_edits.c)

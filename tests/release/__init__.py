@@ -1,0 +1,1 @@
+"""The tests that keep each release working."""
