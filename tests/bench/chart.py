@@ -5,16 +5,13 @@ from collections.abc import Iterator
 from html import escape
 from typing import Any
 
+from .goals import MEANS
 from .report import Record, figure
 
 COLUMNS, COLUMN_WIDTH, LABEL_WIDTH, LINE_HEIGHT, MARGIN = 2, 470, 240, 14, 12
-LEAST, MOST, BAR_WIDTH = 0.25, 1000, 190
+LEAST, MOST, BAR_WIDTH = 0.1, 1000, 190
 TICKS = 1, 10, 100
 WINS, LOSES, INK, GRID = "#3b7dc4", "#d9622b", "#222", "#ccc"
-PANELS = {
-    "times_nvidia": "Times the speed of NPP, cuFFT or cuBLAS",
-    "times_opencv": "Times the speed of OpenCV, on the CPU or with UMat, whichever is faster",
-}
 
 
 def element(tag: str, text: str = "", **attributes: Any) -> str:
@@ -56,7 +53,7 @@ def draw(results: Record) -> str:
     marks = [f"{mark}: {size}" for mark, size in zip(("bars", "dots"), sizes, strict=False)]
     legend = "; ".join([results["machine"]["device"], *marks, "a logarithmic scale"])
     parts, top = [element("text", legend, x=MARGIN, y=20)], 46
-    for key, title in PANELS.items():
+    for key, against in MEANS.items():
         ratios: dict[str, list[float]] = {}
         for row in results["rows"]:
             if key in row:
@@ -65,6 +62,7 @@ def draw(results: Record) -> str:
             continue
         bars = sorted(ratios.items(), key=lambda item: -item[1][0])
         length = math.ceil(len(bars) / COLUMNS)
+        title = f"Times the speed of {against}"
         parts.append(element("text", title, x=MARGIN, y=top, font_size=15, font_weight="bold"))
         for index, first in enumerate(range(0, len(bars), length)):
             parts += column(bars[first : first + length], index * COLUMN_WIDTH, top + 22)

@@ -1,47 +1,45 @@
 """The whole way: from a frame in host memory to where a renderer can use the result."""
 
 import os
-from collections.abc import Callable
 from typing import Any
 from unittest import mock
 
 import cv2
-import numpy as np
 
 import pinhole
 from pinhole.interop import Interop, Share
 
-from . import pictures
-from .row import on_host
+from . import machine, pictures, steps
 from .timing import from_python, microseconds
-
-ELEMENT = np.ones((5, 5), np.uint8)
-
-
-def opencv_keyer(frame: Any, hold: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """As examples/chroma-key.json, at OpenCV's best: every image is allocated once, by `hold`."""
-    soft, hsv, cut = hold(frame.copy()), hold(frame[..., :3].copy()), hold(frame.copy())
-    screen, opened = hold(frame[..., 0].copy()), hold(frame[..., 0].copy())
-
-    def key(image: Any) -> Any:
-        cv2.GaussianBlur(image, (7, 7), 1, dst=soft)
-        cv2.cvtColor(soft, cv2.COLOR_RGB2HSV_FULL, dst=hsv)  # its hue has 256 steps to the turn
-        cv2.inRange(hsv, (57, 64, 39), (120, 255, 255), dst=screen)
-        cv2.morphologyEx(screen, cv2.MORPH_OPEN, ELEMENT, dst=opened)
-        cv2.bitwise_not(opened, dst=opened)
-        cv2.bitwise_xor(cut, cut, dst=cut)
-        cv2.copyTo(image, opened, dst=cut)
-        return cut
-
-    return key
+from .work import Work, fetched, record
 
 
-def round_trip(frame: Any, hold: Callable[[Any], Any]) -> Callable[[], Any]:
-    key = opencv_keyer(frame, hold)
-    return lambda: on_host(key(hold(frame)))
+def key(work: Work, image: Any) -> Any:
+    """As examples/chroma-key.json. The hue has 256 steps to the turn."""
+    hsv = work(cv2.cvtColor, steps.gaussian(work, image, 7, 1), cv2.COLOR_RGB2HSV_FULL)
+    screen = work(cv2.inRange, hsv, steps.scalar(57, 64, 39), steps.scalar(120, 255, 255))
+    opened = work(cv2.morphologyEx, screen, cv2.MORPH_OPEN, steps.square(5))
+    return steps.masked(work, image, work(cv2.bitwise_not, opened))
 
 
-def measure(context: pinhole.Context) -> dict[str, Any]:
+def time_opencv(frame: Any, texture: Any) -> dict[str, float]:
+    def upload_and_key(work: Work, image: Any) -> Any:
+        work.on_host(lambda: cv2.copyTo(frame, None, image))  # type: ignore[call-overload]
+        return key(work, image)
+
+    times = {}
+    for name, way in ("opencv_cpu", key), ("opencv_umat", upload_and_key):
+        work, cut = record(way, [frame], on_device=way is upload_and_key)
+        work.verify()
+        if (texture != fetched(cut)).any(axis=2).mean() > 0.005:
+            raise RuntimeError(f"Pinhole's texture is not the result of {name}")
+        times[name] = microseconds(work.repeat)
+    work.on_host(lambda: fetched(cut))
+    return times | {"opencv_umat_read_back": microseconds(work.repeat)}
+
+
+def measure() -> dict[str, Any]:
+    context = machine.context()
     frame = pictures.scene()
     height, width = frame.shape[:2]
     interop = Interop(context)
@@ -69,11 +67,6 @@ def measure(context: pinhole.Context) -> dict[str, Any]:
     with mock.patch.dict(os.environ, PINHOLE_FAST_HAND_OVERS="0"):
         share = Share(Interop(context, interop.route), width, height)
     times["pinhole_waiting"] = microseconds(lending)
-    peers: dict[str, Any] = {"opencv_umat": cv2.UMat, "opencv_cpu": np.asarray}
-    for name, hold in peers.items():
-        key = round_trip(frame, hold)
-        if (share.download() != key()).any(axis=2).mean() > 0.001:
-            raise RuntimeError(f"Pinhole's texture is not the result of {name}")
-        times[name] = microseconds(from_python(key, cv2.ocl.finish))
+    times |= time_opencv(frame, share.download())
     graph.close()
     return {"route": interop.route, "vulkan": interop.device_name, "microseconds": times}

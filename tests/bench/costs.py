@@ -12,7 +12,7 @@ import numpy as np
 import pinhole
 from pinhole.interop import Interop, Share
 
-from . import machine, pictures, worker
+from . import machine, opencv, pictures, worker
 from .loop import Loop, time_copies
 from .report import Record, figure
 from .timing import BATCHES, microseconds
@@ -149,9 +149,7 @@ def starting(example: str) -> tuple[float, str]:
 
 def on_the_cpu(example: str) -> tuple[float, str]:
     row, context = worker.row_named(example), pinhole.Context("cpu")
-    rounds = [
-        (worker.time_pinhole(row, context), worker.time_opencv(row, False)) for _ in range(BATCHES)
-    ]
+    rounds = [(worker.time_pinhole(row, context), opencv.time_on_cpu(row)) for _ in range(BATCHES)]
     ours, theirs = map(min, zip(*rounds, strict=True))
     return ours / theirs, f"{figure(ours)} µs against {figure(theirs)}, {context.device.name}"
 
@@ -181,5 +179,5 @@ def measure(pattern: str) -> Iterator[Record]:
             try:
                 value, detail = function()
                 yield {"name": name, "value": value, "goal": goal, "detail": detail}
-            except worker.FAILURES as error:
-                yield {"name": name, "error": str(error)}
+            except Exception as error:
+                yield {"name": name, "error": " ".join(str(error).split()) or repr(error)}

@@ -3,35 +3,30 @@
 import ctypes
 import functools
 import os
-import tempfile
-from pathlib import Path
 from typing import Any
-from unittest import mock
 
 import cv2
 
 import pinhole
 from pinhole.context import default_context
 
-from . import pictures
+from . import pictures, watch
 from .loop import time_copies
 
 
 def give_opencv_the_same_device(device: pinhole.Device) -> None:
-    # OpenCV may load another ICD loader than Pinhole's, one that knows only the vendors' folder.
-    with tempfile.TemporaryDirectory() as vendors, mock.patch.dict(os.environ):
-        os.environ["OPENCV_OPENCL_DEVICE"] = f":{'GPU' if device.is_gpu else 'CPU'}:{device.name}"
-        if "NVIDIA" in device.platform:
-            Path(vendors, "nvidia.icd").write_text("libnvidia-opencl.so.1\n")
-            os.environ["OCL_ICD_VENDORS"] = vendors
-        cv2.ocl.setUseOpenCL(True)
-        name = cv2.ocl.Device.getDefault().name() if cv2.ocl.useOpenCL() else "no device"
+    os.environ["OPENCV_OPENCL_RUNTIME"] = watch.LIBRARY
+    os.environ["OPENCV_OPENCL_DEVICE"] = f":{'GPU' if device.is_gpu else 'CPU'}:{device.name}"
+    cv2.ocl.setUseOpenCL(True)
+    name = cv2.ocl.Device.getDefault().name() if cv2.ocl.useOpenCL() else "no device"
     if name != device.name:
         raise RuntimeError(f"OpenCV's UMat is on {name}, and Pinhole on {device.name}")
 
 
 def keep_freed_memory() -> None:
-    """OpenCV returns a new array from each call. This spares it the page faults of that."""
+    """OpenCV's functions allocate temporaries of their own. This makes that cheap on both sides."""
+    for pool in "BUFFERPOOL", "HOST_PTR_BUFFERPOOL":  # by default, only Intel's GPUs have these
+        os.environ[f"OPENCV_OPENCL_{pool}_LIMIT"] = "2000MB"
     trim_threshold, mmap_max = -1, -4
     for option, value in (trim_threshold, 1 << 30), (mmap_max, 0):
         ctypes.CDLL(None).mallopt(option, value)

@@ -33,20 +33,25 @@ def is_installed(library: str) -> bool:
     return all((toolkit() / file).exists() for file in ("bin/nvcc", f"include/{library}.h"))
 
 
-def build(library: str) -> Path:
-    source, built = SOURCES / f"{library}.cu", ROOT / f"build/tests/peer-{library}.so"
+def built_file(library: str) -> Path:
+    return ROOT / f"build/tests/peer-{library}.so"
+
+
+def build(library: str) -> None:
+    """If the compiler fails it says why, and the rows that need the library fail to load it."""
+    source, built = SOURCES / f"{library}.cu", built_file(library)
     changed = max(file.stat().st_mtime for file in (source, SOURCES / "peer.cuh"))
     if not built.exists() or built.stat().st_mtime < changed:
+        built.unlink(missing_ok=True)
         links = [f"-lnpp{part}" for part in NPP_PARTS] if library == "npp" else [f"-l{library}"]
         flags = ["-O2", "-std=c++17", "-arch=native", "-shared", "-Xcompiler=-fPIC"]
         flags.append(f"-Xlinker=-rpath={toolkit() / 'lib64'}")
-        subprocess.run([toolkit() / "bin/nvcc", *flags, source, "-o", built, *links], check=True)
-    return built
+        subprocess.run([toolkit() / "bin/nvcc", *flags, source, "-o", built, *links], check=False)
 
 
 @functools.cache
 def load(library: str, device: str) -> ctypes.CDLL:
-    native = ctypes.CDLL(str(build(library)))
+    native = ctypes.CDLL(str(built_file(library)))
     for function in "open", "prepare", "variant", "repeat", "result":
         getattr(native, f"peer_{function}").restype = c_char_p
     succeed(native.peer_open(device.encode()))

@@ -1,7 +1,7 @@
 """The operations of NVIDIA's libraries that a row can name as its `nvidia`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import cv2
@@ -22,9 +22,7 @@ class Peer:
     inputs: tuple[Any, ...] = ()
     """By default, the row's frames."""
     opencv: Callable[..., Any] | None = None
-    """Gives the right result, in the peer's shape and type. By default, the row's function."""
-    is_headline: bool = False
-    """Whether it is one of the ten operations that the mean against NPP is taken over."""
+    """Gives the right result, in the peer's shape and type. By default, the row's way."""
 
 
 def close(tolerance: float, margin: int = 0) -> Likeness:
@@ -37,10 +35,6 @@ def close(tolerance: float, margin: int = 0) -> Likeness:
 
 def npp(operation: str, *numbers: float, levels: int = 0, share: float = 0.999) -> Peer:
     return Peer("npp", operation, numbers, close(levels), share)
-
-
-def headline(peer: Peer) -> Peer:
-    return replace(peer, is_headline=True)
 
 
 def box(side: int) -> Peer:
@@ -94,8 +88,7 @@ def template(image: Any, pattern: Any, method: int = cv2.TM_CCOEFF_NORMED) -> Pe
     def match(*inputs: Any) -> Any:
         return cv2.matchTemplate(inputs[0], inputs[1], method)
 
-    is_headline = pattern.shape == (64, 64)
-    return Peer("npp", names[method], (), close(0.01), 0.99, (image, pattern), match, is_headline)
+    return Peer("npp", names[method], (), close(0.01), 0.99, (image, pattern), match)
 
 
 def convolution(image: Any, kernel: Any) -> Peer:

@@ -13,9 +13,14 @@ import pinhole
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("PINHOLE_TEST_DATA", ROOT.parent / "shared/data"))
 PHOTO = DATA / "photos/coffee.png"
-SIZES = {"1080p": (1920, 1080), "4K": (3840, 2160)}
+SIZES = {"540p": (960, 540), "1080p": (1920, 1080), "4K": (3840, 2160)}
 SIZE = SIZES["1080p"]
 """A process sets its own before it imports any rows."""
+
+
+def fitted(pixels: int) -> int:
+    """A length that is the same at 1080p and 4K, and shrinks to fit a smaller picture."""
+    return pixels * min(SIZE[1], 1080) // 1080
 
 
 @functools.cache
@@ -42,3 +47,9 @@ def grey() -> Any:
 @functools.cache
 def mask() -> Any:
     return cv2.threshold(grey(), 128, 255, cv2.THRESH_BINARY)[1]
+
+
+@functools.cache
+def cut_out() -> Any:
+    """The only picture that is not opaque: the photograph, clear where it is dark."""
+    return np.dstack([color()[..., :3], mask()])

@@ -8,10 +8,7 @@ import cv2
 import numpy as np
 
 from .peers import Peer
-
-
-def on_host(image: Any) -> Any:
-    return image.get() if isinstance(image, cv2.UMat) else image
+from .work import Way
 
 
 def within_levels(levels: float = 1, share: float = 1) -> Callable[[Any, Any], bool]:
@@ -28,6 +25,17 @@ def within_levels(levels: float = 1, share: float = 1) -> Callable[[Any, Any], b
     return check
 
 
+def same_where_opaque(levels: float = 1, share: float = 1) -> Callable[[Any, Any], bool]:
+    """For warps. At the rim OpenCV darkens the colour, where Pinhole weights it by alpha."""
+
+    def check(outputs: dict[str, Any], expected: Any) -> bool:
+        output, is_rim = outputs["output"].copy(), expected[..., 3] < 255
+        output[is_rim, :3] = expected[is_rim, :3]
+        return within_levels(levels, share)({"output": output}, expected)
+
+    return check
+
+
 @dataclass(frozen=True)
 class Row:
     name: str
@@ -35,19 +43,23 @@ class Row:
     """What pinhole.Graph() takes."""
     frames: dict[str, Any]
     """The images that are new in each frame. `opencv` gets them in this order."""
-    opencv: Callable[..., Any] | None
-    """Is called with arrays and with UMats. None where OpenCV has no such function."""
+    opencv: Way | tuple[Way, ...] | None
+    """Of several ways the fastest counts, on each side. None where OpenCV has no such function."""
     values: dict[str, Any] = field(default_factory=dict)
     """Inputs that are given once."""
     check: Callable[[dict[str, Any], Any], bool] = field(default_factory=within_levels)
-    """Gets the graph's outputs and what `opencv` returned for arrays."""
+    """Gets the graph's outputs and the result of the first way on the CPU."""
     nvidia: Peer | None = None
     """The same work in NPP, cuFFT or cuBLAS: one of those in peers.py."""
     is_slow: bool = False
-    """OpenCV takes seconds on the CPU, so that is called once, and `check` does without it."""
+    """OpenCV takes seconds on the CPU, so that is timed once, and `check` does without it."""
     frames_first: int = 1
     """How many frames run before the check."""
     dragged: str = ""
     """A value that changes in each frame, for a node that takes no image."""
     share_read: float = 1
     """How much of the frames the work needs, for the floor."""
+
+    @property
+    def ways(self) -> tuple[Way, ...]:
+        return (self.opencv,) if callable(self.opencv) else self.opencv or ()

@@ -2,8 +2,11 @@
 
 import multiprocessing
 import os
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from typing import Any
 
 from . import worker
@@ -12,20 +15,38 @@ MOST_PROCESSES = 16
 ROWS_PER_PROCESS = 3
 
 
-def start_processes(size: str, count: int) -> ProcessPoolExecutor:
-    """They are spawned, since a forked process cannot use its parent's device."""
-    return ProcessPoolExecutor(
-        count, multiprocessing.get_context("spawn"), worker.set_up, (size, count > 1)
-    )
+class Process:
+    """Works in one size. After a failure it starts afresh, so that one row spoils no other."""
+
+    def __init__(self, size: str, is_one_of_many: bool = False) -> None:
+        self.settings = size, is_one_of_many
+        self.start()
+
+    def start(self) -> None:
+        """It is spawned, since a forked process cannot use its parent's device."""
+        spawn = multiprocessing.get_context("spawn")
+        self.pool = ProcessPoolExecutor(1, spawn, worker.set_up, self.settings)
+
+    def run(self, problem: str, function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
+        """The function's figures, or else what went wrong under the key `problem`."""
+        try:
+            return self.pool.submit(worker.attempt, problem, function, *arguments).result()
+        except BrokenProcessPool:
+            self.restart()
+            return {problem: "its process crashed, or ran out of time"}
+
+    def restart(self) -> None:
+        self.pool.shutdown()
+        self.start()
 
 
 class Table:
     def __init__(self, pattern: str, sizes: list[str], peers: list[str]) -> None:
         self.peers = peers
-        self.timers = {size: start_processes(size, 1) for size in sizes}
+        self.timers = {size: Process(size) for size in sizes}
         # A row whose work is the same in every size is left to the first.
         chosen = {
-            size: timer.submit(worker.choose, pattern, size != sizes[0])
+            size: timer.pool.submit(worker.choose, pattern, size != sizes[0])
             for size, timer in self.timers.items()
         }
         self.names = {size: names.result() for size, names in chosen.items()}
@@ -33,30 +54,49 @@ class Table:
 
     def check(self) -> None:
         most = min(MOST_PROCESSES, len(os.sched_getaffinity(0))) // len(self.names)
-        pools, checks = [], {}
-        for index, (size, names) in enumerate(self.names.items()):
-            count = min(most, len(names) // ROWS_PER_PROCESS)
-            if count > 1:
-                pools.append(start_processes(size, count))
-            pool = pools[-1] if count > 1 else self.timers[size]
-            # The sizes need the same programs, so they start from opposite ends.
-            for name in reversed(names) if index % 2 else names:
-                with_umat = "opencv" in self.peers and index == 0
-                checks[name, size] = pool.submit(worker.check, name, with_umat)
-        self.checked = {key: check.result() for key, check in checks.items()}
-        for pool in pools:
-            pool.shutdown()
+        with ThreadPoolExecutor(MOST_PROCESSES) as threads:
+            jobs = []
+            for index, (size, names) in enumerate(self.names.items()):
+                # The sizes need the same programs, so they start from opposite ends.
+                waiting = deque(reversed(names) if index % 2 else names)
+                count = max(1, min(most, len(names) // ROWS_PER_PROCESS))
+                jobs += [
+                    threads.submit(self.check_some, size, waiting, count) for _ in range(count)
+                ]
+            for job in jobs:
+                job.result()
+
+    def check_some(self, size: str, waiting: deque[str], process_count: int) -> None:
+        process = Process(size, True) if process_count > 1 else self.timers[size]
+        with suppress(IndexError):  # none is waiting
+            while name := waiting.popleft():
+                result = process.run("error", worker.check, name)
+                if "opencv" in self.peers and "error" not in result:
+                    result |= process.run("opencv_error", worker.check_opencv, name)
+                self.checked[name, size] = result
+        if process_count > 1:
+            process.pool.shutdown()
+
+    def time(self, name: str, size: str, kernels: bool) -> dict[str, Any]:
+        timer, result = self.timers[size], self.checked[name, size]
+        if "error" not in result:
+            result |= timer.run("error", worker.measure, name, kernels)
+        if "error" in result:
+            return result
+        if result.get("opencv_places"):
+            result |= timer.run(
+                "opencv_error", worker.measure_opencv, name, result["opencv_places"]
+            )
+        if self.peers:
+            result |= timer.run("nvidia_error", worker.measure_nvidia, name, self.peers)
+        if "nvidia_error" in result:
+            timer.restart()  # one of CUDA's errors can fail every later call
+        return result
 
     def measure(self, kernels: bool) -> Iterator[dict[str, Any]]:
-        first = next(iter(self.names))
-        for name in self.names[first]:
-            takes_umat = self.checked[name, first].get("takes_umat", False)
-            for size, timer in self.timers.items():
-                if checked := self.checked.get((name, size)):
-                    result = {key: checked[key] for key in checked if key != "takes_umat"}
-                    if "error" not in result:
-                        times = timer.submit(worker.measure, name, self.peers, takes_umat, kernels)
-                        result |= times.result()
-                    yield {"name": name, "size": size} | result
+        for name in next(iter(self.names.values())):
+            for size in self.timers:
+                if (name, size) in self.checked:
+                    yield {"name": name, "size": size} | self.time(name, size, kernels)
         for timer in self.timers.values():
-            timer.shutdown()
+            timer.pool.shutdown()

@@ -1,5 +1,6 @@
 """The one way that everything is timed."""
 
+import os
 import time
 from collections.abc import Callable
 
@@ -9,6 +10,8 @@ Repeat = Callable[[int], object]
 BATCHES = 7
 BATCH_SECONDS = 0.004
 SLOW_SECONDS = 0.01
+ONCE = "PINHOLE_BENCH_ONCE"
+"""The variable by which --once reaches every process."""
 
 
 def from_python(step: Callable[[], object], finish: Callable[[], object]) -> Repeat:
@@ -29,6 +32,8 @@ def batch(repeat: Repeat, count: int) -> float:
 
 def microseconds(repeat: Repeat) -> float:
     """The fastest of several batches, after a call that warms up. What is slow is timed once."""
+    if ONCE in os.environ:
+        return batch(repeat, 1)
     first, single = batch(repeat, 1), batch(repeat, 1)
     if min(first, single) > SLOW_SECONDS * 1e6:
         return min(first, single)

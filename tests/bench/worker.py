@@ -1,10 +1,11 @@
 """What the benchmark's processes do. Each works in one size, because rows read it on import."""
 
-import contextlib
 import functools
 import importlib
 import pkgutil
 import re
+import signal
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,13 @@ import numpy as np
 import pinhole
 from pinhole.graph import DATA_TYPES
 
-from . import machine, nvidia, pictures, rows
+from . import machine, nvidia, opencv, pictures, rows
 from .loop import Loop
-from .peers import Peer
 from .row import Row
-from .timing import batch, from_python, microseconds
+from .timing import microseconds
+from .work import Place
 
-FAILURES = RuntimeError, pinhole.Error, cv2.error
+MOST_SECONDS = 120
 
 
 def set_up(size: str, is_one_of_many: bool) -> None:
@@ -29,9 +30,21 @@ def set_up(size: str, is_one_of_many: bool) -> None:
         cv2.setNumThreads(1)
 
 
+def attempt(problem: str, function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
+    """Any failure costs only this figure. A call that hangs ends the process, by the alarm."""
+    signal.alarm(MOST_SECONDS)
+    try:
+        return dict(function(*arguments))
+    except Exception as error:
+        return {problem: " ".join(str(error).split()) or repr(error)}
+    finally:
+        signal.alarm(0)
+
+
 @functools.cache
 def all_rows() -> dict[str, tuple[str, Row]]:
     """By name, each with the name of its file."""
+    machine.context()  # before OpenCV can choose a device of its own
     return {
         row.name: (file.name, row)
         for file in pkgutil.iter_modules(rows.__path__)
@@ -50,16 +63,11 @@ def choose(pattern: str, only_sized: bool) -> list[str]:
         shapes = [np.shape(frame)[:2] for frame in row.frames.values()]
         return pictures.SIZE[::-1] in shapes or "size" in row.values or "TestScene" in row.name
 
-    def matches(file: str, row: Row) -> bool:
-        tag = " headline" if row.nvidia and row.nvidia.is_headline else ""
-        return any(
-            re.search(pattern, f"{file} {row.name}{end}", re.IGNORECASE) for end in ("", tag)
-        )
-
     return [
         name
         for name, (file, row) in all_rows().items()
-        if matches(file, row) and (is_sized(row) or not only_sized)
+        if re.search(pattern, f"{file} {row.name}", re.IGNORECASE)
+        and (is_sized(row) or not only_sized)
     ]
 
 
@@ -75,32 +83,28 @@ def without_a_row() -> list[str]:
     return sorted({*machine.context().nodes, *examples} - covered)
 
 
-def opencv_repeat(row: Row, on_device: bool) -> Any:
-    frames = [cv2.UMat(image) if on_device else image for image in row.frames.values()]
-    return row.opencv and from_python(functools.partial(row.opencv, *frames), cv2.ocl.finish)
-
-
-def check(name: str, with_umat: bool) -> dict[str, Any]:
-    """Compares with OpenCV, which also fills both sides' caches of compiled programs."""
+@functools.lru_cache(1)
+def expected(name: str) -> Any:
     row = row_named(name)
-    try:
-        with pinhole.Graph(row.graph, machine.context()) as graph:
-            for _ in range(row.frames_first):
-                outputs = graph(**row.values, **row.frames)
-            Loop(graph, row.frames, row.dragged).repeat(1)
-        expected = row.opencv(*row.frames.values()) if row.opencv and not row.is_slow else None
-    except FAILURES as error:
-        return {"error": str(error)}
-    if not row.check(outputs, expected):
-        return {"error": "Pinhole's result is wrong"}
+    return opencv.expected(row) if row.opencv and not row.is_slow else None
+
+
+def check(name: str) -> dict[str, Any]:
+    """Compares with OpenCV, which also fills the cache of compiled programs."""
+    row = row_named(name)
+    with pinhole.Graph(row.graph, machine.context()) as graph:
+        for _ in range(row.frames_first):
+            outputs = graph(**row.values, **row.frames)
+        Loop(graph, row.frames, row.dragged).repeat(1)
+    if not row.check(outputs, expected(name)):
+        raise RuntimeError("Pinhole's result is not OpenCV's")
     read = sum(np.asarray(frame).nbytes for frame in row.frames.values()) * row.share_read
     written = sum(np.asarray(output).nbytes for output in outputs.values())
-    result = {"bytes": round(read + written), "takes_umat": False}
-    if row.opencv and with_umat:
-        with contextlib.suppress(cv2.error, AttributeError, TypeError):  # it takes no UMat
-            opencv_repeat(row, on_device=True)(1)
-            result["takes_umat"] = True
-    return result
+    return {"bytes": round(read + written)}
+
+
+def check_opencv(name: str) -> dict[str, Any]:
+    return {"opencv_places": opencv.check(row_named(name), expected(name))}
 
 
 def time_pinhole(row: Row, context: pinhole.Context) -> float:
@@ -134,42 +138,25 @@ def time_kernels(row: Row) -> dict[str, float]:
     return times
 
 
-slow_times: dict[object, float] = {}
+def measure(name: str, kernels: bool) -> dict[str, Any]:
+    row = row_named(name)
+    result = {"pinhole": time_pinhole(row, machine.context())}
+    return result | ({"kernels": time_kernels(row)} if kernels else {})
 
 
-def time_opencv(row: Row, on_device: bool) -> float:
-    repeat = opencv_repeat(row, on_device)
-    if on_device or not row.is_slow:
-        return microseconds(repeat)
-    if row.opencv not in slow_times:
-        slow_times[row.opencv] = batch(repeat, 1)
-    return slow_times[row.opencv]
+def measure_opencv(name: str, places: list[Place]) -> dict[str, Any]:
+    return opencv.time_both(row_named(name), places)
 
 
-def time_nvidia(row: Row, peer: Peer) -> dict[str, Any]:
+def measure_nvidia(name: str, libraries: list[str]) -> dict[str, Any]:
+    row = row_named(name)
+    peer = row.nvidia
+    if not peer or peer.library not in libraries:
+        return {}
     inputs = list(peer.inputs or row.frames.values())
-    oracle: Any = peer.opencv or row.opencv
-    variants = nvidia.time_variants(peer, machine.context().device.name, inputs, oracle(*inputs))
+    right = peer.opencv(*inputs) if peer.opencv else expected(name)
+    variants = nvidia.time_variants(peer, machine.context().device.name, inputs, right)
     times = [variant["microseconds"] for variant in variants.values() if variant["microseconds"]]
     if not times:
-        raise RuntimeError(f"{nvidia.NAMES[peer.library]}'s result is not OpenCV's: {variants}")
-    about = {"library": nvidia.NAMES[peer.library], "headline": peer.is_headline}
-    return about | {"nvidia": min(times), "variants": variants}
-
-
-def measure(name: str, peers: list[str], takes_umat: bool, kernels: bool) -> dict[str, Any]:
-    row = row_named(name)
-    result: dict[str, Any] = {}
-    try:
-        result["pinhole"] = time_pinhole(row, machine.context())
-        if kernels:
-            result["kernels"] = time_kernels(row)
-        if row.nvidia and row.nvidia.library in peers:
-            result |= time_nvidia(row, row.nvidia)
-        if row.opencv and "opencv" in peers:
-            result["opencv_cpu"] = time_opencv(row, on_device=False)
-        if takes_umat:
-            result["opencv_umat"] = time_opencv(row, on_device=True)
-    except FAILURES as error:
-        return {"error": str(error)}
-    return result
+        raise RuntimeError(f"its result is not OpenCV's: {variants}")
+    return {"library": nvidia.NAMES[peer.library], "nvidia": min(times), "variants": variants}

@@ -6,9 +6,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from .. import peers
-from ..pictures import ROOT, SIZE, color, mask, scene
-from ..row import Row, on_host
+from .. import peers, steps
+from ..pictures import ROOT, SIZE, color, fitted, mask, scene
+from ..row import Row
+from ..work import Work
 
 
 def same_partition(outputs: dict[str, Any], expected: Any) -> bool:
@@ -25,16 +26,25 @@ def same_lengths(outputs: dict[str, Any], expected: Any) -> bool:
     return sorted(outputs["contours"]["count"]) == sorted(map(len, expected))
 
 
-def borders(image: Any) -> Any:
-    """Given a UMat, OpenCV would work on the CPU as well, and upload each contour."""
-    return cv2.findContours(on_host(image), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+def borders(work: Work, image: Any) -> Any:
+    return work.on_host(cv2.findContours, image, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+
+
+def labels(work: Work, image: Any) -> Any:
+    return work.on_host(cv2.connectedComponents, image)
+
+
+def statistics(work: Work, image: Any) -> Any:
+    return work.on_host(cv2.connectedComponentsWithStats, image)
 
 
 @functools.cache
 def discs() -> Any:
     image = np.zeros(SIZE[::-1], np.uint8)
     for column, row in np.ndindex(20, 10):
-        cv2.circle(image, (48 + 96 * column, 54 + 108 * row), 30, (255,), -1)
+        cv2.circle(
+            image, (fitted(48 + 96 * column), fitted(54 + 108 * row)), fitted(30), (255,), -1
+        )
     return image
 
 
@@ -48,8 +58,9 @@ def after_mask(*nodes: tuple[str, dict[str, str]], output: str) -> dict[str, Any
     }
 
 
-def drawn_borders(image: Any) -> Any:
-    return cv2.drawContours(np.zeros_like(discs()), borders(image), -1, (255,), 2, cv2.LINE_AA)
+def drawn_borders(work: Work, image: Any) -> Any:
+    canvas = np.zeros_like(discs())
+    return work.on_host(cv2.drawContours, canvas, borders(work, image), -1, (255,), 2, cv2.LINE_AA)
 
 
 def covers_borders(outputs: dict[str, Any], expected: Any) -> bool:
@@ -70,14 +81,14 @@ def on_test_scene(graph: dict[str, Any]) -> dict[str, Any]:
     return graph
 
 
-def people_tracking() -> Iterator[Row]:
+def find_people(work: Work, image: Any) -> Any:
     """OpenCV has no tracker of blobs, so its side stops at their statistics."""
     model = cv2.createBackgroundSubtractorMOG2(500, 250, False)
+    moving = work(cv2.erode, work(model.apply, image, learningRate=1e-4), steps.square(3))
+    return statistics(work, steps.dilate_17x17(work, moving))
 
-    def find_people(image: Any) -> Any:
-        moving = cv2.erode(model.apply(image, learningRate=1e-4), np.ones((3, 3), np.uint8))
-        return cv2.connectedComponentsWithStats(cv2.dilate(moving, np.ones((17, 17), np.uint8)))
 
+def people_tracking() -> Iterator[Row]:
     example = ROOT / "examples/people-tracking.json"
     yield Row(
         example.name,
@@ -90,7 +101,7 @@ def people_tracking() -> Iterator[Row]:
         f"TestScene into {example.name}",
         on_test_scene(json.loads(example.read_text())),
         {},
-        lambda: find_people(scene()),
+        lambda work: find_people(work, work.resident(scene())),
         check=lambda outputs, _: np.array_equal(outputs["output"], scene()),
     )
 
@@ -102,11 +113,11 @@ def rows() -> Iterator[Row]:
         "Label",
         "Label",
         photo,
-        cv2.connectedComponents,
+        labels,
         check=same_partition,
-        nvidia=peers.headline(peers.label()),
+        nvidia=peers.label(),
     )
-    yield Row("Blobs", "Blobs", photo, cv2.connectedComponentsWithStats, room, same_areas)
+    yield Row("Blobs", "Blobs", photo, statistics, room, same_areas)
     yield Row(
         "Contours",
         "Contours",
@@ -123,7 +134,7 @@ def rows() -> Iterator[Row]:
             output="BlobTracker.blobs",
         ),
         {"input": discs()},
-        cv2.connectedComponentsWithStats,
+        statistics,
         check=lambda outputs, expected: same_areas({"blobs": outputs["output"]}, expected),
     )
     lists = {"contours": "Contours.contours", "points": "Contours.points"}

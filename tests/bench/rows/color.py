@@ -4,8 +4,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from .. import steps
 from ..pictures import color, grey
 from ..row import Row, within_levels
+from ..work import Work, call
 
 CHANNELS = ["red", "green", "blue", "alpha"]
 
@@ -18,6 +20,12 @@ def same_as_bgr(outputs: dict[str, Any], expected: Any) -> bool:
     return within_levels()(outputs, cv2.cvtColor(expected, cv2.COLOR_BGR2RGBA))
 
 
+def look_up_colors(work: Work, image: Any) -> Any:
+    """These two have GPU code, which applyColorMap lacks."""
+    spread = work(cv2.cvtColor, image, cv2.COLOR_GRAY2BGR)
+    return work(cv2.LUT, spread, steps.color_table(cv2.COLORMAP_JET))
+
+
 def rows() -> Iterator[Row]:
     rgba, single = {"input": color()}, {"input": grey()}
     planes = dict(zip(CHANNELS, cv2.split(color()), strict=True))
@@ -27,25 +35,28 @@ def rows() -> Iterator[Row]:
         "BrightnessAndContrast",
         "BrightnessAndContrast",
         rgba,
-        lambda x: cv2.convertScaleAbs(x, alpha=1.5),
+        call(cv2.convertScaleAbs, alpha=1.5),
         {"brightness": 0.25, "contrast": 1.5},
     )
-    yield Row("Gamma", "Gamma", rgba, lambda x: cv2.LUT(x, curve), {"gamma": 2.2})
-    yield Row("Lut", "Lut", rgba, lambda x: cv2.LUT(x, curve), {"table": curve}, exact)
+    yield Row("Gamma", "Gamma", rgba, call(cv2.LUT, curve), {"gamma": 2.2})
+    yield Row("Lut", "Lut", rgba, call(cv2.LUT, curve), {"table": curve}, exact)
     yield Row(
         "ApplyColorMap",
         "ApplyColorMap",
         single,
-        lambda x: cv2.applyColorMap(x, cv2.COLORMAP_JET),
+        (call(cv2.applyColorMap, steps.color_table(cv2.COLORMAP_JET)), look_up_colors),
         check=same_as_bgr,
     )
-    yield Row("Split", "Split", rgba, cv2.split, check=same_planes)
-    yield Row("Join", "Join", planes, lambda *x: cv2.merge(x), check=exact)
+    yield Row("Split", "Split", rgba, call(cv2.split), check=same_planes)
+    yield Row("Join", "Join", planes, lambda work, *x: work(cv2.merge, x), check=exact)
     yield Row(
         "ConvertFormat to floats, grey",
         "ConvertFormat",
         single,
-        lambda x: cv2.addWeighted(x, 1 / 255, x, 0, 0, dtype=cv2.CV_32F),
+        (  # Python has no convertTo
+            lambda work, x: work(cv2.addWeighted, x, 1 / 255, x, 0, 0, dtype=cv2.CV_32F),
+            call(cv2.multiply, steps.scalar(1 / 255, 0, 0, 0), dtype=cv2.CV_32F),
+        ),
         {"format": "r32f"},
         within_levels(1e-6),
     )

@@ -4,9 +4,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from .. import peers
+from .. import peers, steps
 from ..pictures import color, grey, mask
 from ..row import Row, within_levels
+from ..work import call
 
 
 def same_hsv(outputs: dict[str, Any], expected: Any) -> bool:
@@ -18,30 +19,35 @@ def same_hsv(outputs: dict[str, Any], expected: Any) -> bool:
 def rows() -> Iterator[Row]:
     rgba, single = {"input": color()}, {"input": grey()}
     exact = within_levels(0)
-    square = np.ones((5, 5), np.uint8)
+    square = steps.square(5)
     yield Row(
         "GrayScale",
         "GrayScale",
         rgba,
-        lambda x: cv2.cvtColor(x, cv2.COLOR_RGBA2GRAY),
+        call(cv2.cvtColor, cv2.COLOR_RGBA2GRAY),
         nvidia=peers.npp("grey", levels=1),
     )
     yield Row(
-        "Invert, grey", "Invert", single, cv2.bitwise_not, check=exact, nvidia=peers.npp("invert")
+        "Invert, grey",
+        "Invert",
+        single,
+        call(cv2.bitwise_not),
+        check=exact,
+        nvidia=peers.npp("invert"),
     )
     yield Row(
         "ConvertColor to HSV",
         "ConvertColor",
         rgba,
-        lambda x: cv2.cvtColor(x, cv2.COLOR_RGB2HSV_FULL),
+        call(cv2.cvtColor, cv2.COLOR_RGB2HSV_FULL),
         check=same_hsv,
-        nvidia=peers.headline(peers.hsv()),
+        nvidia=peers.hsv(),
     )
     yield Row(
         "Threshold, grey",
         "Threshold",
         single,
-        lambda x: cv2.threshold(x, 127, 255, cv2.THRESH_BINARY)[1],
+        lambda work, x: work(cv2.threshold, x, 127, 255, cv2.THRESH_BINARY)[1],
         check=exact,
         nvidia=peers.npp("threshold", 127),
     )
@@ -49,36 +55,36 @@ def rows() -> Iterator[Row]:
         "InRange",
         "InRange",
         rgba,
-        lambda x: cv2.inRange(x, (64, 64, 64, 0), (255, 255, 255, 255)),
+        call(cv2.inRange, steps.scalar(64, 64, 64, 0), steps.scalar(255, 255, 255, 255)),
         check=exact,
     )
     yield Row(
         "CopyMasked",
         "CopyMasked",
         rgba | {"mask": mask()},
-        lambda x, m: cv2.bitwise_and(x, x, mask=m),
+        steps.masked,
         check=exact,
     )
     yield Row(
         "GaussianBlur 7x7",
         "GaussianBlur",
         rgba,
-        lambda x: cv2.GaussianBlur(x, (7, 7), 1),
+        lambda work, x: steps.gaussian(work, x, 7, 1),
         {"sigma": 1},
-        nvidia=peers.headline(peers.gaussian_7x7(1)),
+        nvidia=peers.gaussian_7x7(1),
     )
     yield Row(
         "Blur 7x7, grey",
         "Blur",
         single,
-        lambda x: cv2.blur(x, (7, 7)),
-        nvidia=peers.headline(peers.box(7)),
+        call(cv2.blur, (7, 7)),
+        nvidia=peers.box(7),
     )
     yield Row(
         "Erode 5x5, grey",
         "Erode",
         single,
-        lambda x: cv2.erode(x, square),
+        call(cv2.erode, square),
         {"radius": 2},
         exact,
         peers.npp("erode", 5),
@@ -87,8 +93,8 @@ def rows() -> Iterator[Row]:
         "Dilate 5x5, grey",
         "Dilate",
         single,
-        lambda x: cv2.dilate(x, square),
+        call(cv2.dilate, square),
         {"radius": 2},
         exact,
-        peers.headline(peers.npp("dilate", 5)),
+        peers.npp("dilate", 5),
     )

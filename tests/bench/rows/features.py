@@ -5,11 +5,15 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ..pictures import DATA, ROOT, SIZE, color, grey, scene
-from ..row import Row, on_host, within_levels
+from .. import steps
+from ..pictures import DATA, ROOT, SIZE, color, fitted, grey, scene
+from ..row import Row, within_levels
+from ..work import Work, call, fetched
 
 POINTS = 2000
-PLACEMENT = np.array([[0.9, -0.2, 600], [0.2, 0.9, 150], [1e-4, 0, 1]])
+GREEN = (0, 255, 77, 255)
+SHRINK = np.diag([fitted(1000) / 1000] * 2 + [1])
+PLACEMENT = SHRINK @ np.array([[0.9, -0.2, 600], [0.2, 0.9, 150], [1e-4, 0, 1]])
 CORNERS = np.array([[(0, 0), (799, 0), (799, 639), (0, 639)]], float)
 
 
@@ -40,26 +44,22 @@ def poster() -> Any:
     return cv2.cvtColor(scene()[:640, :800], cv2.COLOR_RGBA2GRAY)
 
 
-@functools.cache
-def described_poster() -> Any:
-    return cv2.ORB.create(POINTS).detectAndCompute(poster(), None)
+def describe(work: Work, image: Any) -> Any:
+    return work(cv2.ORB.create(POINTS).detectAndCompute, image, None)
 
 
-def track_in_opencv(frame: Any) -> Any:
-    known, descriptors = described_poster()
-    picture = cv2.cvtColor(frame, cv2.COLOR_RGBA2GRAY)
-    seen, others = cv2.ORB.create(POINTS).detectAndCompute(picture, None)
-    pairs = cv2.BFMatcher(cv2.NORM_HAMMING).knnMatch(descriptors, others, 2)
-    clear = [first for first, second in pairs if first.distance < 0.8 * second.distance]
-    query = np.array([known[match.queryIdx].pt for match in clear])
-    train = np.array([seen[match.trainIdx].pt for match in clear])
-    matrix, _ = cv2.findHomography(query, train, cv2.RANSAC, 3)
-    outline = cv2.perspectiveTransform(CORNERS, matrix)[0].astype(int).tolist()
-    # It draws in place, so it gets a copy, which is quick to make on either side.
-    copy = cv2.bitwise_or(frame, frame)
-    for side in range(4):
-        cv2.line(copy, outline[side - 1], outline[side], (0, 255, 77, 255), 3, cv2.LINE_AA)
-    return copy
+def draw_outline(work: Work, image: Any, matrix: Any) -> Any:
+    """In place, and on the host, where OpenCV is given the picture for nothing."""
+    outline = list(cv2.perspectiveTransform(CORNERS, matrix).astype(np.int32))
+    return work.on_host(cv2.polylines, fetched(image), outline, True, GREEN, 3, cv2.LINE_AA)
+
+
+def track_in_opencv(work: Work, frame: Any) -> Any:
+    known, descriptors = cv2.ORB.create(POINTS).detectAndCompute(poster(), None)
+    seen, others = describe(work, steps.to_grey(work, frame))
+    queries, trains, _ = steps.clear_pairs(work, descriptors, others)
+    places = cv2.KeyPoint.convert(known)[queries], cv2.KeyPoint.convert(seen)[trains]
+    return draw_outline(work, frame, work.on_host(cv2.findHomography, *places, cv2.RANSAC, 3)[0])
 
 
 def detector_rows() -> Iterator[Row]:
@@ -68,7 +68,7 @@ def detector_rows() -> Iterator[Row]:
         "Fast",
         "Fast",
         single,
-        cv2.FastFeatureDetector.create(20).detect,
+        call(cv2.FastFeatureDetector.create(20).detect),
         {"max_count": grey().size // 20},
         shares_points,
     )
@@ -76,14 +76,14 @@ def detector_rows() -> Iterator[Row]:
         "GoodFeatures, 1,000",
         "GoodFeatures",
         single,
-        lambda x: cv2.goodFeaturesToTrack(x, 1000, 0.01, 10),
+        call(cv2.goodFeaturesToTrack, 1000, 0.01, 10),
         check=shares_points,
     )
     yield Row(
         "Orb, 2,000",
         "Orb",
         single,
-        lambda x: cv2.ORB.create(POINTS).detectAndCompute(x, None),
+        describe,
         check=lambda outputs, expected: len(outputs["keypoints"]) >= len(expected[0]) * 0.95,
     )
 
@@ -94,30 +94,28 @@ def matcher_rows() -> Iterator[Row]:
     bits = {side: random.integers(0, 256, (4000, 32), np.uint8) for side in sides}
     floats = {side: random.random((4000, 64), np.float32) for side in sides}
     hamming, l2 = cv2.BFMatcher(cv2.NORM_HAMMING), cv2.BFMatcher(cv2.NORM_L2)
-    for name, graph, sets, opencv, values in (
-        ("Match, Hamming", "Match", bits, hamming.match, {}),
-        ("MatchKnn, Hamming", "MatchKnn", bits, functools.partial(hamming.knnMatch, k=2), {}),
-        ("MatchKnn, L2", "MatchKnn", floats, functools.partial(l2.knnMatch, k=2), {}),
-        (
-            "MatchRadius, Hamming",
-            "MatchRadius",
-            bits,
-            functools.partial(hamming.radiusMatch, maxDistance=100.5),
-            {"max_distance": 100.5},
-        ),
+    by_bits = call(hamming.knnMatch, 2), functools.partial(steps.nearest, count=2)
+    by_floats = call(l2.knnMatch, 2), functools.partial(steps.nearest, count=2, norm=cv2.NORM_L2)
+    best = call(hamming.match), functools.partial(steps.nearest, count=1)
+    near = (call(hamming.radiusMatch, 100.5),)
+    for name, graph, sets, ways, values in (
+        ("Match, Hamming", "Match", bits, best, {}),
+        ("MatchKnn, Hamming", "MatchKnn", bits, by_bits, {}),
+        ("MatchKnn, L2", "MatchKnn", floats, by_floats, {}),
+        ("MatchRadius, Hamming", "MatchRadius", bits, near, {"max_distance": 100.5}),
     ):
-        yield Row(f"{name}, 4,000 x 4,000", graph, sets, opencv, values, same_distances)
+        yield Row(f"{name}, 4,000 x 4,000", graph, sets, ways, values, same_distances)
 
 
 def keypoint_drawing_row() -> Row:
     """Antialiasing differs at the edges of the ink, so only most pixels agree."""
-    places = np.random.default_rng(0).integers(0, SIZE, (POINTS, 2)).tolist()
+    places = np.random.default_rng(0).integers(0, SIZE, (fitted(fitted(POINTS)), 2)).tolist()
     points = [cv2.KeyPoint(x, y, 31, 0) for x, y in places]
-    rich = cv2.DRAW_MATCHES_FLAGS_DRAW_RICH_KEYPOINTS
+    flags = cv2.DRAW_MATCHES_FLAGS_DRAW_RICH_KEYPOINTS | cv2.DRAW_MATCHES_FLAGS_DRAW_OVER_OUTIMG
 
-    def draw(image: Any) -> Any:
-        """OpenCV draws on the CPU, and would map a UMat anew for every stroke."""
-        return cv2.drawKeypoints(on_host(image), points, np.empty(0), (0, 255, 77, 255), rich)
+    def draw(work: Work, image: Any) -> Any:
+        canvas = fetched(image)
+        return work.on_host(cv2.drawKeypoints, canvas, points, canvas, GREEN, flags)
 
     return Row(
         "DrawKeypoints, 2,000",

@@ -1,4 +1,3 @@
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -7,9 +6,10 @@ import numpy as np
 
 from pinhole.context import default_context
 
-from .. import peers
+from .. import peers, steps
 from ..pictures import ROOT, color, grey
 from ..row import Row, within_levels
+from ..work import Work, call
 
 
 def relative(limit: float) -> Callable[[dict[str, Any], Any], bool]:
@@ -23,16 +23,26 @@ def random(*shape: int, seed: int = 0) -> Any:
 def convolution(side: int) -> Row:
     image, kernel = np.float32(grey() / 255), random(side, side)
 
-    def check(outputs: dict[str, Any], expected: Any) -> bool:
-        return relative(1e-4)(outputs, expected[: 1 - side, : 1 - side])
+    valid = [slice(0, length + 1 - side) for length in grey().shape]
+
+    def directly(work: Work, frame: Any) -> Any:
+        return steps.region(work(cv2.filter2D, frame, -1, kernel, anchor=(0, 0)), *valid)
+
+    def by_kept_spectrum(work: Work, frame: Any) -> Any:
+        """filter2D transforms a large kernel again in every call."""
+        padded = np.pad(kernel, [(0, length - side) for length in grey().shape])
+        kept = cv2.dft(work.resident(padded))
+        product = work(cv2.mulSpectrums, work(cv2.dft, frame), kept, 0, conjB=True)
+        flags = cv2.DFT_REAL_OUTPUT | cv2.DFT_SCALE
+        return steps.region(work(cv2.idft, product, flags=flags), *valid)
 
     return Row(
         f"Convolve {side}x{side}, r32f",
         "Convolve",
         {"input": image},
-        lambda x: cv2.filter2D(x, -1, kernel, anchor=(0, 0)),
+        (directly, by_kept_spectrum),
         {"kernel": kernel, "correlate": True},
-        check,
+        relative(1e-4),
         peers.convolution(image, kernel) if side > 32 else None,
     )
 
@@ -43,7 +53,7 @@ def matching(name: str, image: Any) -> Row:
         f"MatchTemplate 64x64, normalised, {name}",
         "MatchTemplate",
         {"input": image},
-        lambda x: cv2.matchTemplate(x, template, cv2.TM_CCOEFF_NORMED),
+        call(cv2.matchTemplate, template, cv2.TM_CCOEFF_NORMED),
         {"template": template},
         within_levels(0.01, 0.99),  # OpenCV's own rounding shows in windows that are nearly flat
         peers.template(image, template) if image.ndim == 2 else None,
@@ -61,7 +71,7 @@ def transforms() -> Iterator[Row]:
         "Dft, r32f",
         only_spectrum,
         {"input": np.float32(grey() / 255)},
-        lambda x: cv2.dft(x, flags=cv2.DFT_COMPLEX_OUTPUT),
+        call(cv2.dft, flags=cv2.DFT_COMPLEX_OUTPUT),
         check=relative(1e-5),
     )
     yield from map(convolution, (9, 64))
@@ -69,9 +79,11 @@ def transforms() -> Iterator[Row]:
     yield matching("colour", color())
     template = grey()[200:264, 300:364].copy()
 
-    def find(image: Any) -> Any:
-        searched = cv2.cvtColor(image, cv2.COLOR_RGBA2GRAY)
-        return cv2.minMaxLoc(cv2.matchTemplate(searched, template, cv2.TM_CCOEFF_NORMED))
+    def find(work: Work, image: Any) -> Any:
+        searched = steps.to_grey(work, image)
+        return work(
+            cv2.minMaxLoc, work(cv2.matchTemplate, searched, template, cv2.TM_CCOEFF_NORMED)
+        )
 
     yield Row(
         "find-template.json",
@@ -86,7 +98,6 @@ def transforms() -> Iterator[Row]:
 def product(side: int) -> Row:
     """Matrices cannot be fed from the device. They stay, and a new pixel gives a new alpha."""
     a, b = random(side, side) - 0.5, random(side, side, seed=1) - 0.5
-    resident: Any = functools.cache(lambda: (cv2.UMat(a), cv2.UMat(b)))
     graph = {
         "pinhole": 1,
         "inputs": {"pixel": {"type": "image"}, "a": {"type": "matrix"}, "b": {"type": "matrix"}},
@@ -97,21 +108,23 @@ def product(side: int) -> Row:
         "outputs": {"output": "product.output"},
     }
 
-    def multiply(pixel: Any) -> Any:
-        left, right = resident() if isinstance(pixel, cv2.UMat) else (a, b)
-        return cv2.gemm(left, right, 1, np.empty(0, np.float32), 0)
-
     frames = {"pixel": np.ones((1, 1), np.uint8)}
     values = {"a": a, "b": b}
     return Row(
         f"Gemm {side} cubed, f32",
         graph,
         frames,
-        multiply,
+        # Without a third matrix, even one that counts for nothing, UMats go to the CPU.
+        lambda work, _: work(cv2.gemm, a, b, 1, a if work.on_device else None, 0),
         values,
         relative(1e-5),
         peers.product(a, b),
     )
+
+
+def highest_peak(work: Work, image: Any) -> Any:
+    highest = steps.dilate_17x17(work, image)
+    return work(cv2.minMaxLoc, image, work(cv2.compare, image, highest, cv2.CMP_EQ))
 
 
 def finds_the_maximum(outputs: dict[str, Any], expected: Any) -> bool:
@@ -124,15 +137,14 @@ def rows() -> Iterator[Row]:
         "MulSpectrums",
         "MulSpectrums",
         {"input": random(height, width, 2), "input2": random(height, width, 2, seed=1)},
-        lambda a, b: cv2.mulSpectrums(a, b, 0),
+        call(cv2.mulSpectrums, 0),
         check=relative(1e-6),
     )
-    square = np.ones((17, 17), np.uint8)
     yield Row(
         "FindPeaks, radius 8",
         "FindPeaks",
         {"input": cv2.GaussianBlur(grey().astype(np.float32), (0, 0), 4)},
-        lambda x: cv2.minMaxLoc(x, cv2.compare(x, cv2.dilate(x, square), cv2.CMP_EQ)),
+        highest_peak,
         check=finds_the_maximum,
     )
     if "Dft" in default_context().nodes:

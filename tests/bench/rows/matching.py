@@ -8,12 +8,11 @@ import numpy as np
 
 import pinhole
 
-from ..pictures import SIZE, color, grey
-from ..row import Row, on_host, within_levels
-from .features import CORNERS, PLACEMENT, POINTS, places_poster, same_distances
-
-GREEN = (0, 255, 77, 255)
-HAMMING = cv2.BFMatcher(cv2.NORM_HAMMING)
+from .. import steps
+from ..pictures import SIZE, color, fitted, grey
+from ..row import Row, within_levels
+from ..work import Work, fetched
+from .features import GREEN, PLACEMENT, POINTS, draw_outline, places_poster
 
 
 def as_keypoints(places: Any) -> list[dict[str, float]]:
@@ -33,9 +32,16 @@ def graph_of(inputs: dict[str, str], outputs: list[str], **nodes: Any) -> dict[s
     }
 
 
-def clear_matches(query: Any, train: Any) -> list[Any]:
-    pairs = HAMMING.knnMatch(query, train, 2)
-    return [first for first, second in pairs if first.distance < 0.8 * second.distance]
+def has_distances(outputs: dict[str, Any], expected: Any) -> bool:
+    return np.array_equal(outputs["matches"]["distance"], np.ravel(expected))
+
+
+def clear_distances(work: Work, query: Any, train: Any) -> Any:
+    return steps.clear_pairs(work, query, train)[2]
+
+
+def match_collection(work: Work, query: Any, *parts: Any) -> Any:
+    return steps.nearest(work, query, work.on_host(cv2.vconcat, list(map(fetched, parts))), 1)[0]
 
 
 def chain_rows(places: Any, placed: Any) -> Iterator[Row]:
@@ -48,22 +54,17 @@ def chain_rows(places: Any, placed: Any) -> Iterator[Row]:
         "clear": ("RatioTest", {"matches": "nearest.matches"}),
     }
     graph = graph_of(matrices, ["clear.matches"], **nodes)
-    yield Row("MatchKnn and RatioTest, 2,000", graph, sets, clear_matches, check=same_distances)
+    yield Row("MatchKnn and RatioTest, 2,000", graph, sets, clear_distances, check=has_distances)
 
-    def locate(*descriptors: Any) -> Any:
-        pairs = np.array([(m.queryIdx, m.trainIdx) for m in clear_matches(*descriptors)])
-        return cv2.findHomography(places[pairs[:, 0]], placed[pairs[:, 1]], cv2.RANSAC, 3)
+    def locate(work: Work, *descriptors: Any) -> Any:
+        queries, trains, _ = steps.clear_pairs(work, *descriptors)
+        return work.on_host(cv2.findHomography, places[queries], placed[trains], cv2.RANSAC, 3)
 
     plane = "FindHomography", {"query": "known", "train": "seen", "matches": "clear.matches"}
     inputs = matrices | {"known": "keypoint", "seen": "keypoint"}
     graph = graph_of(inputs, ["plane.homography"], **nodes, plane=plane)
     points = {"known": as_keypoints(places), "seen": as_keypoints(placed)}
     yield Row("The same and FindHomography", graph, sets, locate, points, places_poster)
-
-    def match_collection(*descriptors: Any) -> Any:
-        matcher = cv2.BFMatcher(cv2.NORM_HAMMING)
-        matcher.add([on_host(part) for part in descriptors[1:]])
-        return matcher.match(on_host(descriptors[0]))
 
     graph = graph_of(
         matrices | {"more": "matrix"},
@@ -72,29 +73,26 @@ def chain_rows(places: Any, placed: Any) -> Iterator[Row]:
         best=("Match", {"query": "query", "train": "both.output"}),
     )
     sets = sets | {"more": ~train}
-    yield Row("DescriptorCollection and Match", graph, sets, match_collection, check=same_distances)
+    yield Row("DescriptorCollection and Match", graph, sets, match_collection, check=has_distances)
 
 
 def drawing_rows(places: Any, placed: Any) -> Iterator[Row]:
     """Antialiasing differs at the edges of the ink, so only most pixels agree."""
-    outline = cv2.perspectiveTransform(CORNERS, PLACEMENT).astype(np.int32)
     yield Row(
         "DrawQuad",
         "DrawQuad",
         {"input": color()},
-        lambda x: cv2.polylines(on_host(x).copy(), list(outline), True, GREEN, 3, cv2.LINE_AA),
+        lambda work, x: draw_outline(work, x, PLACEMENT),
         {"matrix": PLACEMENT, "size": (800, 640)},
         within_levels(40, 0.995),
     )
-    count = 200
+    count = fitted(fitted(200))
     sides = [[cv2.KeyPoint(x, y, 1) for x, y in side[:count].tolist()] for side in (places, placed)]
     matches = [cv2.DMatch(index, index, 0) for index in range(count)]
 
-    def draw(left: Any, right: Any) -> Any:
-        canvas = np.empty(0)
-        return cv2.drawMatches(
-            on_host(left), sides[0], on_host(right), sides[1], matches, canvas, GREEN
-        )
+    def draw(work: Work, left: Any, right: Any) -> Any:
+        both = fetched(left), sides[0], fetched(right), sides[1]
+        return work.on_host(cv2.drawMatches, *both, matches, outImg=None, matchColor=GREEN)
 
     values = {"query": as_keypoints(places[:count]), "train": as_keypoints(placed[:count])}
     values["matches"] = [{"query": index, "train": index} for index in range(count)]
@@ -112,6 +110,6 @@ def rows() -> Iterator[Row]:
             "Surf, 2,000 (OpenCV: SIFT)",
             "Surf",
             {"input": grey()},
-            lambda x: cv2.SIFT.create(POINTS).detectAndCompute(x, None),
+            lambda work, x: work.on_host(cv2.SIFT.create(POINTS).detectAndCompute, x, None),
             check=lambda outputs, _: len(outputs["descriptors"]) == POINTS,
         )

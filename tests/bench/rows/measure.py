@@ -1,4 +1,3 @@
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -7,8 +6,9 @@ import numpy as np
 
 from pinhole.context import default_context
 
-from ..pictures import SIZE, color, grey
+from ..pictures import SIZE, color, fitted, grey
 from ..row import Row, within_levels
+from ..work import Work, call, fetched
 
 INK = (255, 204, 0, 255)
 
@@ -27,28 +27,33 @@ def same_numbers(*pins: str) -> Callable[[dict[str, Any], Any], bool]:
 
 def measuring() -> Iterator[Row]:
     rgba, single = {"input": color()}, {"input": grey()}
+    everywhere = np.ones_like(grey())  # without a mask, UMats go to the CPU
     yield Row(
-        "Mean and deviation", "Mean", rgba, cv2.meanStdDev, check=same_numbers("mean", "deviation")
+        "Mean and deviation",
+        "Mean",
+        rgba,
+        (call(cv2.meanStdDev), call(cv2.meanStdDev, mask=everywhere)),
+        check=same_numbers("mean", "deviation"),
     )
     yield Row(
         "MinMaxLoc, grey",
         "MinMaxLoc",
         single,
-        cv2.minMaxLoc,
+        call(cv2.minMaxLoc),
         check=same_numbers("minimum", "maximum"),
     )
     yield Row(
         "CountNonZero, grey",
         "CountNonZero",
         single,
-        cv2.countNonZero,
+        call(cv2.countNonZero),
         check=lambda outputs, count: outputs["count"] == count,
     )
     yield Row(
         "Histogram, grey",
         "Histogram",
         single,
-        lambda x: cv2.calcHist([x], [0], None, [256], [0, 256]),
+        lambda work, x: work(cv2.calcHist, [x], [0], None, [256], [0, 256]),
         check=lambda outputs, counts: np.array_equal(outputs["histogram"].ravel(), counts.ravel()),
     )
     otsu = {
@@ -64,33 +69,27 @@ def measuring() -> Iterator[Row]:
         "Otsu and Threshold, grey",
         otsu,
         single,
-        lambda x: cv2.threshold(x, 0, 255, cv2.THRESH_OTSU)[1],
+        lambda work, x: work(cv2.threshold, x, 0, 255, cv2.THRESH_OTSU)[1],
         check=within_levels(0),
     )
     yield Row(
         "Normalize, grey",
         "Normalize",
         single,
-        lambda x: cv2.normalize(x, None, 51, 204, cv2.NORM_MINMAX),
+        call(cv2.normalize, dst=None, alpha=51, beta=204, norm_type=cv2.NORM_MINMAX),
         {"lower": 0.2, "upper": 0.8},
     )
-    yield Row("EqualizeHistogram, grey", "EqualizeHistogram", single, cv2.equalizeHist)
-    yield Row("Clahe, grey", "Clahe", single, cv2.createCLAHE(3).apply)
+    yield Row("EqualizeHistogram, grey", "EqualizeHistogram", single, call(cv2.equalizeHist))
+    yield Row("Clahe, grey", "Clahe", single, lambda work, x: work(cv2.createCLAHE(3).apply, x))
 
 
 def remembering() -> Iterator[Row]:
-    @functools.cache
-    def kept(on_device: bool, dtype: str) -> Any:
-        image = grey().astype(dtype)
-        return cv2.UMat(image) if on_device else image
+    def average(work: Work, image: Any) -> Any:
+        return work(cv2.accumulateWeighted, image, grey().astype(np.float32), 0.1)
 
-    def difference(x: Any) -> Any:
-        return cv2.absdiff(x, kept(isinstance(x, cv2.UMat), "uint8"))
-
-    def average(x: Any) -> Any:
-        return cv2.accumulateWeighted(x, kept(isinstance(x, cv2.UMat), "float32"), 0.1)
-
-    yield Row("FrameDifference, grey", "FrameDifference", {"input": grey()}, difference)
+    yield Row(
+        "FrameDifference, grey", "FrameDifference", {"input": grey()}, call(cv2.absdiff, grey())
+    )
     yield Row("RunningAverage, grey", "RunningAverage", {"input": grey()}, average)
 
 
@@ -98,9 +97,6 @@ def drawing_row(node: str, pin: str, records: list[Any], draw: Callable[[Any, An
     """OpenCV draws in place, which spares it a copy. Its lines are wider and softer."""
 
     def draw_all(canvas: Any) -> Any:
-        # Given a UMat, OpenCV would fetch the image for each shape; a user would fetch it once.
-        if isinstance(canvas, cv2.UMat):
-            return cv2.UMat(draw_all(canvas.get()))
         for record in records:
             draw(canvas, record)
         return canvas
@@ -109,15 +105,15 @@ def drawing_row(node: str, pin: str, records: list[Any], draw: Callable[[Any, An
     return Row(
         f"{node}, {len(records):,}",
         node,
-        {"input": color().copy()},
-        draw_all,
+        {"input": color()},
+        lambda work, x: work.on_host(draw_all, fetched(x)),
         {pin: records},
         check,
     )
 
 
 def drawing() -> Iterator[Row]:
-    places = np.random.default_rng(0).integers(0, SIZE, (1000, 2)).tolist()
+    places = np.random.default_rng(0).integers(0, SIZE, (fitted(fitted(1000)), 2)).tolist()
     yield drawing_row(
         "DrawCircles",
         "circles",
@@ -140,11 +136,19 @@ def drawing() -> Iterator[Row]:
         yield Row(
             "DrawText",
             "DrawText",
-            {"input": color().copy()},
-            lambda x: cv2.putText(
-                x, "Pinhole", (24, 56), cv2.FONT_HERSHEY_SIMPLEX, 1, INK, 2, cv2.LINE_AA
+            {"input": color()},
+            lambda work, x: work.on_host(
+                cv2.putText,
+                fetched(x),
+                "Pinhole",
+                (24, 56),
+                cv2.FONT_HERSHEY_SIMPLEX,
+                1,
+                INK,
+                2,
+                cv2.LINE_AA,
             ),
-            check=within_levels(1, 0.998),
+            check=within_levels(1, 1 - 0.002 * (1000 / fitted(1000)) ** 2),
         )
 
 

@@ -1,4 +1,3 @@
-import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,6 +6,7 @@ import numpy as np
 
 from ..pictures import SIZE, color, grey
 from ..row import Row, within_levels
+from ..work import Way, Work, fetched
 
 SHIFT = (5, -3)
 
@@ -17,58 +17,50 @@ def is_the_shift(outputs: dict[str, Any], _: Any) -> bool:
 
 def same_points(outputs: dict[str, Any], expected: Any) -> bool:
     points = outputs["points"]
-    error = np.hypot(points["x"] - expected[0][:, 0], points["y"] - expected[0][:, 1])
+    x, y = expected[0].reshape(-1, 2).T
+    error = np.hypot(points["x"] - x, points["y"] - y)
     return bool((error <= 0.1).mean() >= 0.95)
 
 
-def farneback(earlier: Any, later: Any) -> Any:
-    flow: Any = None
-    return cv2.calcOpticalFlowFarneback(earlier, later, flow, 0.5, 5, 13, 10, 5, 1.1, 0)
+def farneback(work: Work, earlier: Any, later: Any) -> Any:
+    """The object keeps its temporaries, which the function of the same name makes anew."""
+    method = cv2.FarnebackOpticalFlow.create(5, 0.5, False, 13, 10, 5, 1.1, 0)
+    return work(method.calc, earlier, later, flow=None)
 
 
-def lucas_kanade(earlier: Any, later: Any, places: Any) -> Any:
-    guesses: Any = None
-    return cv2.calcOpticalFlowPyrLK(earlier, later, places, guesses)
+def lucas_kanade(work: Work, earlier: Any, later: Any, places: Any) -> Any:
+    """The GPU code takes only places of two channels."""
+    return work(cv2.calcOpticalFlowPyrLK, earlier, later, places, nextPts=None)
 
 
-def track(image: Any) -> Any:
+def track(work: Work, image: Any) -> Any:
     """The work of one frame: corners, then there and back."""
-    corners = cv2.goodFeaturesToTrack(image, 1000, 0.01, 10)
-    return lucas_kanade(image, image, lucas_kanade(image, image, corners)[0])
+    corners = work(cv2.goodFeaturesToTrack, image, 1000, 0.01, 10)
+    return lucas_kanade(work, image, image, lucas_kanade(work, image, image, corners)[0])
 
 
-@functools.cache
-def background_model(_on_device: bool) -> Any:
-    """OpenCV keeps a model either on the host or on the device."""
-    return cv2.createBackgroundSubtractorMOG2()
+def displace_by_offsets(work: Work, image: Any, offsets: Any) -> Any:
+    flags = cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP
+    return work(cv2.remap, image, offsets, None, flags, borderMode=cv2.BORDER_REFLECT_101)
 
 
-@functools.cache
-def pixel_grid(on_device: bool) -> Any:
-    grid: Any = np.indices(SIZE, np.float32).T.copy()
-    return cv2.UMat(grid) if on_device else grid
+def displace(work: Work, image: Any, flow: Any) -> Any:
+    """OpenCV is spared turning the flow round, as its user would measure it the other way."""
+    return displace_by_offsets(work, image, -fetched(flow))
 
 
-def displace(image: Any, flow: Any) -> Any:
-    places = cv2.subtract(pixel_grid(isinstance(image, cv2.UMat)), flow)
-    no_map: Any = None
-    return cv2.remap(image, places, no_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT_101)
+def flow_to_color(work: Work, flow: Any) -> Any:
+    speed, hue = work(cv2.cartToPolar, *work(cv2.split, flow), angleInDegrees=True)
+    ones = work.resident(np.ones(SIZE[::-1], np.float32))
+    hsv = work(cv2.merge, [hue, ones, work(cv2.threshold, speed, 8, 0, cv2.THRESH_TRUNC)[1]])
+    levels = work(cv2.convertScaleAbs, work(cv2.cvtColor, hsv, cv2.COLOR_HSV2RGB), alpha=255 / 8)
+    return work(cv2.cvtColor, levels, cv2.COLOR_RGB2RGBA)
 
 
-def flow_to_color(flow: Any) -> Any:
-    speed, hue = cv2.cartToPolar(
-        cv2.extractChannel(flow, 0), cv2.extractChannel(flow, 1), angleInDegrees=True
-    )
-    ones = cv2.threshold(speed, -1, 1, cv2.THRESH_BINARY)[1]
-    hsv = cv2.merge([hue, ones, cv2.threshold(speed, 8, 0, cv2.THRESH_TRUNC)[1]])
-    return cv2.cvtColor(
-        cv2.convertScaleAbs(cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB), alpha=255 / 8), cv2.COLOR_RGB2RGBA
-    )
-
-
-def draw_lines(image: Any, lines: Any) -> Any:
-    copy = cv2.copyMakeBorder(image, 0, 0, 0, 0, cv2.BORDER_REPLICATE)
-    return cv2.polylines(copy, lines, False, (255, 204, 0, 255), 1, cv2.LINE_AA)
+def draw_lines(lines: Any) -> Way:
+    """In place."""
+    style = False, (255, 204, 0, 255), 1, cv2.LINE_AA
+    return lambda work, x, *_: work.on_host(cv2.polylines, fetched(x), lines, *style)
 
 
 def drawing_rows(flow: Any) -> Iterator[Row]:
@@ -77,7 +69,7 @@ def drawing_rows(flow: Any) -> Iterator[Row]:
     arrows = (tails + np.array([(0, 0), (5, -2), (4, -1), (5, -2), (3, -2)])).astype(np.int32)
     frames = {"input": color(), "flow": flow}
     alike = within_levels(64, 0.98)
-    yield Row("DrawFlow", "DrawFlow", frames, lambda x, _: draw_lines(x, arrows), check=alike)
+    yield Row("DrawFlow", "DrawFlow", frames, draw_lines(arrows), check=alike)
     heads = np.random.default_rng(0).integers(0, SIZE, (1000, 2), np.int32)
     trails = heads[:, None].repeat(20, axis=1)
     tracks = [{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(heads.tolist())]
@@ -85,7 +77,7 @@ def drawing_rows(flow: Any) -> Iterator[Row]:
         "DrawTracks, 1,000 at rest",
         "DrawTracks",
         {"input": color()},
-        lambda x: draw_lines(x, trails),
+        draw_lines(trails),
         {"tracks": tracks, "color_by_id": False},
         alike,
     )
@@ -101,7 +93,7 @@ def flow_rows() -> Iterator[Row]:
         "SparseFlow, 1,000 points",
         "SparseFlow",
         pair,
-        lambda a, b: lucas_kanade(a, b, places),
+        lambda work, a, b: lucas_kanade(work, a, b, places[:, None]),
         {"points": [{"x": x, "y": y} for x, y in places.tolist()]},
         same_points,
     )
@@ -126,8 +118,9 @@ def rows() -> Iterator[Row]:
             "outputs": {"output": "model.output"},
         },
         {"input": grey()},
-        lambda x: background_model(isinstance(x, cv2.UMat)).apply(x),
+        lambda work, x: work(cv2.createBackgroundSubtractorMOG2().apply, x),
         check=within_levels(0, 0.99),
+        frames_first=2,
     )
     flow = np.full((SIZE[1], SIZE[0], 2), (2.5, -1.25), np.float32)
     yield Row("Displace", "Displace", {"input": color(), "flow": flow}, displace)

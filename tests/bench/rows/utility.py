@@ -6,9 +6,9 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ..pictures import SIZE, color, scene
+from ..pictures import SIZE, color, fitted, scene
 from ..row import Row, within_levels
-from .geometry import copy
+from ..steps import copy
 
 EXACT = within_levels(0)
 
@@ -24,7 +24,7 @@ def keys_the_screen(outputs: dict[str, Any], _: Any) -> bool:
 
 def frames_the_blobs(outputs: dict[str, Any], _: Any) -> bool:
     ink = (outputs["output"] != color()).any(axis=2)
-    return bool(ink[20:60, 19:22].any(axis=1).all() and ink.mean() < 0.1)
+    return bool(ink[20:60, 19:22].any(axis=1).all() and ink.sum() < 200_000)
 
 
 def rows() -> Iterator[Row]:
@@ -45,7 +45,10 @@ def rows() -> Iterator[Row]:
     yield Row("FrameDelay", "FrameDelay", rgba, copy, check=EXACT, frames_first=2)
     yield Row("Cache", "Cache", rgba, copy, check=EXACT)
     yield Row("SampleAndHold", "SampleAndHold", rgba, copy, {"sample": True}, EXACT)
-    blobs = [{"bounds": (20 + 90 * x, 20 + 100 * y, 40, 40)} for x, y in np.ndindex(20, 10)]
+    blobs = [
+        {"bounds": (20 + fitted(90) * x, 20 + fitted(100) * y, 40, 40)}
+        for x, y in np.ndindex(20, 10)
+    ]
     yield Row("DrawBlobs, 200", "DrawBlobs", rgba, None, {"blobs": blobs}, frames_the_blobs)
     yield Row(
         "Info",
