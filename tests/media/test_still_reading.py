@@ -13,7 +13,7 @@ import tifffile
 from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 from media_support import copy, decode, ffmpeg, make_video
-from support import assert_close, assert_same, command, from_unit, needs_ffmpeg, noise
+from support import assert_close, assert_same, command, from_unit, needs_ffmpeg, noise, to_unit
 
 pytestmark = [needs_ffmpeg, pytest.mark.usefixtures("in_tmp_path")]
 
@@ -276,6 +276,19 @@ def test_deep_avif_reaches_white():
             files.append(cv2.imencode(".avif", flat([level] * 3, "u2"), options)[1].tobytes())
     for image, level in zip(decode_all(files), [1, 257 / 1023, 1, 1025 / 4095], strict=True):
         assert_close(image, from_unit(flat([level] * 3 + [1], "f8"), "u2"), 1)
+
+
+def test_avif_in_grey_and_in_the_levels_of_video():
+    Path("a.png").write_bytes(encoded(flat(ORANGE), "PNG"))
+    files = [encoded(flat([99])[..., 0], "AVIF", subsampling="4:0:0")]
+    for layout in "yuv420p", "yuv420p10le", "yuv444p10le":
+        words = "-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-color_range", "tv"
+        ffmpeg("-i", "a.png", *words, "-pix_fmt", layout, "-crf", "0", "a.avif")
+        files.append(Path("a.avif").read_bytes())
+    grey, *colored = decode_all(files)
+    assert_same(grey, flat([99]))
+    for image in colored:
+        assert_close(from_unit(to_unit(image), "u1"), flat([*ORANGE, 255]), 2)
 
 
 PAGES = [flat([40 * index, 60, 30, 255]) for index in range(5)]

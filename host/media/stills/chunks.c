@@ -101,6 +101,9 @@ void heif_add_tags(const uint8_t *bytes, size_t size, struct tags *tags)
 
     /* Writers list the main picture's properties before those of its thumbnails and maps. */
     const uint8_t *properties = heif_box(heif_box(meta, &size, "iprp"), &size, "ipco");
+    size_t depths_size = size;
+    const uint8_t *channel_count = heif_full_box(properties, &depths_size, "pixi");
+    tags->may_be_grey = channel_count && depths_size > 0 && *channel_count == 1;
     const uint8_t *color = heif_box(properties, &size, "colr");
     if (color && size >= 8 && memcmp(color, "nclx", 4) == 0) {
         tags->primaries = AV_RB16(color + 4);

@@ -14,7 +14,7 @@ const uint8_t *png_chunk(const uint8_t *bytes, size_t size, const char *name, si
 bool png_is_plain(const uint8_t *bytes, size_t size);
 /* Adds its colour's code points, and an orientation that comes after the pixels. */
 void png_add_tags(const uint8_t *bytes, size_t size, struct tags *tags);
-/* Adds its colour's code points, and whether its alpha is premultiplied. */
+/* Adds its colour's code points, and whether it is grey or premultiplied. */
 void heif_add_tags(const uint8_t *bytes, size_t size, struct tags *tags);
 
 /* Whether it goes on to its end. */

@@ -5,13 +5,14 @@
 #include "media/stills/file.h"
 #include "media/stills/still.h"
 
+#include <vips/vips.h>
+
 struct pages {
     const struct image_file *file;
     enum AVCodecID format;
     int count;
-    int *delays; /* an animation's, in milliseconds; else NULL */
-    struct _VipsImage
-        *tall; /* NOLINT(bugprone-reserved-identifier): all pages, if they are alike */
+    int *delays;     /* an animation's, in milliseconds; else NULL */
+    VipsImage *tall; /* all pages, if they are alike */
     struct tiff_page *tiff;
 };
 

@@ -28,6 +28,17 @@ static ph_status turn_upright(struct picture *picture, int orientation)
     return is_done ? PH_OK : error_out_of_memory();
 }
 
+static bool is_grey_in_rgb(const struct picture *picture)
+{
+    const size_t bytes = sample_bytes(picture->sample);
+    const uint8_t *end = picture_row(picture, picture->height);
+    for (const uint8_t *red = picture->pixels; picture->channels == 3 && red < end;
+         red += 3 * bytes)
+        if (memcmp(red, red + bytes, 2 * bytes) != 0)
+            return false;
+    return picture->channels == 3;
+}
+
 /* None if no port takes this layout. */
 static ph_format port_format(const struct picture *picture, const struct tags *tags)
 {
@@ -58,6 +69,8 @@ ph_status still_from_picture(struct picture *picture, const struct tags *tags, s
     TRY(own_pixels(picture));
     if (tags->is_premultiplied && !tags->is_cmyk)
         TRY(picture_convert(picture, picture->channels, picture->sample, ALPHA_DIVIDE));
+    if (tags->may_be_grey && is_grey_in_rgb(picture))
+        TRY(picture_convert(picture, 1, picture->sample, ALPHA_AS_IT_IS));
     TRY(color_to_srgb(picture, tags));
     TRY(turn_upright(picture, tags->orientation));
     if (!port_format(picture, tags))

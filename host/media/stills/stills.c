@@ -34,6 +34,7 @@ struct stills_reader {
     pthread_mutex_t lock; /* for all below */
     pthread_cond_t changed;
     int begun, taken; /* frames */
+    int lead;         /* how many may be begun and not taken */
     bool is_stopping;
     struct slot slots[MOST_SLOTS];
 };
@@ -54,12 +55,19 @@ static void decode_frame(struct stills_reader *reader, int index, struct slot *s
     error_save(&slot->error);
 }
 
+/* Large pictures on many cores would otherwise fill the memory. */
+static int frames_that_fit(const ph_frame *frame, int most)
+{
+    const int64_t room = 1 << 30;
+    return (int)av_clip64(room / (frame->strides[0] * frame->height + 1), 2, most);
+}
+
 static void *decode_ahead(void *argument)
 {
     struct stills_reader *reader = argument;
     pthread_mutex_lock(&reader->lock);
     while (!reader->is_stopping && reader->begun < reader->count) {
-        if (reader->begun - reader->taken == reader->slot_count) {
+        if (reader->begun - reader->taken >= reader->lead) {
             pthread_cond_wait(&reader->changed, &reader->lock);
             continue;
         }
@@ -69,6 +77,7 @@ static void *decode_ahead(void *argument)
         decode_frame(reader, index, slot);
         pthread_mutex_lock(&reader->lock);
         slot->is_ready = true;
+        reader->lead = frames_that_fit(&slot->still.frame, reader->slot_count);
         pthread_cond_broadcast(&reader->changed);
     }
     pthread_mutex_unlock(&reader->lock);
@@ -133,6 +142,7 @@ static ph_status start(struct stills_reader *reader, struct media_info *info)
         info->rate = animation_rate(&reader->pages);
     const int wanted = is_sequence ? av_clip(os_core_count(), 1, MOST_THREADS) : 1;
     reader->slot_count = wanted + MOST_SLOTS - MOST_THREADS;
+    reader->lead = 1;
     while (reader->thread_count < wanted &&
            pthread_create(&reader->threads[reader->thread_count], NULL, decode_ahead, reader) == 0)
         reader->thread_count++;

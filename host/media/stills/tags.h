@@ -10,6 +10,7 @@ struct tags {
     int orientation; /* as EXIF counts, from 1 to 8 */
     bool is_premultiplied;
     bool is_cmyk;
+    bool may_be_grey;    /* though it has been decoded as RGB */
     bool is_vectors;     /* two channels, of which neither is alpha */
     const void *profile; /* ICC; it belongs to whatever decoded the picture */
     size_t profile_size;

@@ -52,11 +52,16 @@ static int short_field(TIFF *tiff, uint32_t tag)
     return value;
 }
 
-static bool is_a_page(TIFF *tiff)
+/* A reduced picture is one only if it is all that the file has. */
+static bool is_a_page(TIFF *tiff, int directory)
 {
     uint32_t type = 0;
+    uint16_t child_count = 0;
+    const uint64_t *children = NULL;
     TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &type);
-    return !(type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
+    TIFFGetField(tiff, TIFFTAG_SUBIFD, &child_count, &children);
+    const bool is_alone = directory == 0 && TIFFLastDirectory(tiff) && !child_count;
+    return is_alone || !(type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
 }
 
 static bool has_all_its_pixels(TIFF *tiff, size_t size)
@@ -80,7 +85,8 @@ static struct tiff_page describe_page(TIFF *tiff, int directory)
         .has_floats = short_field(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP &&
                       (bits == 16 || bits == 32 || bits == 64) && colors <= PHOTOMETRIC_RGB &&
                       short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) <= 4,
-        .needs_codec = (colors == PHOTOMETRIC_YCBCR && !is_jpeg) || colors == PHOTOMETRIC_CFA,
+        .needs_codec = (colors == PHOTOMETRIC_YCBCR && !is_jpeg) || colors == PHOTOMETRIC_CFA ||
+                       (bits > 8 && bits < 16),
     };
 }
 
@@ -88,7 +94,7 @@ static ph_status list_pages(TIFF *tiff, const struct image_file *file, struct ti
                             int *count)
 {
     for (int directory = 0; has_all_its_pixels(tiff, file->size); directory++) {
-        if (is_a_page(tiff)) {
+        if (is_a_page(tiff, directory)) {
             struct tiff_page *more = realloc(*pages, (*count + 1) * sizeof(**pages));
             if (!more)
                 return error_out_of_memory();
