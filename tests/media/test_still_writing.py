@@ -82,6 +82,11 @@ def by_ffmpeg_from_heic(path):
     return np.dstack([planes[2], *planes[:2], *planes[3:]])
 
 
+def by_numpy_from_phm(path):
+    halves = np.frombuffer(Path(path).read_bytes().split(b"\n", 3)[3], "<f2")
+    return halves.reshape(HEIGHT, WIDTH, 3)[::-1]
+
+
 def by_opencv_from_avif(path):
     image = read_image(path)
     if image.dtype == np.uint8:
@@ -181,7 +186,8 @@ def test_the_rarer_formats():
         Path(f"{index}.any").symlink_to(f"a.{ending}")
     copy("%d.any", "%d.npy")
     for index, ending in enumerate(endings):
-        for image in np.load(f"{index}.npy"), by_ffmpeg(f"a.{ending}"):
+        reader = by_numpy_from_phm if ending == "phm" else by_ffmpeg
+        for image in np.load(f"{index}.npy"), reader(f"a.{ending}"):
             if ending.endswith("bm"):  # dithered
                 assert abs(to_unit(image)[..., 0].mean() - 0.53) < 0.05, ending
             else:

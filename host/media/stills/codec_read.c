@@ -171,7 +171,7 @@ ph_status codec_read(const struct image_file *file, enum AVCodecID format, AVFra
     TRY(read_status(result == AVERROR_EXTERNAL ? AVERROR_INVALIDDATA : result, file->name));
     *tags = tags_of(frame, format);
     TRY(take_pixels(frame, file->name, picture));
-    if (layout_is_upside_down(format))
+    if (layout_is_upside_down(format, false))
         picture_flip(picture);
     return PH_OK;
 }

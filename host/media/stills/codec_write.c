@@ -75,7 +75,7 @@ static int encode(AVCodecContext *codec, struct picture picture, AVPacket *packe
     AVFrame *frame = new_frame(codec->pix_fmt, picture.width, picture.height);
     if (!frame)
         return AVERROR(ENOMEM);
-    if (layout_is_upside_down(codec->codec_id))
+    if (layout_is_upside_down(codec->codec_id, true))
         picture_flip(&picture);
     const AVFrame view = layout_view(&picture);
     int result = avcodec_open2(codec, NULL, NULL);

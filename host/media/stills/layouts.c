@@ -40,7 +40,9 @@ bool layout_convert(const AVFrame *from, AVFrame *to)
     return is_done;
 }
 
-bool layout_is_upside_down(int codec)
+bool layout_is_upside_down(int codec, bool is_encoder)
 {
-    return LIBAVCODEC_VERSION_MAJOR < 60 && codec == AV_CODEC_ID_PFM;
+    const bool is_old = LIBAVCODEC_VERSION_MAJOR < 60;
+    return (codec == AV_CODEC_ID_PFM && is_old) ||
+           (codec == AV_CODEC_ID_PHM && (is_old || is_encoder));
 }

@@ -12,7 +12,8 @@ enum AVPixelFormat layout_of_picture(const struct picture *picture);
 AVFrame layout_view(const struct picture *picture);
 /* Both have their pixels already, in the same size. False if FFmpeg cannot do it. */
 bool layout_convert(const AVFrame *from, AVFrame *to);
-/* PFM is stored from the bottom up, which FFmpeg knows only from version 6. */
-bool layout_is_upside_down(int codec);
+/* PFM and PHM are stored from the bottom up. FFmpeg knows that only from version 6, and its
+ * encoder of PHM not even then. */
+bool layout_is_upside_down(int codec, bool is_encoder);
 
 #endif
