@@ -158,6 +158,14 @@ def test_tvl1_presets_leave_no_seams_and_repeat(preset, size, shift):
     assert_same(run("FlowTvl1", **pair), flow)
 
 
+def test_tvl1_takes_no_change_of_exposure_for_motion():
+    earlier, later = texture((131, 67), "r32f"), texture((131, 67), "r32f", (3, 2))
+    with open_graph("FlowTvl1") as graph:
+        for exposed in later * 1.02, later * 1.2, later * 0.7, later + 0.1, later**0.8:
+            flow = graph(input=earlier, input2=exposed)["output"]
+            assert endpoint_errors(flow, (3, 2)).mean() < 0.2
+
+
 @pytest.mark.parametrize("size", [(1, 1), (1, 40), (67, 35)])
 def test_tvl1_of_equal_frames_is_zero(size):
     for image in noise("r8", size), np.zeros(size[::-1], np.uint8):

@@ -13,4 +13,7 @@
 #define INNER_WIDTH (GROUP_WIDTH * BLOCK_WIDTH - 2 * MARGIN)
 #define INNER_HEIGHT (GROUP_HEIGHT * BLOCK_HEIGHT - 2 * MARGIN)
 
+/* The work-items of sense_exposure, in a square. */
+#define SENSING_SIDE 16
+
 #endif

@@ -3,6 +3,7 @@
  * TV-L1 optical flow", 2009. Brightness is in levels of 0..255, as the papers' parameters assume.
  */
 #include "pyramid.cl"
+#include "reduce.cl"
 #include "relax.cl"
 #include "sample.cl"
 
@@ -31,15 +32,40 @@ float2 both_at(Image earlier, Image later, int x, int y)
     return (float2)(read_clamped(earlier, x, y).x, read_clamped(later, x, y).x);
 }
 
-/* Softens noise a little, and takes away part of the local mean, which changes with the light. The
- * rest is scaled up, so that `lambda` keeps about the same effect. */
+/* Whether the exposure has changed, from 0 to 1. Motion makes as many pixels brighter as darker,
+ * and exposure moves them all one way. `old_flow` is the best guess so far, in pixels of `scale`.
+ */
+kernel void sense_exposure(const Image earlier, const Image later, const Image old_flow,
+                           float scale, global float *exposure)
+{
+    local float room[SENSING_SIDE * SENSING_SIDE];
+    const float2 spacing = convert_float2(image_size(earlier) - 1) / (2 * SENSING_SIDE - 1);
+    float votes = 0;
+    UNROLL_ON_GPU for (int i = 0; i < 4; i++)
+    {
+        const float2 from =
+            spacing * (float2)(2 * get_local_id(0) + i % 2, 2 * get_local_id(1) + i / 2);
+        const float2 to = from + scale * sample_linear(old_flow, from / scale, BORDER_REPLICATE).xy;
+        const float change = sample_linear(later, to, BORDER_REPLICATE).x -
+                             sample_linear(earlier, from, BORDER_REPLICATE).x;
+        votes += clamp(255 * change, -1.0f, 1.0f) / 4;
+    }
+    const float majority = group_sum_float(votes, room) / (SENSING_SIDE * SENSING_SIDE);
+    if (place_in_group() == 0)
+        *exposure = smoothstep(0.15f, 0.3f, fabs(majority));
+}
+
+/* Softens noise a little, and takes away part of the local mean, which changes with the light, or
+ * all of it if the exposure has changed. The rest is scaled up, so that `lambda` keeps about the
+ * same effect. */
 kernel void bring_out_texture(const Image earlier, const Image later, Image textures,
-                              float lighting)
+                              float lighting, global const float *exposure)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
     if (!is_inside(textures, x, y))
         return;
+    lighting = mix(lighting, 1.0f, *exposure);
     const float2 beside = both_at(earlier, later, x - 1, y) + both_at(earlier, later, x + 1, y) +
                           both_at(earlier, later, x, y - 1) + both_at(earlier, later, x, y + 1);
     const float2 soft = 0.68f * both_at(earlier, later, x, y) + 0.08f * beside;

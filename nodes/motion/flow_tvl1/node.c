@@ -85,7 +85,22 @@ static int plan_pyramids(ph_node *node, struct level *levels)
     return count;
 }
 
-/* One of the guess's pixels is `scale` of this level's. */
+/* Here and below, one of the guess's pixels is `scale` of this level's. */
+static void plan_sensing(ph_node *node, const struct level *level, struct solution guess,
+                         double scale)
+{
+    ph_scratch(node, "exposure", ph_array(1, sizeof(float)));
+    ph_launch(node, &(ph_kernel_pass){
+                        .kernel = "sense_exposure",
+                        .grid = {SENSING_SIDE, SENSING_SIDE},
+                        .group = {SENSING_SIDE, SENSING_SIDE},
+                        .bind = {{"earlier", level->earlier},
+                                 {"later", level->later},
+                                 {"old_flow", guess.flow.current},
+                                 {"scale", ph_constant_float(node, scale)}},
+                    });
+}
+
 static struct solution plan_start(ph_node *node, const struct level *level, struct solution guess,
                                   double scale)
 {
@@ -156,7 +171,11 @@ static void plan(ph_node *node)
     };
     for (int i = count - 1; i >= 0; i--) {
         const struct effort effort = effort_at(node, i);
-        solution = plan_start(node, &levels[i], solution, i == count - 1 ? 1.0 / (1 << i) : 2);
+        const double scale = i == count - 1 ? 1.0 / (1 << i) : 2;
+        /* A better guess shows a fainter change, but not every level is worth a launch. */
+        if (i == count - 1 || i % 2)
+            plan_sensing(node, &levels[i], solution, scale);
+        solution = plan_start(node, &levels[i], solution, scale);
         for (int32_t warp = 0; warp < effort.warps; warp++)
             plan_warp(node, levels[i].size, &solution, effort.iterations);
     }
