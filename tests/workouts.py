@@ -129,7 +129,7 @@ WORKOUTS = {
     "Clahe": once(tiles=(3, 2)) + once("rgba8", STRIP, tiles=(2, 1)),
     "Label": once(input=mask(TILES)),
     "Blobs": once(input=mask(TILES), connectivity=4, max_count=37, overflows="blobs"),
-    "Contours": once(input=mask(SMALL), max_points=256, max_count=5, overflows="points")
+    "Contours": once(input=mask(SMALL, 0.3), max_points=61, max_count=29, overflows="points")
     + once(input=mask(SMALL, cell=3), max_points=700, max_count=3, simplify="polygon"),
     "BlobTracker": once(frames=3, max_count=9, max_distance=2, overflows="blobs"),
     "DrawText": [Workout({"text": "a{}\nb", "value": -1.5, "size": 4, "position": (-3, 4)})],

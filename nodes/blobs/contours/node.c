@@ -13,7 +13,7 @@ enum { CONTOUR_GROUPS = 512 };
 enum { MOST_ITEMS = 262144 };
 
 /* See room_for_visits(). */
-enum { VISITS_PER_POINT = 4, MOST_VISITS = 1 << 24 };
+enum { VISITS_PER_POINT = 2, MOST_VISITS = 1 << 24 };
 
 static int32_t striding_items(int32_t room)
 {

@@ -32,7 +32,7 @@ static int list_installed(struct fonts *fonts)
         if (fonts->installed && fonts->installed->nfont)
             fonts->faces = calloc(fonts->installed->nfont, sizeof(FT_Face));
     }
-    return fonts->faces ? fonts->installed->nfont : 0;
+    return fonts->installed && fonts->faces ? fonts->installed->nfont : 0;
 }
 
 static FT_Face installed_face(struct fonts *fonts, int number)
