@@ -6,6 +6,7 @@ import os
 from typing import Any
 
 import cv2
+import numpy as np
 
 import pinhole
 from pinhole.context import default_context
@@ -21,6 +22,10 @@ def give_opencv_the_same_device(device: pinhole.Device) -> None:
     name = cv2.ocl.Device.getDefault().name() if cv2.ocl.useOpenCL() else "no device"
     if name != device.name:
         raise RuntimeError(f"OpenCV's UMat is on {name}, and Pinhole on {device.name}")
+    pixel: Any = np.ones((1, 1), np.uint8)
+    cv2.UMat(pixel).get()
+    if not watch.bytes_moved():
+        raise RuntimeError(f"OpenCV has not loaded {watch.LIBRARY}, so its GPU code would not show")
 
 
 def keep_freed_memory() -> None:
@@ -36,6 +41,8 @@ def keep_freed_memory() -> None:
 def context() -> pinhole.Context:
     keep_freed_memory()
     give_opencv_the_same_device(default_context().device)
+    # Khronos's loader cuts OCL_ICD_FILENAMES short in place, which would hide a GPU from children.
+    os.environ.update(dict(os.environ))
     return default_context()
 
 

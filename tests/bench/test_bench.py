@@ -75,13 +75,11 @@ def test_the_page_gets_each_mean_its_losses_its_failures_and_its_misses() -> Non
     assert "missing from a mean: C at 1080p." in text
 
 
-def test_a_run_tells_rows_with_gpu_code_from_those_without(tmp_path: Path) -> None:
+def test_a_run_tells_ways_with_gpu_code_from_those_without(tmp_path: Path) -> None:
     saved = tmp_path / "run.json"
-    words = [sys.executable, "-m", "bench", "Invert|ApplyColorMap$|Switch", "--size=540p", "--once"]
+    words = [sys.executable, "-m", "bench", "ApplyColorMap", "--size=540p", "--once"]
     paths = f"{ROOT}/host/adapters/python:{ROOT}/tests"
     subprocess.run([*words, f"--json={saved}"], env=os.environ | {"PYTHONPATH": paths}, check=True)
-    rows = json.loads(saved.read_text())["rows"]
-    assert {row["name"]: row["opencv_places"] for row in rows} == {
-        "Invert, grey": ["device"],
-        "DrawText": ["host"],
-    }
+    (row,) = json.loads(saved.read_text())["rows"]
+    assert row["opencv_places"] == ["host", "device"]  # applyColorMap, and then cvtColor with LUT
+    assert row["times_opencv_gpu"] == min(row["opencv_cpu"], row["opencv_umat"]) / row["pinhole"]
