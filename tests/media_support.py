@@ -1,6 +1,7 @@
 """What the tests of the command's files, cameras and streams share."""
 
 import contextlib
+import functools
 import json
 import os
 import subprocess
@@ -9,6 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from support import BUILD, chain, command, execute
+
+EXACTLY = "-sws_flags", "bicubic+accurate_rnd+full_chroma_int", "-fps_mode", "passthrough"
 
 
 def ffmpeg(*words, input=b""):
@@ -23,6 +26,40 @@ def probe(path):
     return json.loads(done.stdout)["streams"][0]
 
 
+def streams(path):
+    return json.loads(execute("ffprobe", "-show_streams", "-of", "json", path).stdout)["streams"]
+
+
+def length(path):
+    """In seconds, from the start of the first picture to the end of the last."""
+    if "duration" in (stream := streams(path)[0]):
+        return float(stream["duration"])
+    words = "-select_streams", "v", "-show_entries", "packet=pts_time,duration_time", "-of", "json"
+    packets = json.loads(execute("ffprobe", *words, path).stdout)["packets"]
+    starts = [float(packet["pts_time"]) for packet in packets]
+    return max(starts) + float(packets[np.argmax(starts)]["duration_time"]) - min(starts)
+
+
+def shown(path, size):
+    """The frames as FFmpeg decodes them, in RGBA."""
+    raw = *EXACTLY, "-f", "rawvideo", "-pix_fmt", "rgba", "-"
+    return np.frombuffer(ffmpeg("-i", path, *raw), "u1").reshape(-1, size[1], size[0], 4)
+
+
+def decibels(actual, expected):
+    """Of pictures of 0..255."""
+    return 10 * np.log10(255**2 / max(np.mean((actual.astype(float) - expected) ** 2), 1e-9))
+
+
+@functools.cache
+def has_encoder(name):
+    return f" {name} ".encode() in ffmpeg("-encoders")
+
+
+def lines(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
 def frame_count(path):
     return int(probe(path)["nb_read_frames"])
 
@@ -31,6 +68,15 @@ def make_video(path, *words, rate="25", frames=12):
     bars = f"smptebars=size=160x120:rate={rate}"
     ffmpeg("-f", "lavfi", "-i", bars, "-frames:v", frames, *words, path)
     return Path(path)
+
+
+def turn(source, quarters, destination):
+    """Tags an MP4 as a phone does, to be turned anticlockwise."""
+    data = Path(source).read_bytes()
+    cos, sin = [(1, 0), (0, 1), (-1, 0), (0, -1)][quarters]
+    matrix = np.array([cos, -sin, 0, sin, cos, 0, 0, 0, 1 << 14], "i4") << 16
+    at = data.index(b"tkhd") + 44
+    Path(destination).write_bytes(data[:at] + matrix.astype(">i4").tobytes() + data[at + 36 :])
 
 
 def copy_words(source, destination):

@@ -1,5 +1,4 @@
-/* Ctrl-C and its kin end a run in good order, so that its files are finished. */
-#include "cli/cli.h"
+#include "cli/interrupts.h"
 
 #include <signal.h>
 #include <stdatomic.h>

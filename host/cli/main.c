@@ -1,11 +1,14 @@
-#include "cli/cli.h"
+#include "base/text.h"
+#include "cli/commands/commands.h"
+#include "cli/status.h"
 
 #include <stdio.h>
 
 enum { EXIT_FAILED = 1, EXIT_WRONG = 2 };
 
-#define GRAPH_FLAGS "in set out raw nodes no-fuse "
-#define RUN_FLAGS GRAPH_FLAGS "frames rate device stats trace listen "
+#define GRAPH_FLAGS "in set out raw color-space nodes no-fuse "
+#define RUN_FLAGS                                                                                  \
+    GRAPH_FLAGS "frames rate codec quality alpha aspect no-audio device stats trace listen "
 
 static const struct command commands[] = {
     {"run", "GRAPH", "Runs a graph without a window.", RUN_FLAGS, command_run},

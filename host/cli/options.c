@@ -1,10 +1,13 @@
-#include "cli/cli.h"
+#include "cli/options.h"
+
+#include "base/error.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum form { SWITCH, TEXT, TEXTS, ASSIGNMENTS, COUNT, RATE };
+enum form { SWITCH, TEXT, TEXTS, ASSIGNMENTS, COUNT, QUALITY, RATE, ASPECT, COLORS };
 
 #define AT(field) offsetof(struct options, field)
 
@@ -20,8 +23,15 @@ static const struct flag {
     {"out", "PIN=DEST", ASSIGNMENTS, AT(outputs),
      "an image, video, sequence, .npy, .json, .jsonl, .csv, -, osc:// or tuio://"},
     {"raw", "WxH:FORMAT", TEXT, AT(raw), "what the frames on standard input are"},
+    {"color-space", "SPACE", COLORS, AT(colors),
+     "of a video that doesn't say: bt601, bt709, bt2020, hlg or pq, with -full for full range"},
     {"frames", "N", COUNT, AT(frames), "stop after this many"},
     {"rate", "FPS", RATE, AT(rate), "for a source that has none; 30 by default"},
+    {"codec", "CODEC", TEXT, AT(codec), "of a video: h264, hevc, av1, vp9, prores, hap, ffv1, ..."},
+    {"quality", "N", QUALITY, AT(quality), "of a lossy image or video, from 1 to 100"},
+    {"alpha", "", SWITCH, AT(alpha), "keep a video's alpha, and don't lay it over black"},
+    {"aspect", "W:H", ASPECT, AT(aspect), "the shape in which players are to show a video"},
+    {"no-audio", "", SWITCH, AT(no_audio), "leave the source's sound out"},
     {"device", "DEVICE", TEXT, AT(device), "gpu, cpu, or a number or name from `pinhole devices`"},
     {"nodes", "DIR", TEXTS, AT(node_folders), "look for nodes here too"},
     {"no-fuse", "", SWITCH, AT(no_fuse), "give every operation a pass of its own"},
@@ -67,6 +77,37 @@ static ph_status parse_rate(const char *text, struct media_rate *rate)
     return PH_OK;
 }
 
+static ph_status parse_aspect(const char *text, double *aspect)
+{
+    char *end = NULL;
+    *aspect = strtod(text, &end);
+    if (*end == ':')
+        *aspect /= strtod(end + 1, &end);
+    if (*end || !(*aspect >= 0.01 && *aspect <= 100))
+        return INVALID("--aspect needs a width and a height, such as 16:9, not \"%s\"", text);
+    return PH_OK;
+}
+
+static ph_status parse_color(struct arena *arena, const char *text, stated_color_list *colors)
+{
+    static const char *const standards[] = {"bt601", "bt709", "bt2020", "hlg", "pq"};
+    static const char full[] = "-full";
+    const char *equals = strchr(text, '=');
+    const char *space = equals ? equals + 1 : text;
+    const bool is_full = ends_with(space, full);
+    const int index =
+        index_of(arena_string(arena, space, strlen(space) - (is_full ? strlen(full) : 0)),
+                 standards, COUNT_OF(standards));
+    if (index < 0)
+        return INVALID("--color-space needs bt601, bt709, bt2020, hlg or pq, with -full after it "
+                       "for full range, not \"%s\"",
+                       space);
+    APPEND(arena, *colors,
+           NEW(arena, struct stated_color, equals ? arena_string(arena, text, equals - text) : NULL,
+               {MEDIA_BT601 + index, is_full}));
+    return PH_OK;
+}
+
 static ph_status store(struct options *options, const struct flag *flag, const char *text)
 {
     void *field = (char *)options + flag->offset;
@@ -79,6 +120,13 @@ static ph_status store(struct options *options, const struct flag *flag, const c
     case TEXT: *(const char **)field = text; break;
     case TEXTS: APPEND(options->arena, *(string_list *)field, text); break;
     case RATE: return parse_rate(text, field);
+    case ASPECT: return parse_aspect(text, field);
+    case COLORS: return parse_color(options->arena, text, field);
+    case QUALITY:
+        *(int64_t *)field = strtoll(text, &end, 10);
+        if (*end || *(int64_t *)field < 1 || *(int64_t *)field > 100)
+            return INVALID("--quality needs a whole number from 1 to 100, not \"%s\"", text);
+        break;
     case COUNT:
         *(int64_t *)field = strtoll(text, &end, 10);
         if (*end || *(int64_t *)field < 1)

@@ -1,8 +1,8 @@
-/* Others' failures as the command's own. */
-#include "cli/cli.h"
+#include "cli/status.h"
 
 #include <errno.h>
 #include <pinhole/interop.h>
+#include <string.h>
 
 ph_status from_library(ph_status status)
 {

@@ -9,6 +9,10 @@ _pinhole() {
         choices="pointwise stencil kernel module"
     elif [ "$before" = --interop ]; then
         choices="shared-image shared-buffer host-memory copy"
+    elif [ "$before" = --codec ]; then
+        choices="h264 h264-8bit hevc av1 vp9 vp8 prores hap ffv1 qtrle png mjpeg mpeg2 mpeg4"
+    elif [ "$before" = --color-space ]; then
+        choices=$(echo {bt601,bt709,bt2020,hlg,pq}{,-full})
     elif [ "$before" = --device ]; then
         choices="gpu cpu"
     elif [[ $COMP_CWORD -eq 2 && $word == [[:upper:]]* && $before != new && $before != test ]]; then

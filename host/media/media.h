@@ -1,5 +1,5 @@
-/* Files, cameras and streams, through FFmpeg. This is a module that the command loads on first
- * use, so that all else runs without FFmpeg. It is built with the command and is no public API. */
+/* Files, cameras and streams. This is a module that the command loads on first use, so that all
+ * else runs without FFmpeg and libvips. It is built with the command and is no public API. */
 #ifndef MEDIA_MEDIA_H
 #define MEDIA_MEDIA_H
 
@@ -10,52 +10,105 @@
 /* Statuses beyond ph_status. */
 enum {
     MEDIA_END = 2,
-    MEDIA_NOTICE = 3, /* a live source was lost or is back, or a file is cut short; see error() */
+    MEDIA_NOTICE = 3, /* no failure, but error() has something that the user should know */
 };
 
 struct media_rate {
     int frames, seconds;
 };
 
+enum media_standard { MEDIA_UNSTATED, MEDIA_BT601, MEDIA_BT709, MEDIA_BT2020, MEDIA_HLG, MEDIA_PQ };
+
+/* What the user says of a video's colour, in place of its own tags. */
+struct media_color {
+    enum media_standard standard;
+    bool is_full_range;
+};
+
+/* Players take such a video for BT.709 if it does not say, and a smaller one for BT.601. */
+static inline bool media_is_high_definition(int width, int height)
+{
+    return width >= 1280 || height > 576;
+}
+
 /* Its text must outlast the reader. */
 struct media_source {
     const char *name;         /* a file, a pipe, a camera or a URL */
     const char *const *files; /* in its place, the images of a sequence */
     int file_count;
+    struct media_color color;
 };
 
 struct media_info {
-    bool is_still;
+    bool is_still, has_sound;
     bool is_pipe;           /* it cannot be read again */
     bool is_live;           /* it never ends, and frames that are not taken in time are dropped */
     struct media_rate rate; /* zero if it has none of its own */
     int64_t frame_count;    /* zero if unknown */
 };
 
+/* When a frame is shown, in seconds from the source's first. */
+struct media_span {
+    double time, duration;
+};
+
+/* What a player needs besides the pixels. Zero means unknown. */
+struct media_look {
+    double pixel_aspect;     /* a pixel's width over its height */
+    int primaries, transfer; /* as ITU-T H.273 numbers them */
+    bool is_deep;            /* it came with more than 8 bits, and not only for the sake of HDR */
+};
+
+static inline bool media_is_deep(ph_format format)
+{
+    return format == PH_FORMAT_R16 || format == PH_FORMAT_R32F || format == PH_FORMAT_RGBA16 ||
+           format == PH_FORMAT_RGBA16F || format == PH_FORMAT_RGBA32F;
+}
+
+struct media_frame {
+    ph_frame pixels;
+    struct media_span span;
+    struct media_look look;
+};
+
 struct media_reader;
 struct media_writer;
+
+/* A video to write. Its text must outlast the writer. */
+struct media_video {
+    const char *name; /* whose ending says what kind it is */
+    const char *path; /* where it is written meanwhile */
+    struct media_rate rate;
+    const char *codec; /* NULL for the usual one */
+    int quality;       /* 1 to 100, or zero for the usual */
+    bool keeps_alpha;
+    /* Whose sound it gets, or NULL. That must not have been read yet, and must outlast it. */
+    struct media_reader *sound;
+};
 
 struct media_module {
     /* The message of this thread's last failure. */
     const char *(*error)(void);
 
-    /* Starts decoding on a thread of its own. */
     ph_status (*open_reader)(const struct media_source *source, struct media_reader **reader,
                              struct media_info *info);
-    /* Gives the next frame, upright and valid until the next, and its time in seconds.
+    /* Gives the next frame, upright and valid until the next.
      * PH_BUSY if none came within `patience` seconds. */
-    ph_status (*read)(struct media_reader *reader, double patience, ph_frame *frame, double *time);
+    ph_status (*read)(struct media_reader *reader, double patience, struct media_frame *frame);
     void (*close_reader)(struct media_reader *reader);
 
-    /* These write r8, r16, r32f, rgba8, rgba16 and rgba32f, in the format that the name implies. */
+    /* A .gif is both. */
     bool (*is_image_name)(const char *path);
     bool (*is_video_name)(const char *path);
-    ph_status (*write_image)(const char *path, const ph_frame *frame);
-    /* The video for `name` is written to `path`. */
-    ph_status (*open_writer)(const char *name, const char *path, struct media_rate rate,
-                             struct media_writer **writer);
-    ph_status (*write)(struct media_writer *writer, const ph_frame *frame, double time);
-    /* Even after a full disk, the video is playable if a frame reached it. */
+    bool (*image_holds_alpha)(const char *path);
+    /* As stills_write(). */
+    ph_status (*write_image)(const char *path, const ph_frame *frame, int quality);
+    ph_status (*open_writer)(const struct media_video *video, struct media_writer **writer);
+    /* Takes r8, r16, r32f, rgba8, rgba16 and rgba32f. The first frame's size and look are the
+     * video's, and it gives MEDIA_NOTICE if the format cannot keep to them. */
+    ph_status (*write)(struct media_writer *writer, const struct media_frame *frame);
+    /* Reads its sound's source on as far as it needs. Even after a full disk, the video is
+     * playable if a frame reached it. */
     ph_status (*close_writer)(struct media_writer *writer, bool *is_playable);
 };
 

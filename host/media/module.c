@@ -1,88 +1,82 @@
-/* The module's entry point, and what both reading and writing use. */
-#include "media/internal.h"
-
-#include "base/file.h"
+/* The module's entry point. It gives each source to the stills' code or to the video's. */
+#include "media/media.h"
+#include "media/stills/formats.h"
 #include "media/stills/stills.h"
 #include "media/stills/writer.h"
+#include "media/video/errors.h"
+#include "media/video/writer.h"
 
 #include <libavdevice/avdevice.h>
+#include <stdlib.h>
 
-struct address address_of(const char *path)
-{
-    struct address address;
-    snprintf(address.text, sizeof(address.text), "file:%s", path);
-    return address;
-}
-
-AVFrame *new_frame(enum AVPixelFormat format, int width, int height)
-{
-    AVFrame *frame = av_frame_alloc();
-    if (!frame)
-        return NULL;
-    frame->format = format;
-    frame->width = width;
-    frame->height = height;
-    if (av_frame_get_buffer(frame, 0) < 0)
-        av_frame_free(&frame);
-    return frame;
-}
-
-/* What the command holds as a media_reader. It has one of the two. */
-struct either_reader {
+/* It has one of the two. */
+struct media_reader {
     struct stills_reader *stills;
-    struct media_reader *video;
+    struct video_reader *video;
+    double usual_duration; /* of an animation's frames */
 };
 
-static ph_status open_either(const struct media_source *source, struct media_reader **result,
+static ph_status open_reader(const struct media_source *source, struct media_reader **result,
                              struct media_info *info)
 {
-    struct either_reader *reader = calloc(1, sizeof(*reader));
+    struct media_reader *reader = calloc(1, sizeof(*reader));
     if (!reader)
         return error_out_of_memory();
     ph_status status = stills_open(source, &reader->stills, info);
     if (status == PH_OK && !reader->stills)
-        status = reader_open(source, &reader->video, info);
-    if (status == PH_OK)
-        *result = (struct media_reader *)reader;
-    else
+        status = video_reader_open(source, &reader->video, info);
+    if (status != PH_OK) {
         free(reader);
-    return status;
+        return status;
+    }
+    reader->usual_duration = info->rate.frames ? (double)info->rate.seconds / info->rate.frames : 0;
+    *result = reader;
+    return PH_OK;
 }
 
-static ph_status read_either(struct media_reader *opened, double patience, ph_frame *frame,
-                             double *time)
+static ph_status read_frame(struct media_reader *reader, double patience, struct media_frame *frame)
 {
-    const struct either_reader *reader = (struct either_reader *)opened;
-    return reader->stills ? stills_read(reader->stills, patience, frame, time)
-                          : reader_read(reader->video, patience, frame, time);
+    if (reader->video)
+        return video_reader_read(reader->video, patience, frame);
+    *frame = (struct media_frame){.span.duration = reader->usual_duration};
+    TRY(stills_read(reader->stills, patience, &frame->pixels, &frame->span.time));
+    frame->look.is_deep = media_is_deep(frame->pixels.format);
+    return PH_OK;
 }
 
-static void close_either(struct media_reader *opened)
+static void close_reader(struct media_reader *reader)
 {
-    struct either_reader *reader = (struct either_reader *)opened;
-    if (reader->stills)
-        stills_close(reader->stills);
+    if (reader->video)
+        video_reader_close(reader->video);
     else
-        reader_close(reader->video);
+        stills_close(reader->stills);
     free(reader);
 }
 
-static bool is_still_name(const char *path)
+static bool image_holds_alpha(const char *path)
 {
-    return stills_can_write(path) && !has_ending(path, ".gif");
+    return still_format_of(path)->holds & HOLDS_ALPHA;
 }
 
-static ph_status write_still(const char *path, const ph_frame *frame)
+static ph_status open_writer(const struct media_video *video, struct media_writer **writer)
 {
-    const ph_status status = stills_write(path, frame, 0);
-    return status == MEDIA_NOTICE ? PH_OK : status;
+    return video_writer_open(video, video->sound ? video->sound->video : NULL, writer);
 }
 
 const struct media_module *pinhole_media(void)
 {
     static const struct media_module module = {
-        error_text,    open_either, read_either, close_either, is_still_name,
-        is_video_name, write_still, writer_open, writer_write, writer_close,
+        .error = error_text,
+        .open_reader = open_reader,
+        .read = read_frame,
+        .close_reader = close_reader,
+        .is_image_name = stills_can_write,
+        .is_video_name = is_video_name,
+        .image_holds_alpha = image_holds_alpha,
+        .write_image = stills_write,
+        .open_writer = open_writer,
+        .write = video_writer_write,
+        .close_writer = video_writer_close,
     };
     av_log_set_level(AV_LOG_QUIET);
     av_log_set_callback(watch_log);

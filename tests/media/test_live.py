@@ -5,15 +5,28 @@ import functools
 import http.server
 import json
 import os
+import re
 import signal
+import socketserver
+import struct
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from media_support import copy, copy_words, decode, frame_count, make_video, running
+from media_support import (
+    copy,
+    copy_words,
+    decode,
+    ffmpeg,
+    frame_count,
+    make_video,
+    running,
+    streams,
+)
 from screen import wait_for
 from support import BUILD, assert_same, command, needs_ffmpeg
 
@@ -81,6 +94,13 @@ def test_files_at_a_url():
         assert "404" in copy(f"{url}/no.mkv", "a.npy", env=DIRECT, status=2).stderr
 
 
+def test_a_download_whose_length_in_seconds_is_unknown_is_no_stream():
+    data = make_video("a.ts").read_bytes()
+    with answering(lambda send: send(data), Content_Length=len(data)) as url:
+        assert copy(f"{url}/a.ts", "out.mp4", env=DIRECT).stderr == ""
+    assert frame_count("out.mp4") == 12
+
+
 def test_a_download_that_breaks_off_is_a_failure():
     data = make_video("a.mkv", "-c:v", "mjpeg", frames=50).read_bytes()
     with answering(lambda send: send(data[: len(data) // 2]), Content_Length=len(data)) as url:
@@ -98,6 +118,65 @@ def test_a_stream_that_drops_comes_back_in_another_size_and_format():
             wait_for_message("is back")
             wait_for(lambda: wait_for_frames(1).shape == (64, 96, 4))
             stop(process)
+
+
+def test_a_streams_sound_goes_on_when_it_comes_back():
+    sources = "-f", "lavfi", "-i", "testsrc=size=32x32", "-f", "lavfi", "-i", "sine"
+    data = ffmpeg(*sources, "-t", 1, "-f", "mpegts", "-")
+    with (
+        answering(lambda send: send(data)) as url,
+        running(*copy_words(f"{url}/live", "out.mkv"), env=DIRECT) as process,
+    ):
+        wait_for_message("was lost", 3)
+        stop(process)
+    assert [stream["codec_name"] for stream in streams("out.mkv")] == ["h264", "mp2"]
+    assert len(ffmpeg("-i", "out.mkv", "-f", "u8", "-ar", 1000, "-")) > 2800
+
+
+class RtspBehindAFirewall(socketserver.StreamRequestHandler):
+    """It agrees to UDP, and sends nothing that way. Its picture is 16x16 and white."""
+
+    SDP = (
+        "v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=-\r\nc=IN IP4 127.0.0.1\r\nt=0 0\r\n"
+        "m=video 0 RTP/AVP 33\r\na=control:track\r\n"
+    )
+    stream = b""
+
+    def handle(self):
+        transport = ""
+        while request := b"".join(iter(self.read_line, b"")).decode():
+            body = self.SDP if request.startswith("DESCRIBE") else ""
+            headers = re.findall(r"(?:CSeq|Transport): .*\n", request)
+            transport = headers[0] + headers[1] if request.startswith("SETUP") else transport
+            answer = f"RTSP/1.0 200 OK\r\n{''.join(headers)}Session: 1\r\n"
+            self.wfile.write(f"{answer}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+            if request.startswith("PLAY") and "TCP" in transport:
+                with contextlib.suppress(ConnectionError):
+                    self.play()
+                return
+
+    def read_line(self):
+        line = self.rfile.readline()
+        return line if line.strip() else b""
+
+    def play(self):
+        for index, at in enumerate(range(0, len(self.stream), 7 * 188)):
+            packet = struct.pack(">BBHII", 0x80, 33, index, index * 3600, 1)
+            packet += self.stream[at : at + 7 * 188]
+            self.wfile.write(struct.pack(">cBH", b"$", 0, len(packet)) + packet)
+            time.sleep(0.005)
+
+
+def test_rtsp_whose_udp_never_arrives():
+    white = "-f", "lavfi", "-i", "color=white:size=16x16:duration=30"
+    RtspBehindAFirewall.stream = ffmpeg(*white, "-f", "mpegts", "-")
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), RtspBehindAFirewall) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            url = f"rtsp://127.0.0.1:{server.server_address[1]}/camera"
+            assert decode(url, "--frames", 5, env=DIRECT).min() > 250
+        finally:
+            server.shutdown()
 
 
 @pytest.mark.parametrize("name", ["camera:77", "/dev/video77"])

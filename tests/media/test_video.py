@@ -1,6 +1,5 @@
 """Videos and numbered sequences through the command."""
 
-import itertools
 import json
 from pathlib import Path
 
@@ -8,7 +7,19 @@ import cv2
 import numpy as np
 import pytest
 
-from media_support import copy, decode, ffmpeg, frame_count, make_video, probe
+from media_support import (
+    copy,
+    decode,
+    ffmpeg,
+    frame_count,
+    has_encoder,
+    length,
+    lines,
+    make_video,
+    probe,
+    shown,
+    turn,
+)
 from support import (
     ROOT,
     VIDEO,
@@ -19,25 +30,9 @@ from support import (
     needs_ffmpeg,
     noise,
     read_image,
-    to_unit,
 )
 
 pytestmark = [needs_ffmpeg, pytest.mark.usefixtures("in_tmp_path")]
-
-# Each standard's weights of red and blue.
-MATRICES = {"smpte170m": (0.299, 0.114), "bt709": (0.2126, 0.0722), "bt2020nc": (0.2627, 0.0593)}
-COLORS = np.array([[200, 80, 40], [30, 180, 220], [255, 255, 255], [0, 0, 0]]) / 255
-
-
-def to_yuv(colors, matrix, range_, bits):
-    red, blue = MATRICES[matrix]
-    luma = colors @ [red, 1 - red - blue, blue]
-    chroma = (colors[:, [2, 0]] - luma[:, None]) / [2 - 2 * blue, 2 - 2 * red]
-    step, top = 2 ** (bits - 8), 2**bits - 1
-    spans = [top] * 3 if range_ == "pc" else np.array([219, 224, 224]) * step
-    zeros = np.array([0 if range_ == "pc" else 16, 128, 128]) * step
-    levels = np.rint(np.column_stack([luma, chroma]) * spans + zeros)
-    return levels.astype("u1" if bits == 8 else "<u2")
 
 
 def test_chroma_key_writes_every_frame_at_the_sources_rate():
@@ -48,49 +43,11 @@ def test_chroma_key_writes_every_frame_at_the_sources_rate():
     assert stream["width"] == 768
 
 
-@pytest.mark.parametrize(
-    ("matrix", "range_", "pixels"),
-    [
-        *itertools.product(["smpte170m", "bt709"], ["tv", "pc"], ["yuv420p", "yuv420p10le"]),
-        ("bt709", "pc", "yuv422p"),
-        ("bt2020nc", "tv", "yuv420p"),
-        ("bt2020nc", "tv", "yuv420p10le"),
-    ],
-)
-def test_colours_follow_the_standards(matrix, range_, pixels):
-    """A frame of odd size for each colour, from the standards' own formulas."""
-    bits = 10 if "10" in pixels else 8
-    counts = 33 * 17, *[17 * (9 if "420" in pixels else 17)] * 2
-    data = b"".join(
-        np.repeat(yuv, counts).tobytes() for yuv in to_yuv(COLORS, matrix, range_, bits)
-    )
-    tags = "-colorspace", matrix, "-color_range", range_
-    raw = "-f", "rawvideo", "-pix_fmt", pixels, "-s", "33x17"
-    ffmpeg(*raw, *tags, "-i", "-", *tags, "-c:v", "ffv1", "a.mkv", input=data)
-    copy("a.mkv", "%d.npy")
-    for index, color in enumerate(COLORS):
-        image = np.load(f"{index}.npy")
-        assert (image.shape, image.itemsize) == ((17, 33, 4), 1 if bits == 8 else 2)
-        assert abs(to_unit(image) - [*color, 1]).max() * 255 < (1.5 if bits == 8 else 0.5)
-
-
-@pytest.mark.parametrize(
-    ("ending", "size"),
-    [("mp4", (64, 48)), ("mp4", (61, 61)), *((e, (64, 720)) for e in ("mp4", "avi", "y4m"))],
-)
-def test_a_written_video_keeps_its_colours(ending, size):
-    image = np.tile(np.uint8([200, 80, 40, 255]), (size[1], size[0], 1))
-    np.save("in.npy", image)
-    copy("in.npy", f"a.{ending}", "--frames", 1)
-    shown = ffmpeg("-i", f"a.{ending}", "-f", "rawvideo", "-pix_fmt", "rgba", "-")
-    assert abs(np.frombuffer(shown, "u1").reshape(image.shape).astype(int) - image).max() <= 3
-
-
 @pytest.mark.parametrize("pixels", ["yuv420p", "yuv420p10le"])
 def test_a_rotated_video_is_upright(pixels):
     flat = decode(make_video("flat.mp4", "-pix_fmt", pixels, frames=2))
     for turns in 1, 2, 3:
-        ffmpeg("-i", "flat.mp4", "-c", "copy", "-metadata:s:v", f"rotate={90 * turns}", "a.mp4")
+        turn("flat.mp4", turns, "a.mp4")
         assert_same(decode("a.mp4"), np.rot90(flat, turns))
 
 
@@ -104,11 +61,11 @@ def test_a_fractional_rate_is_kept(ending):
 
 @pytest.mark.parametrize("ending", ["mp4", "mkv", "webm"])
 def test_a_variable_rate_keeps_each_frames_time(ending):
-    uneven = "-s", "8x8", "-vf", "settb=1/1000,setpts=N*N*7", "-vsync", "passthrough"
+    uneven = "-s", "8x8", "-vf", "settb=1/1000,setpts=N*N*7", "-fps_mode", "passthrough"
     copy(make_video("in.mkv", *uneven, "-enc_time_base", "1/1000"), f"out.{ending}")
     for video in "in.mkv", f"out.{ending}":
         copy(video, "a.jsonl")
-        times = [json.loads(line)["time"] for line in Path("a.jsonl").read_text().splitlines()]
+        times = [line["time"] for line in lines("a.jsonl")]
         assert times == pytest.approx([index * index * 0.007 for index in range(12)], abs=1e-4)
 
 
@@ -142,19 +99,31 @@ def test_a_video_that_is_cut_short_gives_its_frames_and_a_warning(container):
     """Its rate varies, and its sound goes on after its last picture."""
     ending, *words = CONTAINERS[container]
     moving = "-f", "lavfi", "-i", "testsrc=size=64x48:duration=2"
-    uneven = "-vf", "select=mod(n\\,5)", "-vsync", "vfr"
+    uneven = "-vf", "select=mod(n\\,5)", "-fps_mode", "vfr"
     ffmpeg(*moving, *WITH_SOUND, *uneven, *words, f"whole.{ending}")
     assert copy(f"whole.{ending}", "whole%d.npy").stderr == ""
     data = Path(f"whole.{ending}").read_bytes()
     packets = "-show_entries", "packet=pos,size", "-select_streams", "v", "-of", "json"
     found = json.loads(execute("ffprobe", *packets, f"whole.{ending}").stdout)["packets"][20]
     within, before = int(found["pos"]) + int(found["size"]) // 2, int(found["pos"])
-    for length in [within] if ending in ("avi", "flv") else [within, before]:
-        Path(f"cut.{ending}").write_bytes(data[:length])
-        warning = copy(f"cut.{ending}", f"{length}-%d.npy").stderr
+    for size in [within] if ending in ("avi", "flv") else [within, before]:
+        Path(f"cut.{ending}").write_bytes(data[:size])
+        warning = copy(f"cut.{ending}", f"{size}-%d.npy").stderr
         assert f"cut.{ending}: warning: the file is cut short, and ends after 20 frames" in warning
-        assert len(list(Path().glob(f"{length}-*.npy"))) == 20
-        assert_same(np.load(f"{length}-15.npy"), np.load("whole15.npy"))
+        assert len(list(Path().glob(f"{size}-*.npy"))) == 20
+        assert_same(np.load(f"{size}-15.npy"), np.load("whole15.npy"))
+
+
+@pytest.mark.parametrize("ending", ["ts", "mpg", "ogv", "y4m"])
+def test_a_cut_shows_in_formats_that_have_no_index(ending):
+    if ending == "ogv" and not has_encoder("libtheora"):
+        pytest.skip("needs libtheora")
+    moving = "testsrc=size=64x48:duration=2,format=yuv420p"
+    ffmpeg("-f", "lavfi", "-i", moving, "-g", 5, f"whole.{ending}")
+    assert copy(f"whole.{ending}", "a.npy").stderr == ""
+    data = Path(f"whole.{ending}").read_bytes()
+    Path(f"cut.{ending}").write_bytes(data[: len(data) * 2 // 3 | 1])
+    assert "warning: the file is cut short" in copy(f"cut.{ending}", "a.npy").stderr
 
 
 def test_a_pipe_is_cut_short_only_if_it_ends_early():
@@ -224,8 +193,86 @@ def test_a_source_that_cannot_be_read(source, message):
     assert not list(Path().glob(".*"))
 
 
-@pytest.mark.parametrize("ending", ["mpg", "mp3"])
-def test_a_format_that_cannot_take_the_video_says_so(ending):
-    np.save("in.npy", noise("rgba8", (16, 12)))
-    assert copy("in.npy", f"a.{ending}", "--rate", 12, status=2).stderr.count("try .mp4") == 1
-    assert sorted(map(str, Path().iterdir())) == ["in.npy", "same.json"]
+@pytest.mark.parametrize("name", ["a.mjpeg", "a.jpg"])
+def test_raw_motion_jpeg_gives_all_its_frames(name):
+    jpegs = [cv2.imencode(".jpg", noise("rgba8", (64, 64), i)[..., :3])[1] for i in range(30)]
+    data = b"".join(jpeg.tobytes() for jpeg in jpegs)
+    Path(name).write_bytes(data)
+    for source in name, "/dev/stdin":
+        copy(source, "out.mp4", "--rate", 10, input=data)
+        assert (frame_count("out.mp4"), length("out.mp4")) == (30, pytest.approx(3))
+
+
+def test_images_on_a_pipe_are_read_as_their_files_are():
+    images = [noise("rgba16", (16, 12), seed) for seed in range(3)]
+    data = b"".join(cv2.imencode(".png", image[..., [2, 1, 0, 3]])[1].tobytes() for image in images)
+    copy("/dev/stdin", "%d.npy", input=data)
+    for index, image in enumerate(images):
+        assert_same(np.load(f"{index}.npy"), image)
+
+
+@pytest.mark.parametrize(
+    ("ending", "offset"), [("ts", 0), ("ts", 5), ("ts", 3000), ("mpg", 0), ("mpg", 100)]
+)
+def test_times_that_start_again_or_jump_are_mended(ending, offset):
+    first = make_video(f"a.{ending}", "-s", "32x32", frames=50)
+    second = make_video(f"b.{ending}", "-s", "32x32", "-output_ts_offset", offset, frames=50)
+    Path(f"joined.{ending}").write_bytes(first.read_bytes() + second.read_bytes())
+    copy(f"joined.{ending}", "out.mp4", "--out", "output=a.jsonl")
+    assert [line["time"] for line in lines("a.jsonl")] == pytest.approx(np.arange(100) / 25)
+    assert length("out.mp4") == pytest.approx(4)
+
+
+@pytest.mark.parametrize("ending", ["mp4", "avi", "gif"])
+def test_a_picture_that_is_held_keeps_its_length(ending):
+    make_video("in.mkv", "-vf", "setpts=PTS+gte(N\\,6)*3/TB", "-fps_mode", "passthrough")
+    copy("in.mkv", f"out.{ending}")
+    assert length(f"out.{ending}") == pytest.approx(3.48, abs=0.005)
+
+
+@pytest.mark.parametrize("order", ["tff", "bff"])
+def test_interlacing_is_undone(order):
+    """An edge that moves four pixels between fields makes a comb."""
+    edge = "color=size=96x48:rate=50:duration=0.4,geq=lum='16+219*lt(X,4*N+8)':cb=128:cr=128"
+    woven = "-vf", f"interlace=scan={order}:lowpass=0", "-flags", "+ilme+ildct"
+    ffmpeg("-f", "lavfi", "-i", edge, *woven, "-q:v", 1, "-c:v", "mpeg2video", "in.ts")
+    copy("in.ts", "out.mp4")
+
+    def comb(path):
+        return abs(np.diff(shown(path, (96, 48))[..., 0].astype(int), axis=1)).mean()
+
+    assert comb("in.ts") > 8 and comb("out.mp4") < 1
+    stream = probe("out.mp4")
+    assert (stream["field_order"], stream["nb_read_frames"]) == ("progressive", "10")
+    assert length("out.mp4") == pytest.approx(0.4)
+
+
+@pytest.mark.parametrize(
+    ("words", "aspect"),
+    [
+        (["Invert"], "32:27"),
+        (["Resize", "--set", "size=[36,24]"], "32:27"),
+        (["Resize", "--set", "size=[96,54]"], "1:1"),
+        (["Crop", "--set", "size=[32,32]"], "32:27"),
+        (["RotateStep"], "27:32"),
+        (["Invert", "--aspect", "4:3"], "8:9"),
+    ],
+)
+def test_pixels_keep_their_shape(words, aspect):
+    make_video("in.mp4", "-vf", "scale=72:48,setsar=32/27", frames=2)
+    command("run", *words, "--in", "input=in.mp4", "--out", "output=out.mp4")
+    assert probe("out.mp4")["sample_aspect_ratio"] == aspect
+
+
+def test_the_shape_of_pixels_in_other_formats():
+    make_video("in.mp4", "-vf", "scale=72:48,setsar=32/27", frames=2)
+    stating, square = ["mkv", "webm", "avi", "ts", "mpg", "y4m"], ["gif", "wmv"]
+    outputs = [f"--out=output=a.{ending}" for ending in stating + square]
+    assert "scaled to 85x48" in copy("in.mp4", "a.mov", *outputs).stderr
+    for ending in *stating, "mov":
+        across, down = map(int, probe(f"a.{ending}")["display_aspect_ratio"].split(":"))
+        assert across / down == pytest.approx(16 / 9, abs=0.01), ending
+    assert {probe(f"a.{ending}")["width"] for ending in square} == {85}
+    turn("in.mp4", 1, "turned.mp4")
+    copy("turned.mp4", "upright.mp4")
+    assert probe("upright.mp4")["display_aspect_ratio"] == "9:16"

@@ -1,5 +1,7 @@
 /* pinhole check and plan, which need no device. */
+#include "cli/commands/commands.h"
 #include "cli/commands/session.h"
+#include "cli/status.h"
 
 enum { USUAL_WIDTH = 1920, USUAL_HEIGHT = 1080 };
 
@@ -10,7 +12,7 @@ static ph_status expect_inputs(struct session *session)
     ph_shape usual = {0};
     ph_pin_info pin;
     struct map fed = {0};
-    EACH (source, session->sources) {
+    EACH (source, session->pairing.sources) {
         TRY(source_first(source));
         const ph_shape shape = {0, source->frame.format, source->frame.width, source->frame.height,
                                 NULL};

@@ -1,6 +1,8 @@
 #include "cli/commands/report.h"
 
+#include "base/json.h"
 #include "cli/io/destination.h"
+#include "cli/status.h"
 
 #define FUSED_WITH " + "
 

@@ -2,7 +2,7 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
-#include "cli/cli.h"
+#include "cli/options.h"
 
 struct report;
 

@@ -1,5 +1,7 @@
 /* pinhole run. */
+#include "cli/commands/commands.h"
 #include "cli/commands/session.h"
+#include "cli/interrupts.h"
 
 enum { SECONDS_OF_MADE_VIDEO = 5 };
 static const double progress_interval = 0.2;
@@ -7,17 +9,18 @@ static const double progress_interval = 0.2;
 /* With nothing that moves, one frame is all that there is to see, unless a video is wanted. */
 static int64_t frames_to_run(const struct session *session)
 {
-    if (session->options->frames || session->lead || session->is_real_time)
+    const struct media_rate rate = session->pairing.rate;
+    if (session->options->frames || session->pairing.lead || session->is_real_time)
         return session->options->frames ? session->options->frames : INT64_MAX;
     EACH (sink, session->sinks)
         if (sink->kind == SINK_VIDEO)
-            return (SECONDS_OF_MADE_VIDEO * session->rate.frames - 1) / session->rate.seconds + 1;
+            return (SECONDS_OF_MADE_VIDEO * rate.frames - 1) / rate.seconds + 1;
     return 1;
 }
 
 static void show_progress(const struct session *session, int64_t limit, double seconds)
 {
-    const int64_t known = session->lead ? session->lead->info.frame_count : 0;
+    const int64_t known = session->pairing.lead ? session->pairing.lead->info.frame_count : 0;
     const int64_t total = known > 0 && known < limit ? known : limit;
     fprintf(stderr, "\r\033[Kframe %lld", (long long)session->frames);
     if (total < INT64_MAX)
@@ -34,7 +37,7 @@ static void run_frames(struct session *session)
     double started = 0;
     double shown = 0;
     while (session->frames < limit && !is_interrupted()) {
-        const ph_status status = session_feed(session);
+        const ph_status status = pairing_feed(&session->pairing);
         if (status == PH_BUSY)
             continue;
         if (status == PH_OK && session->is_real_time)

@@ -1,30 +1,16 @@
 #include "cli/commands/session.h"
 
-static const struct media_rate usual_rate = {30, 1};
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/interrupts.h"
+#include "cli/library.h"
+#include "cli/status.h"
+
 static const double longest_lag = 0.5; /* seconds */
 
 static void destroy_graph(void *session)
 {
     ph_graph_destroy(((struct session *)session)->graph);
-}
-
-static void add_source(struct session *session, const struct assignment *input)
-{
-    struct source *source = NULL;
-    EACH (other, session->sources) {
-        if (same(other->port, input->pin) || (other->is_raw && same(input->text, "-"))) {
-            INVALID("--in %s=%s: a port takes one source, and standard input feeds one port",
-                    input->pin, input->text);
-            return;
-        }
-    }
-    if (source_open(session->options, session->graph, input, &source) != PH_OK || !source)
-        return;
-    APPEND(session->options->arena, session->sources, source);
-    const bool has_own_times = !source->info.is_still && !source->info.is_live;
-    if (session->lead ? session->lead->info.is_live && has_own_times : !source->info.is_still)
-        session->lead = source;
-    session->is_real_time |= source->info.is_live;
 }
 
 static ph_status open_graph(struct session *session, const ph_graph_desc *desc)
@@ -33,17 +19,6 @@ static ph_status open_graph(struct session *session, const ph_graph_desc *desc)
     if (status == PH_ERROR_INVALID && os_is_file(desc->path) && !has_ending(desc->path, ".json"))
         INVALID("a GRAPH is a JSON file or a node's name; give a picture or a video with --in");
     return status;
-}
-
-static struct media_rate choose_rate(const struct session *session)
-{
-    const struct source *lead = session->lead;
-    const struct media_rate given = session->options->rate;
-    if (!lead || !lead->info.rate.frames)
-        return given.frames ? given : usual_rate;
-    if (given.frames)
-        fprintf(stderr, "warning: %s has a rate of its own, so --rate does nothing\n", lead->name);
-    return lead->info.rate;
 }
 
 static void set_value(ph_graph *graph, const struct assignment *value)
@@ -76,87 +51,45 @@ ph_status session_open(const struct options *options, uint64_t flags, struct ses
         set_value(session->graph, value);
     EACH (output, options->outputs)
         from_library(ph_graph_watch(session->graph, output->pin, true));
-    EACH (input, options->inputs)
-        add_source(session, input);
-    bool reads_raw = false;
-    EACH (input, options->inputs)
-        reads_raw |= same(input->text, "-");
-    if (options->raw && !reads_raw)
-        INVALID("--raw describes standard input, which no port reads; add --in PORT=-");
-    session->rate = choose_rate(session);
-    return error_status();
+    return pairing_open(&session->pairing, options, session->graph);
+}
+
+static ph_status check_video_flags(const struct session *session)
+{
+    EACH (sink, session->sinks)
+        if (sink->kind == SINK_VIDEO)
+            return PH_OK;
+    if (session->options->codec || session->options->aspect)
+        return INVALID("--%s is for a video, and no --out names one",
+                       session->options->codec ? "codec" : "aspect");
+    return PH_OK;
 }
 
 ph_status session_start(struct session *session)
 {
     const struct options *options = session->options;
+    const struct pairing *pairing = &session->pairing;
+    const struct footage footage = {
+        .rate = pairing->rate,
+        .picture = pairing_picture_source(pairing),
+        .sound = pairing_sound_source(pairing),
+        .is_one_picture = pairing->sources.count && !pairing->lead && !options->frames,
+    };
     TRY(check_destinations(options));
     catch_interrupts();
     EACH (output, options->outputs) {
         ph_pin_info pin;
         struct sink *sink = NULL;
         TRY(from_library(ph_graph_find_pin(session->graph, PH_OUTPUTS, output->pin, &pin)));
-        TRY(sink_open(options, &pin, output->text, session->rate, &sink));
+        TRY(sink_open(options, &pin, output->text, &footage, &sink));
         APPEND(options->arena, session->sinks, sink);
         session->is_real_time |= sink->kind == SINK_OSC;
     }
-    session->is_real_time |= options->listen != NULL;
+    TRY(check_video_flags(session));
+    session->is_real_time |= options->listen || pairing->has_live_source;
     if (options->listen)
         TRY(osc_listen(options->arena, options->listen, &session->listener));
     return report_start(session->report);
-}
-
-/* Files and pipes keep in step, so each must have its next frame. The rest need only a first. */
-static ph_status advance_in_step(struct session *session)
-{
-    EACH (source, session->sources)
-        if (!source->is_fresh &&
-            (source->index == 0 || !(source->info.is_still || source->info.is_live)))
-            TRY(source_next(source, true));
-    return PH_OK;
-}
-
-/* A camera that is away keeps its last picture, and holds up neither a video nor other cameras. */
-static ph_status advance_live(struct session *session)
-{
-    const bool is_led_live = session->lead && session->lead->info.is_live;
-    bool is_new = !is_led_live;
-    EACH (source, session->sources) {
-        const bool waits = is_led_live && !(source->is_late && session->is_flowing);
-        if (source->info.is_live && !source->is_fresh && source_next(source, waits) < 0)
-            return error_status();
-        is_new |= source->is_fresh;
-    }
-    session->is_flowing = is_new;
-    return is_new ? PH_OK : PH_BUSY;
-}
-
-ph_status session_feed(struct session *session)
-{
-    const struct source *lead = session->lead;
-    TRY(advance_in_step(session));
-    TRY(advance_live(session));
-    EACH (source, session->sources) {
-        /* With nothing that moves, the stills are each frame's news, so that state advances. */
-        const bool is_news = source->is_fresh || !lead;
-        source->is_fresh = false;
-        if (is_news)
-            TRY(from_library(ph_graph_feed(session->graph, source->port, &source->frame)));
-    }
-    if (lead && lead->info.rate.frames)
-        session->time = session->time_offset + lead->time;
-    else
-        session->time = (double)session->frames * session->rate.seconds / session->rate.frames;
-    return PH_OK;
-}
-
-ph_status session_rewind(struct session *session)
-{
-    session->time_offset = session->time + (double)session->rate.seconds / session->rate.frames;
-    EACH (source, session->sources)
-        if (!source->info.is_still && !source->info.is_live)
-            TRY(source_rewind(source));
-    return PH_OK;
 }
 
 /* A pin has one queue of results, so the sinks that take its every frame share them. */
@@ -176,11 +109,11 @@ static bool is_first_to_share(const struct session *session, const struct sink *
 /* A sink that has failed stops none of the others. */
 static ph_status deliver(struct session *session, const struct sink *first, const ph_result *result)
 {
-    const double time = session->times[result->frame % COUNT_OF(session->times)];
+    const struct media_span span = session->spans[result->frame % COUNT_OF(session->spans)];
     ph_status status = PH_OK;
     EACH (sink, session->sinks)
         if (share_results(first, sink) && !sink->has_failed &&
-            sink_write(sink, result, time) != PH_OK)
+            sink_write(sink, result, span) != PH_OK)
             status = error_status();
     return status;
 }
@@ -212,11 +145,13 @@ static ph_status request(struct session *session, struct sink *sink, int allowed
 
 double session_time_to_wait(struct session *session)
 {
-    if (session->lead && session->lead->info.is_live)
+    const struct source *lead = session->pairing.lead;
+    const double time = session->pairing.span.time;
+    if (lead && lead->info.is_live)
         return 0;
-    if (session->frames <= 1 || os_seconds() > session->clock_offset + session->time + longest_lag)
-        session->clock_offset = os_seconds() - session->time;
-    return session->clock_offset + session->time - os_seconds();
+    if (session->frames <= 1 || os_seconds() > session->clock_offset + time + longest_lag)
+        session->clock_offset = os_seconds() - time;
+    return session->clock_offset + time - os_seconds();
 }
 
 /* TUIO's positions are fractions of the graph's first image. */
@@ -238,7 +173,7 @@ ph_status session_submit(struct session *session)
     TRY(from_library(ph_graph_wait(session->graph, PH_FRAMES_IN_FLIGHT - 1)));
     TRY(from_library(ph_graph_submit(session->graph, NULL)));
     report_frame(session->report);
-    session->times[session->frames++ % COUNT_OF(session->times)] = session->time;
+    session->spans[session->frames++ % COUNT_OF(session->spans)] = session->pairing.span;
     EACH (sink, session->sinks) {
         if (sink->kind == SINK_OSC)
             measure_picture(session, &sink->scale);

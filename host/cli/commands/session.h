@@ -3,37 +3,29 @@
 #define CLI_SESSION_H
 
 #include "cli/commands/report.h"
+#include "cli/io/pairing.h"
 #include "cli/io/sink.h"
-#include "cli/io/source.h"
 
 struct session {
     const struct options *options;
     ph_context *context;
     ph_graph *graph;
-    LIST(struct source) sources;
+    struct pairing pairing;
     LIST(struct sink) sinks;
     struct report *report;
     struct osc_listener *listener;
     bool is_real_time;  /* a source is live, or OSC comes or goes */
-    bool is_flowing;    /* the last feed had a frame */
     bool is_left_early; /* the user quit before the sources ended */
 
-    const struct source *lead; /* sets the time: the first video, else the first camera */
-    struct media_rate rate;
     int64_t frames;      /* submitted */
-    double time;         /* of the frame to come */
-    double time_offset;  /* of the sources' present round */
-    double clock_offset; /* from this time to the system's */
-    double times[2 * PH_FRAMES_IN_FLIGHT];
+    double clock_offset; /* from the sources' time to the system's */
+    struct media_span spans[2 * PH_FRAMES_IN_FLIGHT];
 };
 
 /* Opens the graph and the sources, and sets the values. The options' arena owns it all. */
 ph_status session_open(const struct options *options, uint64_t flags, struct session **session);
 /* Opens the sinks and the report, which write files. */
 ph_status session_start(struct session *session);
-/* Feeds the next frames: PH_OK, PH_BUSY while there are none yet, MEDIA_END, or a failure. */
-ph_status session_feed(struct session *session);
-ph_status session_rewind(struct session *session);
 /* How long until the frame that has been fed is due. After a stall, it is due now. */
 double session_time_to_wait(struct session *session);
 /* Submits, once there is room, and writes the results that have come. */

@@ -1,7 +1,8 @@
-/* The way to FFmpeg, which is loaded only if it is needed. */
-#include "cli/cli.h"
+#include "cli/io/media.h"
 
+#include "base/error.h"
 #include "base/os.h"
+#include "cli/library.h"
 
 static const struct media_module *media_module;
 
@@ -15,10 +16,10 @@ const struct media_module *media(struct arena *arena, const char *wanted)
     if (entry)
         media_module = ((const struct media_module *(*)(void))entry)();
     else
-        error_add(
-            PH_ERROR_DEVICE,
-            "%s needs FFmpeg, which cannot be loaded (%s); install it, or use .npy or raw frames",
-            wanted, os_library_error());
+        error_add(PH_ERROR_DEVICE,
+                  "%s needs FFmpeg and libvips, which cannot be loaded (%s); install them, or use "
+                  ".npy or raw frames",
+                  wanted, os_library_error());
     return media_module;
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/io/destination.h"
 #include "cli/io/osc.h"
+#include "cli/io/source.h"
 
 enum sink_kind {
     SINK_IMAGE,
@@ -16,14 +17,23 @@ enum sink_kind {
     SINK_OSC
 };
 
+/* What a run's results are made from. */
+struct footage {
+    struct media_rate rate;
+    const struct source *picture, *sound; /* that a video takes after; either may be NULL */
+    bool is_one_picture;                  /* so a .gif is a still */
+};
+
 struct sink {
-    struct arena *arena;
+    const struct options *options;
     const char *name;
+    struct footage footage;
     ph_pin_info pin;
     enum sink_kind kind;
     int unread;        /* requests */
     bool is_cut_short; /* so it must replace no file */
-    bool has_written, has_failed;
+    bool has_written, has_failed, has_warned;
+    uint64_t frames; /* written */
 
     struct destination *destination; /* of all that is one file for many frames */
     const struct media_module *media;
@@ -34,10 +44,10 @@ struct sink {
 
 /* The options' arena owns it. Nothing has its name until sink_finish(). */
 ph_status sink_open(const struct options *options, const ph_pin_info *pin, const char *name,
-                    struct media_rate rate, struct sink **sink);
+                    const struct footage *footage, struct sink **sink);
 /* Whether only the last frame is wanted. */
 bool sink_is_single(const struct sink *sink);
-ph_status sink_write(struct sink *sink, const ph_result *result, double time);
+ph_status sink_write(struct sink *sink, const ph_result *result, struct media_span span);
 ph_status sink_finish(struct sink *sink);
 
 /* table.c: a result as rows of CSV. */

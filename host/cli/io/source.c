@@ -1,7 +1,13 @@
 #include "cli/io/source.h"
 
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/interrupts.h"
 #include "cli/io/data.h"
+#include "cli/io/media.h"
 #include "cli/io/sequence.h"
+#include "cli/status.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,6 +16,29 @@
 
 /* Short enough that a window stays responsive while a source is silent. */
 static const double patience = 0.05;
+
+/* What is said of this port goes before what is said of all. */
+static struct media_color stated_color(const struct options *options, const char *port)
+{
+    struct media_color color = {0};
+    EACH (stated, options->colors) {
+        if (stated->port && same(stated->port, port))
+            return stated->color;
+        color = stated->port ? color : stated->color;
+    }
+    return color;
+}
+
+static ph_status set_raw_color(ph_frame *frame, struct media_color color)
+{
+    if (color.standard > MEDIA_BT709)
+        return INVALID("--raw frames can only be bt601 or bt709; pipe the others in a container, "
+                       "with --in PORT=/dev/stdin");
+    const bool is_bt709 = color.standard ? color.standard == MEDIA_BT709
+                                         : media_is_high_definition(frame->width, frame->height);
+    frame->color_space = (is_bt709 ? PH_BT709 : PH_BT601) + color.is_full_range;
+    return PH_OK;
+}
 
 static ph_status open_raw(const struct options *options, struct source *source)
 {
@@ -35,7 +64,7 @@ static ph_status open_raw(const struct options *options, struct source *source)
         return INVALID("--raw %s is past the limit of 2 GiB a frame", options->raw);
     source->is_raw = source->info.is_pipe = true;
     source->frames = source->frame.planes[0] = arena_allocate(options->arena, bytes);
-    return PH_OK;
+    return set_raw_color(&source->frame, source->wanted.color);
 }
 
 /* Gives how many frames the file has in `count`. */
@@ -106,8 +135,9 @@ static ph_status find_files(struct arena *arena, struct source *source)
         return INVALID("%s is a folder; name its images by their numbers, as in %s/%%04d.png",
                        files.items[0], files.items[0]);
     const bool is_numbered = !ends_with(source->name, file_name_of(files.items[0]));
-    source->wanted = (struct media_source){is_numbered ? source->name : files.items[0], files.items,
-                                           is_numbered ? files.count : 0};
+    source->wanted.name = is_numbered ? source->name : files.items[0];
+    source->wanted.files = files.items;
+    source->wanted.file_count = is_numbered ? files.count : 0;
     return PH_OK;
 }
 
@@ -125,6 +155,8 @@ ph_status source_open(const struct options *options, ph_graph *graph,
     struct source *source = *result =
         arena_own(arena, NEW(arena, struct source, assignment->pin, .name = name), close_source);
     source->graph = graph;
+    source->rate = options->rate;
+    source->wanted.color = stated_color(options, source->port);
     if (same(name, "-"))
         return open_raw(options, source);
     TRY(find_files(arena, source));
@@ -161,10 +193,15 @@ static ph_status next_raw(struct source *source, double seconds)
 
 static ph_status next_decoded(struct source *source, double seconds)
 {
+    struct media_frame frame;
     ph_status status = PH_OK;
-    while ((status = source->media->read(source->reader, seconds, &source->frame, &source->time)) ==
-           MEDIA_NOTICE)
+    while ((status = source->media->read(source->reader, seconds, &frame)) == MEDIA_NOTICE)
         fprintf(stderr, "%s\n", source->media->error());
+    if (status == PH_OK) {
+        source->frame = frame.pixels;
+        source->span = frame.span;
+        source->look = frame.look;
+    }
     return from_media(status);
 }
 
@@ -191,12 +228,25 @@ static ph_status next_array(struct source *source)
     return PH_OK;
 }
 
+/* For a source that has no times of its own. */
+static struct media_span counted_span(int64_t index, struct media_rate rate)
+{
+    if (!rate.frames)
+        return (struct media_span){0};
+    return (struct media_span){(double)index * rate.seconds / rate.frames,
+                               (double)rate.seconds / rate.frames};
+}
+
 ph_status source_next(struct source *source, bool waits)
 {
     const double seconds = waits ? patience : 0;
     const ph_status status = source->is_raw  ? next_raw(source, seconds)
                              : source->media ? next_decoded(source, seconds)
                                              : next_array(source);
+    if (status == PH_OK && !source->info.rate.frames && !source->info.is_live)
+        source->span = counted_span(source->index, source->rate);
+    if (!source->media)
+        source->look.is_deep = media_is_deep(source->frame.format);
     source->is_fresh = status == PH_OK;
     source->is_late = status == PH_BUSY;
     source->index += status == PH_OK;
@@ -220,5 +270,7 @@ ph_status source_rewind(struct source *source)
     if (!source->media)
         return PH_OK;
     close_source(source);
-    return from_media(source->media->open_reader(&source->wanted, &source->reader, &source->info));
+    TRY(from_media(source->media->open_reader(&source->wanted, &source->reader, &source->info)));
+    source->rate = source->info.rate.frames ? source->info.rate : source->rate;
+    return PH_OK;
 }

@@ -2,18 +2,20 @@
 #ifndef CLI_SOURCE_H
 #define CLI_SOURCE_H
 
-#include "cli/cli.h"
+#include "cli/options.h"
 
 struct source {
     const char *port, *name;
     const ph_graph *graph;
     struct media_source wanted;
     struct media_info info;
-    ph_frame frame; /* the latest; of no height until there is one */
-    double time;    /* its own, if `info` has a rate */
-    int64_t index;  /* of the next */
-    bool is_fresh;  /* the latest has not been fed yet */
-    bool is_late;   /* it had none when it was last asked */
+    struct media_rate rate; /* its own, else that of --rate, else zero */
+    ph_frame frame;         /* the latest; of no height until there is one */
+    struct media_look look;
+    struct media_span span, fed; /* of the latest, and of the last that was fed */
+    int64_t index;               /* of the next */
+    bool is_fresh;               /* the latest has not been fed yet */
+    bool is_late;                /* it had none when it was last asked */
 
     bool is_raw;
     size_t filled;      /* bytes of the raw frame that is coming */

@@ -1,5 +1,8 @@
 #include "cli/view/display.h"
 
+#include "base/text.h"
+#include "cli/status.h"
+
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <math.h>
@@ -148,8 +151,8 @@ ph_status display_save(struct display *display, struct sink *sink)
     ph_status status = pixels ? from_interop(ph_renderer_download(display->renderer, pixels))
                               : error_out_of_memory();
     if (status == PH_OK)
-        status =
-            sink_write(sink, &(ph_result){.shape = shape, .data = pixels, .stride = stride}, 0);
+        status = sink_write(sink, &(ph_result){.shape = shape, .data = pixels, .stride = stride},
+                            (struct media_span){0});
     free(pixels);
     return status == PH_OK ? sink_finish(sink) : status;
 }

@@ -1,4 +1,7 @@
 /* pinhole view. */
+#include "cli/commands/commands.h"
+#include "cli/interrupts.h"
+#include "cli/status.h"
 #include "cli/view/probe.h"
 
 #include <math.h>
@@ -97,10 +100,11 @@ static void follow_files(struct viewer *viewer)
 static ph_status feed(struct viewer *viewer)
 {
     const struct options *options = viewer->options;
-    ph_status status = session_feed(viewer->session);
+    struct pairing *pairing = &viewer->session->pairing;
+    ph_status status = pairing_feed(pairing);
     if (status == MEDIA_END && !options->offscreen && !options->screenshot &&
-        !options->outputs.count && (status = session_rewind(viewer->session)) == PH_OK)
-        status = session_feed(viewer->session);
+        !options->outputs.count && (status = pairing_rewind(pairing)) == PH_OK)
+        status = pairing_feed(pairing);
     viewer->is_over = status == MEDIA_END;
     viewer->is_fed = status == PH_OK;
     return status < 0 ? status : PH_OK;
@@ -136,7 +140,7 @@ static ph_status take_turn(struct viewer *viewer)
     const double wait =
         can_advance ? fmin(time_to_wait(viewer), idle_wait) : viewer->is_paused * idle_wait;
     const struct gestures gestures = display_poll(viewer->display, wait);
-    const struct source *lead = viewer->session->lead;
+    const struct source *lead = viewer->session->pairing.lead;
     viewer->session->is_left_early = gestures.quits && lead && !lead->info.is_live;
     viewer->is_over |= gestures.quits;
     viewer->is_paused ^= gestures.toggles_pause;
@@ -178,7 +182,7 @@ static int64_t frames_to_show(const struct options *options, const struct sessio
 {
     if (options->frames)
         return options->frames;
-    return options->offscreen && !session->lead && !options->watch && !session->is_real_time
+    return options->offscreen && !session->pairing.lead && !options->watch && !session->is_real_time
                ? 1
                : INT64_MAX;
 }
@@ -191,13 +195,15 @@ ph_status command_view(const struct options *options)
     TRY(session_open(options, options->watch ? PH_GRAPH_LIVE : 0, &viewer.session));
     struct session *session = viewer.session;
     /* What is made on the spot can be as smooth as the screen. */
-    if (!session->lead && !options->rate.frames && !options->offscreen)
-        session->rate = (struct media_rate){60, 1};
+    if (!session->pairing.lead && !options->rate.frames && !options->offscreen)
+        session->pairing.rate = (struct media_rate){60, 1};
     TRY(session_start(session));
     TRY(probe_choose(&viewer.probe, session, &(struct gestures){0}));
     if (options->screenshot)
         TRY(sink_open(options, &(ph_pin_info){.name = "screenshot", .type = PH_TYPE_IMAGE},
-                      options->screenshot, session->rate, &screenshot));
+                      options->screenshot,
+                      &(struct footage){session->pairing.rate, .is_one_picture = true},
+                      &screenshot));
     TRY(from_library(ph_context_device(session->context, &device)));
     TRY(display_open(options, device.cl_queue, &viewer.display));
     viewer.device = device.name;

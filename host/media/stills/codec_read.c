@@ -1,8 +1,9 @@
 #include "media/stills/codec_read.h"
 
-#include "media/internal.h"
 #include "media/stills/layouts.h"
+#include "media/video/errors.h"
 
+#include <libavcodec/avcodec.h>
 #include <libavutil/intfloat.h>
 #include <libavutil/pixdesc.h>
 #include <math.h>

@@ -1,21 +1,12 @@
 #include "media/stills/codec_write.h"
 
-#include "media/internal.h"
 #include "media/stills/layouts.h"
+#include "media/video/errors.h"
+#include "media/video/frames.h"
+#include "media/video/versions.h"
 
 #include <libavutil/intreadwrite.h>
 #include <libavutil/opt.h>
-
-static const enum AVPixelFormat *layouts_taken_by(const AVCodec *encoder)
-{
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
-    const void *layouts = NULL;
-    avcodec_get_supported_config(NULL, encoder, AV_CODEC_CONFIG_PIX_FORMAT, 0, &layouts, NULL);
-    return layouts;
-#else
-    return encoder->pix_fmts;
-#endif
-}
 
 /* FFmpeg's floats are in planes of green, blue, red and alpha. */
 static void scatter_floats(const struct picture *picture, AVFrame *frame)
@@ -105,7 +96,7 @@ ph_status codec_encode(const struct picture *picture, const struct still_format 
     if (!codec)
         return error_out_of_memory();
     const enum AVPixelFormat own = layout_of_picture(picture);
-    const enum AVPixelFormat *taken = layouts_taken_by(encoder);
+    const enum AVPixelFormat *taken = encoder_pixel_formats(encoder);
     codec->pix_fmt = taken ? avcodec_find_best_pix_fmt_of_list(taken, own, true, NULL) : own;
     codec->width = picture->width;
     codec->height = picture->height;

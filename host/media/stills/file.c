@@ -1,9 +1,12 @@
 #include "media/stills/file.h"
 
 #include "base/text.h"
-#include "media/internal.h"
 #include "media/stills/chunks.h"
+#include "media/video/address.h"
+#include "media/video/errors.h"
 
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
 #include <libavutil/intreadwrite.h>
 

@@ -1,10 +1,11 @@
 #include "media/stills/picture.h"
 
 #include "base/error.h"
-#include "media/internal.h"
+#include "media/video/errors.h"
 
 #include <libavutil/intfloat.h>
 #include <stdlib.h>
+#include <string.h>
 
 int sample_bytes(enum sample sample)
 {

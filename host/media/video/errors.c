@@ -1,6 +1,6 @@
-/* FFmpeg's failures as messages, and the limit on a picture's size. */
-#include "media/internal.h"
+#include "media/video/errors.h"
 
+#include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
 
 /* The last that this thread refused. */
@@ -28,7 +28,7 @@ void watch_log(void *context, int level, const char *format, va_list arguments)
         check_size(width, va_arg(arguments, unsigned));
     } else if (strstr(format, "File ended prematurely") || strstr(format, ": partial file")) {
         if (container && container->av_class == avformat_get_class() && container->opaque)
-            ((struct input *)container->opaque)->is_cut_short = true;
+            *(bool *)container->opaque = true;
     }
 }
 

@@ -1,14 +1,17 @@
-/* Opens a file, sequence, pipe, camera or stream, and reads its pictures as packets. */
-#include "media/internal.h"
+#include "media/video/input.h"
 
 #include "base/text.h"
+#include "media/video/address.h"
+#include "media/video/errors.h"
 
 #include <errno.h>
+#include <libavcodec/avcodec.h>
 #include <libavutil/avstring.h>
+#include <libavutil/opt.h>
 
 #define CAMERA_PREFIX "camera:"
 
-enum { PIPE_BUFFER_BYTES = 65536 };
+enum { PIPE_BUFFER_BYTES = 65536, PARSED_BYTES = 4096, LARGEST_PIPED_IMAGE = 256 << 20 };
 
 /* Seconds of silence after which a camera or stream counts as lost. */
 static const double patience = 5;
@@ -68,6 +71,8 @@ static int open_address(struct input *input, const char *address)
 {
     AVDictionary *options = NULL;
     av_dict_set(&options, "pattern_type", "none", 0); /* a % is only a % */
+    /* RTSP's UDP is lost behind many a firewall, so it is only for servers that refuse TCP. */
+    av_dict_set(&options, "rtsp_flags", "prefer_tcp", 0);
     const int result = avformat_open_input(&input->container, address, NULL, &options);
     av_dict_free(&options);
     return result;
@@ -75,16 +80,19 @@ static int open_address(struct input *input, const char *address)
 
 static int open_container(struct input *input)
 {
-    const char *name = input_name(input, 0);
+    const char *name = input->source.name;
     input->can_drop = is_camera(name) || strstr(name, "://");
     input->deadline = os_seconds() + 2 * patience;
     if (!(input->container = avformat_alloc_context()))
         return AVERROR(ENOMEM);
-    input->container->opaque = input;
+    input->container->opaque = &input->is_cut_short;
     input->container->interrupt_callback = (AVIOInterruptCB){should_stop, input};
     if (input->can_drop)
         return is_camera(name) ? open_camera(input, name) : open_address(input, name);
-    return os_is_file(name) ? open_address(input, address_of(name).text) : open_pipe(input);
+    /* FFmpeg would take images end to end for one, if it saw an image's ending. */
+    const bool hides_name = av_match_ext(name, av_guess_format("image2", NULL, NULL)->extensions);
+    return os_is_file(name) && !hides_name ? open_address(input, address_of(name).text)
+                                           : open_pipe(input);
 }
 
 /* This decodes a few frames, so the size must be checked before. */
@@ -106,33 +114,60 @@ static int study_streams(AVFormatContext *container)
     return result;
 }
 
+/* FFmpeg would read the whole file at once, which fails on a pipe. Where it has no parser to find
+ * the end of an image, there can be only one. */
+static void read_images_in_pieces(const struct input *input)
+{
+    AVCodecParserContext *parser = av_parser_init(input->stream->codecpar->codec_id);
+    if (parser || input->pipe)
+        av_opt_set_int(input->container, "frame_size", parser ? PARSED_BYTES : LARGEST_PIPED_IMAGE,
+                       AV_OPT_SEARCH_CHILDREN);
+    av_parser_close(parser);
+}
+
+/* Leaves the picture, and the sound of its programme where a broadcast has several. */
+static void discard_other_streams(const struct input *input)
+{
+    AVFormatContext *container = input->container;
+    const AVProgram *program = av_find_program_from_stream(container, NULL, input->stream->index);
+    for (unsigned i = 0; i < container->nb_streams; i++) {
+        AVStream *stream = container->streams[i];
+        bool belongs = !program;
+        for (unsigned j = 0; program && j < program->nb_stream_indexes; j++)
+            belongs |= program->stream_index[j] == i;
+        if (stream != input->stream &&
+            !(belongs && stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO))
+            stream->discard = AVDISCARD_ALL;
+    }
+}
+
 static struct media_info describe(const struct input *input)
 {
     AVFormatContext *container = input->container;
-    if (input->source.file_count)
-        return (struct media_info){.frame_count = input->source.file_count};
+    const char *format = container->iformat->name;
     struct media_info info = {.is_pipe = input->pipe, .frame_count = input->stream->nb_frames};
     const bool has_end = !input->pipe && container->pb && avio_size(container->pb) > 0;
-    info.is_still = has_end && (input->is_images ||
-                                (same(container->iformat->name, "gif") && info.frame_count == 1));
-    info.is_live = input->can_drop && !info.is_still && container->duration <= 0;
+    const bool is_one_download =
+        input->can_drop && input->is_images && !av_match_ext(input->source.name, "mjpeg,mjpg");
+    info.is_still = has_end && (is_one_download || same(format, "ico") ||
+                                (same(format, "gif") && info.frame_count == 1));
+    info.is_live = input->can_drop && !has_end && container->duration <= 0;
     const AVRational rate = av_guess_frame_rate(container, input->stream, NULL);
-    if (!input->is_images && rate.num > 0 && rate.den > 0)
+    /* For bare pictures, FFmpeg makes one up. */
+    if (!input->is_images && !same(format, "mjpeg") && rate.num > 0 && rate.den > 0)
         info.rate = (struct media_rate){rate.num, rate.den};
     return info;
 }
 
 ph_status input_open(struct input *input, const AVCodec **codec)
 {
-    const char *name = input_name(input, 0);
+    const char *name = input->source.name;
     const int result = open_container(input);
     if (result == AVERROR(ENOENT) && is_camera(name))
         return INVALID("%s: no such camera is plugged in; camera:N is /dev/videoN", name);
     TRY(read_status(result, name));
     const char *format = input->container->iformat->name;
     input->is_images = same(format, "image2") || ends_with(format, "_pipe");
-    if (input->source.file_count && !input->is_images)
-        return INVALID("%s: a sequence is made of still images, and this is none", name);
     if (!input->is_images)
         TRY(read_status(study_streams(input->container), name));
     const int index = av_find_best_stream(input->container, AVMEDIA_TYPE_VIDEO, -1, -1, codec, 0);
@@ -140,34 +175,13 @@ ph_status input_open(struct input *input, const AVCodec **codec)
     if (index < 0 || same(format, "tty"))
         return INVALID("%s: it has no picture that FFmpeg can decode", name);
     input->stream = input->container->streams[index];
-    for (unsigned i = 0; i < input->container->nb_streams; i++)
-        if (input->container->streams[i] != input->stream)
-            input->container->streams[i]->discard = AVDISCARD_ALL;
+    discard_other_streams(input);
+    if (input->is_images)
+        read_images_in_pieces(input);
     input->info = describe(input);
     if (input->info.is_still && avio_size(input->container->pb) > MAX_IMAGE_BYTES)
         return read_status(AVERROR(EFBIG), name);
     return PH_OK;
-}
-
-const char *input_name(const struct input *input, int64_t frame)
-{
-    return frame < input->source.file_count ? input->source.files[frame] : input->source.name;
-}
-
-/* An image's file is its packet. */
-static int read_file(const char *path, AVPacket *packet)
-{
-    AVIOContext *file = NULL;
-    int result = avio_open(&file, address_of(path).text, AVIO_FLAG_READ);
-    if (result < 0)
-        return result;
-    const int64_t size = avio_size(file);
-    result = size > MAX_IMAGE_BYTES ? AVERROR(EFBIG)
-             : size <= 0            ? AVERROR_INVALIDDATA
-                                    : av_get_packet(file, packet, (int)size);
-    packet->flags |= AV_PKT_FLAG_KEY;
-    avio_closep(&file);
-    return result;
 }
 
 /* MPEG's streams mark a gap in the same way as other containers mark the packet that a file ends
@@ -176,15 +190,6 @@ static bool is_partial(const struct input *input, const AVPacket *packet)
 {
     return (packet->flags & AV_PKT_FLAG_CORRUPT) && !input->info.is_live &&
            !(input->container->iformat->flags & AVFMT_TS_DISCONT);
-}
-
-/* An MP4 that is cut between two pictures gives no other sign. */
-static bool lists_more_than_it_has(const struct input *input)
-{
-    const int64_t size = input->container->pb ? avio_size(input->container->pb) : 0;
-    const AVIndexEntry *last = avformat_index_get_entry(
-        input->stream, avformat_index_get_entries_count(input->stream) - 1);
-    return size > 0 && last && last->size > 0 && last->pos >= size;
 }
 
 /* A camera's packet lies in its driver's memory, which is gone once the camera is lost, while
@@ -198,6 +203,24 @@ static int copy_out(AVPacket *packet)
     return result;
 }
 
+static int take_picture(struct input *input, AVPacket *packet)
+{
+    if (packet->pos >= 0)
+        input->last_picture = (struct extent){packet->pos, packet->size};
+    return is_camera(input->source.name) ? copy_out(packet) : 0;
+}
+
+static int pass_sound_on(struct input *input, const AVPacket *packet)
+{
+    const AVStream *stream = input->container->streams[packet->stream_index];
+    /* A download's sound may go on long after its picture, but a camera without one is lost. */
+    if (!input->info.is_live)
+        input->deadline = os_seconds() + patience;
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && stream->discard != AVDISCARD_ALL
+               ? input->on_sound(input->listener, stream, packet)
+               : 0;
+}
+
 static int read_container(struct input *input, AVPacket *packet)
 {
     const AVIOContext *io = input->container->pb;
@@ -207,7 +230,9 @@ static int read_container(struct input *input, AVPacket *packet)
         if (result >= 0 && is_partial(input, packet))
             input->is_cut_short = true;
         else if (result >= 0 && packet->stream_index == input->stream->index)
-            return is_camera(input->source.name) ? copy_out(packet) : 0;
+            return take_picture(input, packet);
+        else if (result >= 0)
+            result = pass_sound_on(input, packet);
         av_packet_unref(packet);
         if (result == AVERROR_INVALIDDATA && input->is_cut_short)
             result = AVERROR_EOF;
@@ -224,13 +249,11 @@ static int read_container(struct input *input, AVPacket *packet)
 
 ph_status input_next(struct input *input, AVPacket *packet)
 {
-    const char *name = input_name(input, input->packets);
-    const int result = !input->source.file_count                   ? read_container(input, packet)
-                       : input->packets < input->source.file_count ? read_file(name, packet)
-                                                                   : AVERROR_EOF;
-    input->packets++;
+    const char *name = input->source.name;
+    const int result = read_container(input, packet);
     if (result == AVERROR_EOF) {
-        input->is_cut_short |= lists_more_than_it_has(input);
+        input->is_cut_short |= !input->is_images && !input->info.is_live &&
+                               is_truncated(input->container, input->stream, &input->last_picture);
         return MEDIA_END;
     }
     return input->can_drop ? ffmpeg_status(result, PH_ERROR_DEVICE, name)

@@ -1,0 +1,11 @@
+/* Ctrl-C and its kin end a run in good order, so that its files are finished. */
+#ifndef CLI_INTERRUPTS_H
+#define CLI_INTERRUPTS_H
+
+#include <stdbool.h>
+
+void catch_interrupts(void);
+/* Whether Ctrl-C has been pressed since. */
+bool is_interrupted(void);
+
+#endif

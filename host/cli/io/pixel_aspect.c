@@ -1,0 +1,24 @@
+#include "cli/io/pixel_aspect.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+static bool is_near(double a, double b)
+{
+    return fabs(a / b - 1) < 0.01;
+}
+
+/* A graph does not say what it did, so the result's proportions must tell. */
+double pixel_aspect_of_result(double source_aspect, const ph_frame *source, const ph_shape *result)
+{
+    const double stored = (double)source->width / source->height;
+    const double shown = stored * source_aspect;
+    const double made = (double)result->width / result->height;
+    if (is_near(made, stored))
+        return source_aspect;
+    if (is_near(made, 1 / stored)) /* turned on its side */
+        return 1 / source_aspect;
+    if (is_near(made, shown) || is_near(made, 1 / shown)) /* resized to what a player shows */
+        return 1;
+    return source_aspect; /* cropped or padded */
+}

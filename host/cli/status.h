@@ -1,0 +1,13 @@
+/* Others' failures as the command's own. */
+#ifndef CLI_STATUS_H
+#define CLI_STATUS_H
+
+#include "base/error.h"
+
+/* These pass a status on, with its library's message if it is a failure. */
+ph_status from_library(ph_status status);
+ph_status from_interop(int32_t result);
+/* errno's reason. */
+ph_status file_error(ph_status status, const char *path);
+
+#endif

@@ -1,0 +1,136 @@
+#include "media/video/decoder.h"
+
+#include "base/text.h"
+#include "media/video/errors.h"
+#include "media/video/images.h"
+#include "media/video/versions.h"
+#include "media/video/yuv.h"
+
+#include <math.h>
+
+/* FFmpeg's own decoders of VP8 and VP9 pass over the second picture that holds the alpha. */
+static const AVCodec *with_alpha(const AVStream *stream, const AVCodec *usual)
+{
+    const AVDictionaryEntry *mode = av_dict_get(stream->metadata, "alpha_mode", NULL, 0);
+    if (!mode || same(mode->value, "0") ||
+        (usual->id != AV_CODEC_ID_VP8 && usual->id != AV_CODEC_ID_VP9))
+        return usual;
+    return avcodec_find_decoder_by_name(usual->id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+}
+
+ph_status decoder_open(struct decoder *decoder)
+{
+    const struct input *input = &decoder->input;
+    const AVCodec *kind = NULL;
+    TRY(input_open(&decoder->input, &kind));
+    if (!(kind = with_alpha(input->stream, kind)))
+        return INVALID("%s: its alpha needs an FFmpeg with libvpx", input->source.name);
+    decoder->gives_images = input->is_images;
+    AVCodecContext *codec = decoder->codec = avcodec_alloc_context3(kind);
+    decoder->packet = av_packet_alloc();
+    if (!codec || !decoder->packet)
+        return error_out_of_memory();
+    int result = avcodec_parameters_to_context(codec, input->stream->codecpar);
+    codec->pkt_timebase = input->stream->time_base;
+    codec->max_pixels = MAX_PIXELS;
+    /* Decoding several frames at once holds each back, which a live picture cannot afford. */
+    codec->thread_count = 0;
+    codec->thread_type =
+        FF_THREAD_SLICE | (input->info.is_live || input->info.is_pipe ? 0 : FF_THREAD_FRAME);
+    if (result >= 0)
+        result = avcodec_open2(codec, kind, NULL);
+    return read_status(result, input->source.name);
+}
+
+/* `result` gets the codec's answer. */
+static ph_status send_packet(struct decoder *decoder, int *result)
+{
+    const ph_status status =
+        decoder->packet->data ? PH_OK : input_next(&decoder->input, decoder->packet);
+    if (status < 0)
+        return status;
+    *result = avcodec_send_packet(decoder->codec, status == PH_OK ? decoder->packet : NULL);
+    av_packet_unref(decoder->packet);
+    return PH_OK;
+}
+
+/* Broadcasts and live sources start anywhere and lose packets, and recover at a key frame. */
+static bool recovers(const struct input *input)
+{
+    return input->info.is_live || (input->container->iformat->flags & AVFMT_TS_DISCONT);
+}
+
+static ph_status decode(struct decoder *decoder, AVFrame *frame)
+{
+    for (;;) {
+        int result = avcodec_receive_frame(decoder->codec, frame);
+        if (result == AVERROR_EOF)
+            return MEDIA_END;
+        if (result >= 0) {
+            decoder->frames++;
+            decoder->damaged_frames += frame->decode_error_flags != 0;
+            settle_color_tags(frame, decoder->codec->codec_id, decoder->input.source.color);
+            return PH_OK;
+        }
+        if (result == AVERROR(EAGAIN))
+            TRY(send_packet(decoder, &result));
+        if (result == AVERROR_INVALIDDATA && recovers(&decoder->input))
+            decoder->damaged_frames += decoder->frames > 0;
+        else
+            TRY(read_status(result, decoder->input.source.name));
+    }
+}
+
+/* Plain Motion JPEG is left to the codec, whose YUV is converted on the device. */
+static ph_status decode_image(struct decoder *decoder, AVFrame *frame)
+{
+    struct input *input = &decoder->input;
+    TRY(input_next(input, decoder->packet));
+    if (decoder->frames == 0 && decoder->codec->codec_id == AV_CODEC_ID_MJPEG &&
+        !input->info.is_still && !jpeg_has_tags(decoder->packet)) {
+        decoder->gives_images = false;
+        return decode(decoder, frame);
+    }
+    decoder->frames++;
+    const ph_status status = image_decode(input->source.name, decoder->packet, frame);
+    av_packet_unref(decoder->packet);
+    return status;
+}
+
+ph_status decoder_next(struct decoder *decoder, AVFrame *frame)
+{
+    int result = 0;
+    while (result >= 0 &&
+           (result = deinterlacer_receive(&decoder->deinterlacer, frame)) == AVERROR(EAGAIN)) {
+        const ph_status status =
+            decoder->gives_images ? decode_image(decoder, frame) : decode(decoder, frame);
+        if (status < 0)
+            return status;
+        result = deinterlacer_send(&decoder->deinterlacer, status == PH_OK ? frame : NULL);
+    }
+    return result == AVERROR_EOF ? MEDIA_END : read_status(result, decoder->input.source.name);
+}
+
+void decoder_close(struct decoder *decoder)
+{
+    deinterlacer_close(&decoder->deinterlacer);
+    av_packet_free(&decoder->packet);
+    avcodec_free_context(&decoder->codec);
+    input_close(&decoder->input);
+}
+
+double decoder_stamp(const struct decoder *decoder, const AVFrame *frame)
+{
+    const AVRational unit = decoder->input.stream->time_base;
+    return decoder->input.is_images || frame->best_effort_timestamp == AV_NOPTS_VALUE
+               ? NAN
+               : (double)frame->best_effort_timestamp * unit.num / unit.den;
+}
+
+/* The deinterlacer changes the unit of durations in some versions of FFmpeg. */
+double decoder_duration(const struct decoder *decoder, const AVFrame *frame)
+{
+    return decoder->deinterlacer.filters.graph
+               ? 0
+               : (double)frame_duration(frame) * av_q2d(decoder->input.stream->time_base);
+}

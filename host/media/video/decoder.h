@@ -1,0 +1,29 @@
+/* From an input's packets to whole frames whose colour is known. */
+#ifndef MEDIA_VIDEO_DECODER_H
+#define MEDIA_VIDEO_DECODER_H
+
+#include "media/video/deinterlace.h"
+#include "media/video/input.h"
+
+#include <libavcodec/avcodec.h>
+
+struct decoder {
+    struct input input;
+    AVCodecContext *codec;
+    struct deinterlacer deinterlacer;
+    AVPacket *packet;
+    bool gives_images; /* see images.h */
+    int64_t frames;
+    int64_t damaged_frames; /* that were patched up or left out */
+};
+
+/* As their namesakes in input.h. */
+ph_status decoder_open(struct decoder *decoder);
+ph_status decoder_next(struct decoder *decoder, AVFrame *frame);
+void decoder_close(struct decoder *decoder);
+
+/* In seconds, of the frame that was just given: NAN and zero where it has none. */
+double decoder_stamp(const struct decoder *decoder, const AVFrame *frame);
+double decoder_duration(const struct decoder *decoder, const AVFrame *frame);
+
+#endif
