@@ -41,11 +41,11 @@ def assert_in_step(path, count):
     """Returns the seconds of sound."""
     times, levels = frames_of(path, "movie", "signalstats", "lavfi.signalstats.YAVG")
     flashes = onsets(times, levels > 128)
-    slices = "aresample=8000:async=1:min_hard_comp=0.01,asetnsamples=40,aformat=flt,"
+    slices = "aresample=8000:async=1:min_hard_comp=0.015,asetnsamples=40,aformat=flt,"
     slices += "astats=metadata=1:reset=1:measure_perchannel=none:measure_overall=Max_level"
     times, levels = frames_of(path, "amovie", slices, "lavfi.astats.Overall.Max_level")
     beeps = onsets(times, levels > 0.25)
-    assert len(flashes) == count and beeps[:count] == pytest.approx(flashes, abs=0.02), path
+    assert len(flashes) == count and beeps[:count] == pytest.approx(flashes, abs=0.03), path
     return times[-1] + 0.005 - times[0]
 
 

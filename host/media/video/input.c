@@ -89,8 +89,8 @@ static int open_container(struct input *input)
     input->container->interrupt_callback = (AVIOInterruptCB){should_stop, input};
     if (input->can_drop)
         return is_camera(name) ? open_camera(input, name) : open_address(input, name);
-    /* FFmpeg would take images end to end for one, if it saw an image's ending. */
-    const bool hides_name = av_match_ext(name, av_guess_format("image2", NULL, NULL)->extensions);
+    /* FFmpeg would take JPEGs end to end for one, if it saw their ending. */
+    const bool hides_name = av_match_ext(name, "jpg,jpeg");
     return os_is_file(name) && !hides_name ? open_address(input, address_of(name).text)
                                            : open_pipe(input);
 }

@@ -90,7 +90,8 @@ static int resample(struct sound_encoder *sound, AVFrame *frame)
     return result == AVERROR(EAGAIN) || result == AVERROR_EOF ? 0 : result;
 }
 
-/* A broadcast changes between stereo and surround as it goes. */
+/* A broadcast changes between stereo and surround as it goes. Gaps and overlaps of under 25 ms are
+ * left alone, since some formats' stamps jitter by nearly that. */
 static int fit_resampler(struct sound_encoder *sound, AVFrame *frame)
 {
     const AVCodecContext *encoder = sound->encoder;
@@ -113,7 +114,7 @@ static int fit_resampler(struct sound_encoder *sound, AVFrame *frame)
     const int64_t done = sound->encoded + av_audio_fifo_size(sound->samples);
     av_strlcpy(sound->form, form, sizeof(sound->form));
     snprintf(recipe, sizeof(recipe),
-             "abuffer=time_base=1/%d:%s,aresample=async=1:min_hard_comp=0.01:first_pts=%" PRId64
+             "abuffer=time_base=1/%d:%s,aresample=async=1:min_hard_comp=0.025:first_pts=%" PRId64
              ",aformat=sample_fmts=%s:sample_rates=%d:channel_layouts=%s,abuffersink",
              sound->decoder->pkt_timebase.den, form,
              av_rescale(done, frame->sample_rate, encoder->sample_rate),

@@ -127,6 +127,8 @@ int stage_pixels(struct scaler *scaler, const ph_frame *pixels, bool keeps_alpha
                                  (media_is_deep(pixels->format) || !is_opaque(pixels));
     /* The mean of each block is the chroma that loses least. */
     scaler->flags = SWS_AREA | SWS_ACCURATE_RND;
+    /* swscale takes pixels in pairs, and would read past an odd row's end. */
+    scaler->flags |= pixels->width % 2 ? SWS_FULL_CHR_H_INP : 0;
     if (!is_wide && !media_is_deep(pixels->format) && !lays_over_black) {
         const AVFrame given = {
             .data = {pixels->planes[0]},
