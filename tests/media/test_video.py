@@ -126,6 +126,14 @@ def test_a_cut_shows_in_formats_that_have_no_index(ending):
     assert "warning: the file is cut short" in copy(f"cut.{ending}", "a.npy").stderr
 
 
+def test_theora_that_repeats_its_pictures():
+    if not has_encoder("libtheora"):
+        pytest.skip("needs libtheora")
+    ffmpeg("-f", "lavfi", "-i", "testsrc=size=32x32:rate=1:duration=3,fps=10", "-q:v", 5, "a.ogv")
+    assert copy("a.ogv", "a.jsonl").stderr == ""
+    assert {0, 1, 2} <= {line["time"] for line in lines("a.jsonl")}
+
+
 def test_a_pipe_is_cut_short_only_if_it_ends_early():
     data = make_video("a.mkv", "-live", 1, "-c:v", "mjpeg").read_bytes()
     assert copy("/dev/stdin", "a.npy", input=data).stderr == b""

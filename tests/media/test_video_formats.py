@@ -51,10 +51,10 @@ def endings_for(codec, every=False):
     ]
 
 
-def picture(layout, dtype):
+def picture(layout, dtype, shade=0):
     """Smooth, and as 0..1 RGBA too. With alpha, it is opaque, then half clear, then clear."""
     y, x = np.mgrid[:64, :96] / 96
-    rgba = np.dstack([0.2 + 0.6 * x, 0.8 - 0.7 * y, 0.3 + 0.3 * (x + y), np.ones_like(x)])
+    rgba = np.dstack([0.2 + 0.6 * x + shade, 0.8 - 0.7 * y, 0.3 + 0.3 * (x + y), np.ones_like(x)])
     if layout == "alpha":
         rgba[..., 3] = np.repeat([1, 0.6, 0], 32)
     if layout == "grey":
@@ -86,7 +86,7 @@ def test_the_manual_names_the_formats():
 def test_every_kind_of_pixel_in_every_container(codec):
     """The nine kinds are the frames of one sequence, and alpha is laid over black."""
     needs(codec)
-    pictures = [picture(*kind) for kind in reversed(PIXELS)]
+    pictures = [picture(*kind, index % 2 / 10) for index, kind in enumerate(reversed(PIXELS))]
     for index, (stored, _) in enumerate(pictures):
         np.save(f"{index}.npy", stored)
     expected = np.array([rgba for _, rgba in pictures])

@@ -229,7 +229,8 @@ static int read_container(struct input *input, AVPacket *packet)
         int result = av_read_frame(input->container, packet);
         if (result >= 0 && is_partial(input, packet))
             input->is_cut_short = true;
-        else if (result >= 0 && packet->stream_index == input->stream->index)
+        /* Theora repeats a picture by an empty packet, which a decoder would refuse. */
+        else if (result >= 0 && packet->stream_index == input->stream->index && packet->size > 0)
             return take_picture(input, packet);
         else if (result >= 0)
             result = pass_sound_on(input, packet);

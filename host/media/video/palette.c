@@ -8,6 +8,7 @@
 #include <math.h>
 
 enum { COLORS = 255, SLOT_BITS = 17, SLOTS = 1 << SLOT_BITS, MOST_CELLS = SLOTS / 2, ROUNDS = 3 };
+enum { CLEAR_INDEX = 0 }; /* for pixels that are more than half clear */
 
 struct cell {
     uint32_t key;
@@ -187,4 +188,17 @@ int fit_palette(const AVFrame *rgba, AVFrame *indexed)
     write_picture(fitting, rgba, indexed);
     av_free(fitting);
     return 0;
+}
+
+void gif_clear_after_showing(AVPacket *packet)
+{
+    /* In the frame's graphic control block. */
+    enum { FLAGS = 3, TRANSPARENT_INDEX = 6, CLEARS_AFTERWARDS = 2 << 2, HAS_TRANSPARENCY = 1 };
+    for (uint8_t *at = packet->data; at + TRANSPARENT_INDEX < packet->data + packet->size; at++) {
+        if (memcmp(at, "\x21\xF9\x04", FLAGS) == 0) {
+            at[FLAGS] = CLEARS_AFTERWARDS | HAS_TRANSPARENCY;
+            at[TRANSPARENT_INDEX] = CLEAR_INDEX;
+            return;
+        }
+    }
 }

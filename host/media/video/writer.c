@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "media/video/encoder.h"
 #include "media/video/errors.h"
+#include "media/video/palette.h"
 #include "media/video/sound_writer.h"
 #include "media/video/staging.h"
 
@@ -20,9 +21,10 @@ struct media_writer {
     AVCodecContext *encoder;
     struct scaler scaler;
     AVFrame *last_frame;
+    bool is_unsent; /* that frame found no tick of its own */
     AVPacket *packet;
     AVPacket *held; /* the latest, until it is known whether it is the last */
-    int64_t next_tick, end_tick;
+    int64_t last_tick, next_tick, end_tick;
     double end; /* the time at which the last frame is over */
 
     struct video_reader *sound;
@@ -154,29 +156,17 @@ static ph_status tell_losses(const struct media_writer *writer, const ph_frame *
     return error_count() ? MEDIA_NOTICE : PH_OK;
 }
 
-/* FFmpeg leaves an opaque frame of a GIF standing, where it would show through the next. */
-static void clear_after_showing(AVPacket *packet)
-{
-    enum { FLAGS = 3, CLEARS_AFTERWARDS = 2 << 2, HAS_TRANSPARENCY = 1 };
-    for (uint8_t *at = packet->data; at + FLAGS < packet->data + packet->size; at++) {
-        if (memcmp(at, "\x21\xF9\x04", FLAGS) == 0) {
-            at[FLAGS] = CLEARS_AFTERWARDS | (at[FLAGS] & HAS_TRANSPARENCY);
-            return;
-        }
-    }
-}
-
 static int write_held(struct media_writer *writer, bool is_ending)
 {
     const AVCodecContext *encoder = writer->encoder;
     AVPacket *packet = writer->held;
     if (!packet->data)
         return 0;
-    const bool is_last = is_ending && packet->pts == writer->last_frame->pts;
+    const bool is_last = is_ending && packet->pts == writer->last_tick;
     packet->duration = is_last ? FFMAX(writer->end_tick, writer->next_tick) - packet->pts
                                : av_rescale_q(1, av_inv_q(encoder->framerate), encoder->time_base);
     if (encoder->codec_id == AV_CODEC_ID_GIF)
-        clear_after_showing(packet);
+        gif_clear_after_showing(packet);
     return muxer_write(&writer->muxer, writer->muxer.container->streams[0], packet,
                        encoder->time_base);
 }
@@ -199,7 +189,8 @@ static int encode_last_frame_at(struct media_writer *writer, int64_t tick)
 {
     const bool is_gif = writer->encoder->codec_id == AV_CODEC_ID_GIF;
     const bool needs_two_ticks = is_gif && !has_fixed_rate(&writer->format, writer->video.rate);
-    writer->last_frame->pts = tick;
+    writer->last_frame->pts = writer->last_tick = tick;
+    writer->is_unsent = false;
     writer->next_tick = tick + 1 + needs_two_ticks;
     return encode(writer, writer->last_frame);
 }
@@ -209,7 +200,7 @@ static int hold_until(struct media_writer *writer, int64_t tick)
 {
     int result = 0;
     while (result >= 0 && writer->next_tick < tick && writer->last_frame &&
-           has_fixed_rate(&writer->format, writer->video.rate))
+           (writer->is_unsent || has_fixed_rate(&writer->format, writer->video.rate)))
         result = encode_last_frame_at(writer, writer->next_tick);
     return result;
 }
@@ -241,15 +232,18 @@ static int write_picture(struct media_writer *writer, const struct media_frame *
     const int64_t tick = tick_at(writer, frame->span.time);
     writer->end = frame->span.time + frame->span.duration;
     writer->end_tick = tick_at(writer, writer->end);
-    /* It comes too soon for a coarse clock, and to show it late would slow the video down. */
-    if (tick < writer->next_tick && av_q2d(writer->encoder->time_base) >= coarse_tick)
-        return 0;
     int result = hold_until(writer, tick);
     if (result >= 0)
         result = stage(writer, &frame->pixels);
     if (result >= 0)
         result = hold_until(writer, tick); /* the first frame, while sound leads in */
-    return result < 0 ? result : encode_last_frame_at(writer, FFMAX(tick, writer->next_tick));
+    /* On a coarse clock, to make room for every frame would slow the video down. */
+    writer->is_unsent = av_q2d(writer->encoder->time_base) >= coarse_tick &&
+                        writer->next_tick > 0 &&
+                        (tick < writer->next_tick || tick == writer->end_tick);
+    if (result < 0 || writer->is_unsent)
+        return result;
+    return encode_last_frame_at(writer, FFMAX(tick, writer->next_tick));
 }
 
 ph_status video_writer_write(struct media_writer *writer, const struct media_frame *frame)
@@ -269,7 +263,7 @@ ph_status video_writer_write(struct media_writer *writer, const struct media_fra
 static void set_final_delay(const struct media_writer *writer)
 {
     const AVCodecContext *encoder = writer->encoder;
-    const int64_t ticks = FFMAX(writer->end_tick, writer->next_tick) - writer->last_frame->pts;
+    const int64_t ticks = FFMAX(writer->end_tick, writer->next_tick) - writer->last_tick;
     const int unit = encoder->codec_id == AV_CODEC_ID_GIF ? 100 : 1;
     av_opt_set_q(writer->muxer.container, "final_delay",
                  av_d2q((double)(ticks * unit) * av_q2d(encoder->time_base), UINT16_MAX),
