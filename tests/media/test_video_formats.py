@@ -35,7 +35,7 @@ ENCODERS = {"hevc": "libx265", "av1": "libaom-av1", "theora": "libtheora", "hap"
 CODECS = sorted({codec for _, codecs in ROWS for codec in codecs})
 WITH_ALPHA = {"prores", "hap", "qtrle", "png", "ffv1", "vp9", "vp8", "gif", "apng"}
 LOSSLESS = {"qtrle", "png", "ffv1", "apng"}
-DEEP = {"h264", "hevc", "av1", "vp9", "prores", "png", "ffv1", "apng"}
+DEEP = {"h264", "hevc", "av1", "vp9", "prores", "png", "ffv1"}
 ALPHA_DECODERS = {"vp9": "libvpx-vp9", "vp8": "libvpx"}
 PIXELS = [(layout, dtype) for layout in ("grey", "color", "alpha") for dtype in ("u1", "u2", "f4")]
 

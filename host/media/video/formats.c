@@ -48,11 +48,6 @@ static const struct container_kind containers[] = {
     {                                                                                              \
         "yuv420p", "yuv420p10"                                                                     \
     }
-#define PNG_PIXELS                                                                                 \
-    {"rgb24", "rgb48be"}, {"rgba", "rgba64be"},                                                    \
-    {                                                                                              \
-        "gray", "gray16be"                                                                         \
-    }
 #define X264 .quality = {"crf", 45, 14, 1}, .options = "preset=veryfast", .needs_even_size = true
 #define QUANTIZER .quality = {"global_quality", 31, 1.5, 1}
 
@@ -85,8 +80,14 @@ static const struct codec_kind codecs[] = {
     {"hap", "hap", {"rgba"}, {"rgba"}, .options = ""},
     {"ffv1", "ffv1", {"bgr0", "gbrp16"}, {"bgra", "gbrap16"}, {"gray", "gray16"}, .options = ""},
     {"qtrle", "qtrle", {"rgb24"}, {"argb"}, .options = ""},
-    {"png", "png", PNG_PIXELS, .options = "pred=paeth"},
-    {"apng", "apng", PNG_PIXELS, .options = "pred=paeth"},
+    {"png",
+     "png",
+     {"rgb24", "rgb48be"},
+     {"rgba", "rgba64be"},
+     {"gray", "gray16be"},
+     .options = "pred=paeth"},
+    /* At 16 bits, FFmpeg writes frames that it cannot read. */
+    {"apng", "apng", {"rgb24"}, {"rgba"}, {"gray"}, .options = "pred=paeth"},
     {"mjpeg", "mjpeg", {"yuvj444p"}, QUANTIZER, .options = "qmin=1"},
     {"mpeg2", "mpeg2video", {"yuv420p"}, QUANTIZER, .options = "qmin=1"},
     {"mpeg4", "mpeg4", {"yuv420p"}, QUANTIZER, .options = "qmin=1"},
