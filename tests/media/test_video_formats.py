@@ -124,8 +124,8 @@ def test_depth_and_alpha_are_kept_where_the_codec_has_them(codec):
         rgba[..., 3] = rgba[..., 3] > 0.5 if codec == "gif" else rgba[..., 3]
         seen = rgba[..., 3] > 0
         least = 50 if codec in LOSSLESS else 34
-        assert decibels(frames[1][seen, :3], rgba[seen, :3] * 255) > least, name
-        assert decibels(frames[1, ..., 3], rgba[..., 3] * 255) > 40, name
+        assert decibels(frames[-1][seen, :3], rgba[seen, :3] * 255) > least, name
+        assert decibels(frames[-1, ..., 3], rgba[..., 3] * 255) > 40, name
         if layout == "alpha":
             assert decibels(to_unit(decode(name))[..., 3] * 255, rgba[..., 3] * 255) > 40
         elif dtype != "u1":

@@ -24,7 +24,7 @@ struct media_writer {
     bool is_unsent; /* that frame found no tick of its own */
     AVPacket *packet;
     AVPacket *held; /* the latest, until it is known whether it is the last */
-    int64_t last_tick, next_tick, end_tick;
+    int64_t frames_sent, last_tick, next_tick, end_tick;
     double end; /* the time at which the last frame is over */
 
     struct video_reader *sound;
@@ -165,6 +165,9 @@ static int write_held(struct media_writer *writer, bool is_ending)
     const bool is_last = is_ending && packet->pts == writer->last_tick;
     packet->duration = is_last ? FFMAX(writer->end_tick, writer->next_tick) - packet->pts
                                : av_rescale_q(1, av_inv_q(encoder->framerate), encoder->time_base);
+    /* x265 gives so short a video decoding times that it has never set. */
+    if (is_ending && writer->frames_sent <= 2)
+        packet->dts = packet->pts;
     if (encoder->codec_id == AV_CODEC_ID_GIF)
         gif_clear_after_showing(packet);
     return muxer_write(&writer->muxer, writer->muxer.container->streams[0], packet,
@@ -191,6 +194,7 @@ static int encode_last_frame_at(struct media_writer *writer, int64_t tick)
     const bool needs_two_ticks = is_gif && !has_fixed_rate(&writer->format, writer->video.rate);
     writer->last_frame->pts = writer->last_tick = tick;
     writer->is_unsent = false;
+    writer->frames_sent++;
     writer->next_tick = tick + 1 + needs_two_ticks;
     return encode(writer, writer->last_frame);
 }
