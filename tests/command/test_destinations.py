@@ -238,3 +238,11 @@ def test_a_killed_runs_hidden_files_are_cleared_and_a_live_ones_are_not():
         assert live.wait(60) == 0
     assert len(Path("a.jsonl").read_text().splitlines()) == 10
     assert set(Path().glob(".*")) == others
+
+
+def test_a_shorter_sequence_over_a_longer_one_warns():
+    np.save("in.npy", noise("r8", (2, 2)))
+    assert copy("in.npy", "%d.npy", "--frames", 12).stderr == ""
+    warning = copy("in.npy", "%d.npy", "--frames", 9).stderr
+    assert "warning" in warning and "3 from before" in warning and "9.npy to 11.npy" in warning
+    assert Path("11.npy").exists() and copy("in.npy", "%d.npy", "--frames", 12).stderr == ""

@@ -426,3 +426,13 @@ def test_a_damaged_png_in_a_sequence_is_named(damage):
 def test_lossless_jpeg(codec):
     Path("a.jpg").write_bytes(by_ffmpeg(codec, "-pix_fmt", "bgr24"))
     assert_same(decode("a.jpg")[..., :3], NOISE)
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP"])
+def test_a_picture_on_a_pipe_is_read_as_a_file_is(format):
+    exif = Image.Exif()
+    exif[274] = 6
+    color = 180, 90, 60
+    data = encoded(flat(color), format, exif=exif, icc_profile=rgb_profile(P3, srgb_light))
+    expected = in_srgb(color, P3, srgb_light, "u1").transpose(1, 0, 2)
+    assert_close(decode("/dev/stdin", input=data), expected, 2)

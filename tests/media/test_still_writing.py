@@ -12,9 +12,11 @@ from PIL import Image
 from media_support import copy, decode, ffmpeg, probe
 from support import (
     assert_close,
+    assert_same,
     data_file,
     from_unit,
     needs_ffmpeg,
+    noise,
     read_image,
     to_unit,
 )
@@ -208,7 +210,7 @@ def psnr(actual, expected):
 def test_a_photo_loses_little(name):
     photo = read_image(data_file(f"photos/{name}"))[:320, 100:420]
     np.save("in.npy", photo)
-    least = {"jpg": 36, "webp": 36, "avif": 36, "heic": 36, "jxl": 36}
+    least = {"jpg": 36, "webp": 36, "avif": 36, "heic": 36, "jxl": 36, "gif": 34}
     copy("in.npy", "-", *(f"--out=output=a.{ending}" for ending in least), input=b"")
     for ending, decibels in least.items():
         reader = decode if ending in ("heic", "jxl") else by_pillow
@@ -219,7 +221,7 @@ def test_thin_lines_keep_their_colours():
     lines = np.full((HEIGHT, WIDTH, 4), [255, 0, 0, 255], "u1")
     lines[:, ::2] = 0, 0, 255, 255
     np.save("in.npy", lines)
-    endings = "jpg", "webp", "avif", "heic"
+    endings = "jpg", "webp", "avif", "heic", "gif"
     copy("in.npy", "-", *(f"--out=output=a.{ending}" for ending in endings), input=b"")
     for ending in endings:
         assert_close((decode if ending == "heic" else by_pillow)(f"a.{ending}"), lines, 8)
@@ -227,10 +229,72 @@ def test_thin_lines_keep_their_colours():
 
 def test_a_single_pixel_in_every_format():
     np.save("in.npy", np.uint8([[[200, 60, 30, 255]]]))
-    endings = [ending for ending in FORMATS if ending != "pgm"]
+    endings = [ending for ending in [*FORMATS, "gif"] if ending != "pgm"]
     copy("in.npy", "-", *(f"--out=output=a.{ending}" for ending in endings), input=b"")
     for index, ending in enumerate(endings):
         Path(f"a.{ending}").rename(f"{index}.tga")
     copy("%d.tga", "%d.npy")
     for index in range(len(endings)):
         assert_close(as_rgba(np.load(f"{index}.npy")), as_rgba(np.load("in.npy")), atol=0.01)
+
+
+def test_a_gif_is_clear_or_opaque_and_one_frame():
+    cut_out = PICTURES[6].copy()
+    cut_out[..., 3] = np.where(np.arange(WIDTH) < 30, 0, 255)
+    for index, picture in enumerate([cut_out, PICTURES[1], PICTURES[5]]):
+        np.save(f"{index}.npy", picture)
+    copy("%d.npy", "%d.gif")
+    copy("0.npy", "a.gif")
+    for name in "0.gif", "a.gif":
+        with Image.open(name) as image:
+            assert image.n_frames == 1
+        assert_same(by_pillow(name)[..., 3], cut_out[..., 3])
+    assert_close(as_rgba(by_pillow("1.gif")), as_rgba(PICTURES[1]), atol=0.01)
+    assert abs(as_rgba(by_pillow("2.gif")) - PICTURES[5]).mean() < 0.02
+
+
+def test_quality_makes_lossy_files_smaller():
+    np.save("in.npy", noise("rgba8", (WIDTH, HEIGHT)) | np.uint8([0, 0, 0, 255]))
+    endings = "jpg", "webp", "avif", "heic", "jxl"
+    for name, words in ("usual", ()), ("small", ("--quality", 30)):
+        copy("in.npy", "-", *(f"--out=output={name}.{e}" for e in endings), *words, input=b"")
+    for ending in endings:
+        assert Path(f"small.{ending}").stat().st_size < Path(f"usual.{ending}").stat().st_size * 0.7
+
+
+def test_labels_keep_their_numbers_or_are_refused():
+    many = np.arange(90000, dtype="i4").reshape(300, 300)
+    np.save("many.npy", many)
+    np.save("few.npy", many % 200)
+    copy("few.npy", "a.png", "--out", "output=a.bmp")
+    assert_same(read_image("a.png"), np.uint16(many % 200))
+    assert_same(by_pillow("a.bmp")[..., 0], np.uint8(many % 200))
+    copy("many.npy", "a.tif", "--out", "output=a.pfm")
+    assert_same(tifffile.imread("a.tif"), many)
+    assert_same(read_image("a.pfm"), np.float32(many))
+    for source, name in ("many.npy", "b.png"), ("few.npy", "b.jpg"):
+        assert ".npy" in copy(source, name, status=2).stderr and not Path(name).exists()
+
+
+def test_flow_goes_only_where_floats_do():
+    flow = noise("rg32f", (WIDTH, HEIGHT)) * 40 - 20
+    np.save("in.npy", flow)
+    copy("in.npy", "a.tif", "--out", "output=a.exr")
+    assert_same(tifffile.imread("a.tif")[..., :2], flow)
+    assert_same(by_ffmpeg("a.exr")[..., :2], flow)
+    assert "use .npy, .exr or .tif" in copy("in.npy", "a.png", status=2).stderr
+
+
+def test_floats_that_levels_cannot_hold_are_clipped_with_one_warning():
+    values = np.float32([[-3, 0.25, 7, np.nan, np.inf]])
+    np.save("in.npy", values)
+    done = copy("in.npy", "%d.png", "--out", "output=a.tif", "--frames", 3)
+    assert done.stderr.count("warning") == 1 and ".exr" in done.stderr
+    assert_same(read_image("2.png"), np.uint16([[0, 16384, 65535, 0, 65535]]))
+    assert_same(tifffile.imread("a.tif"), values)
+
+
+@pytest.mark.parametrize("ending", ["webp", "avif"])
+def test_a_side_past_a_formats_limit_is_refused(ending):
+    np.save("in.npy", np.zeros((1, 20000), "u1"))
+    assert "pixels a side; use .png" in copy("in.npy", f"a.{ending}", status=2).stderr
