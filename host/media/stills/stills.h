@@ -2,18 +2,12 @@
  * writer.h writes them.
  *
  * libvips does PNG, JPEG, TIFF, WebP, GIF, AVIF and HEIC. The other still formats go through
- * FFmpeg's codecs, but in this folder. So the video code is left with these, and no other stills:
+ * FFmpeg's codecs, but in this folder. These are left to the video code:
  *
- * - Whatever stills_open() passes over, as video: APNG, animated AVIF and JPEG XL, ICO, FITS, and a
- *   file of images end to end, such as Motion JPEG. None of these is a still, though FFmpeg may
- * open it as "image2" or "*_pipe".
- * - Pipes, and URLs with no image's ending, since looking at them here would use them up. Where
- *   FFmpeg opens one as "image2" or "*_pipe", each packet is a whole image: give it to
- *   stills_decode(), and not to FFmpeg's decoder, for its orientation, profile and alpha. A URL of
- *   known length with one such packet is a still.
- * - Writing an animated GIF.
- *
- * This folder uses check_size(), read_status(), address_of() and new_frame() of the module. */
+ * - APNG, animated AVIF and JPEG XL, ICO, FITS, and images end to end, as in Motion JPEG.
+ * - Pipes, and URLs with no image's ending, since looking at them here would use them up. It hands
+ *   the images that it finds there to stills_decode().
+ * - Writing an animated GIF. */
 #ifndef MEDIA_STILLS_STILLS_H
 #define MEDIA_STILLS_STILLS_H
 

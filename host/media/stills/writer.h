@@ -4,8 +4,7 @@
 
 #include "media/media.h"
 
-/* True for .gif too. The sink takes that for a video, unless the name is a sequence's or the run
- * has no moving source and no --frames. */
+/* True for .gif too, which can also be a video. */
 bool stills_can_write(const char *path);
 
 /* Writes the file whole or not at all. The frame is r8, r16, r32f, r32i, rg32f, rgba8, rgba16 or
