@@ -157,6 +157,11 @@ static void point_set_at(const ph_renderer *renderer, VkDescriptorSet set,
     vkUpdateDescriptorSets(renderer->interop->vk.device, points->buffer ? 2 : 1, writes, 0, NULL);
 }
 
+static float stretch(int32_t shown, int32_t measured)
+{
+    return measured > 0 ? (float)shown / (float)measured : 1;
+}
+
 static void record_drawing(const ph_renderer *renderer, const struct frame *frame,
                            const ph_texture *texture, const ph_points *points, VkExtent2D size)
 {
@@ -165,6 +170,8 @@ static void record_drawing(const ph_renderer *renderer, const struct frame *fram
     const VkViewport viewport = fitted(texture, size);
     const struct push_constants settings = {
         .texture_size = {(float)texture->width, (float)texture->height},
+        .stretch = {stretch(texture->width, points->image_width),
+                    stretch(texture->height, points->image_height)},
         .scale = viewport.width / (float)texture->width,
         .is_window = renderer->swapchain.surface != VK_NULL_HANDLE,
         .first = points->first / 4,

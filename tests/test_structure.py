@@ -21,11 +21,6 @@ FOLDERS = [
     "nodes",
 ]
 FOLDERS_THAT_STILL_HAVE_CIRCLES = [
-    "host/base",
-    "host/model",
-    "host/compile",
-    "host/runtime",
-    "host/media",
     "host/adapters",
 ]
 

@@ -160,6 +160,13 @@ static bool name_beside(const char *path, const char *prefix, char temporary[OS_
                          name + character_start(name, excess)));
 }
 
+const char *os_folder_of_code(struct arena *arena, const void *address)
+{
+    char path[OS_PATH_BYTES];
+    return platform_path_of_code(address, path) ? os_folder_of(arena, os_real_path(arena, path))
+                                                : ".";
+}
+
 bool os_name_beside(const char *path, char temporary[OS_PATH_BYTES])
 {
     return name_beside(path, ".", temporary);

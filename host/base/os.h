@@ -101,12 +101,6 @@ int64_t os_read_within(FILE *stream, void *data, size_t room, double seconds);
 /* Runs a program, with no shell, and returns its exit status; -1 if it cannot be started. */
 int os_run(const char *const *words);
 
-/* A socket, or -1. */
-int os_udp_listen(const char *host, const char *port);
-/* The size of the next packet; 0 if none is waiting. */
-size_t os_udp_receive(int socket, void *packet, size_t room);
-void os_udp_close(int socket);
-
 void os_sleep(double seconds);
 bool os_is_terminal(FILE *stream);
 

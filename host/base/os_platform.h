@@ -31,6 +31,8 @@ const char *platform_next_name(struct open_folder *folder);
 void platform_close_folder(struct open_folder *folder);
 
 long platform_process_id(void);
+/* The file of the library or program that holds `address`. */
+bool platform_path_of_code(const void *address, char path[OS_PATH_BYTES]);
 
 /* What the name of an unfinished output starts with. */
 #define OUTPUT_PREFIX ".pinhole-"

@@ -9,13 +9,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <link.h>
-#include <netdb.h>
 #include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -165,78 +162,11 @@ const char *os_user_data_folder(struct arena *arena)
     return user_folder(arena, "XDG_DATA_HOME", ".local/share");
 }
 
-const char *os_folder_of_code(struct arena *arena, const void *address)
+bool platform_path_of_code(const void *address, char path[OS_PATH_BYTES])
 {
     Dl_info info;
-    return dladdr(address, &info) ? os_folder_of(arena, os_real_path(arena, info.dli_fname)) : ".";
-}
-
-void *os_library_open(const char *path)
-{
-    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
-}
-
-/* A linker writes the table of sections last. */
-bool os_library_is_cut_short(const char *path)
-{
-    ElfW(Ehdr) header = {0};
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    const bool is_elf = fread(&header, sizeof(header), 1, file) == 1 &&
-                        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
-    const bool is_short =
-        fseek(file, 0, SEEK_END) == 0 &&
-        (uint64_t)ftell(file) < header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
-    fclose(file);
-    return is_elf && is_short;
-}
-
-static bool copy_file(const char *path, const char *copy)
-{
-    char piece[BUFSIZ];
-    FILE *from = fopen(path, "rb");
-    FILE *to = from ? fopen(copy, "wbx") : NULL;
-    bool is_whole = to;
-    for (size_t size; is_whole && (size = fread(piece, 1, sizeof(piece), from));)
-        is_whole = fwrite(piece, size, 1, to) == 1;
-    if (from)
-        fclose(from);
-    return to && fclose(to) == 0 && is_whole;
-}
-
-/* The copy lies beside the original, so that $ORIGIN stays what it was. Where nothing can be
- * written, nothing is being rebuilt either, and the original will do. */
-void *os_library_open_copy(const char *path)
-{
-    char copy[OS_PATH_BYTES];
-    if (!os_name_beside(path, copy))
-        return os_library_open(path);
-    void *library = os_library_open(copy_file(path, copy) ? copy : path);
-    remove(copy);
-    return library;
-}
-
-void (*os_library_function(void *library, const char *name))(void)
-{
-    void (*function)(void) = NULL;
-    const void *symbol = dlsym(library, name);
-    memcpy(&function, &symbol, sizeof(function));
-    return function;
-}
-
-const char *os_library_error(void)
-{
-    const char *message = dlerror();
-    const char *after_name = message ? strstr(message, OS_LIBRARY_SUFFIX ": ") : NULL;
-    if (after_name && message[0] == '/')
-        return after_name + strlen(OS_LIBRARY_SUFFIX ": ");
-    return message ? message : "unknown error";
-}
-
-void os_library_close(void *library)
-{
-    dlclose(library);
+    return dladdr(address, &info) &&
+           snprintf(path, OS_PATH_BYTES, "%s", info.dli_fname) < OS_PATH_BYTES;
 }
 
 bool os_reserve(const char *path, int64_t size, int64_t new_size)
@@ -272,32 +202,6 @@ int os_run(const char *const *words)
     if (errno || waitpid(child, &status, 0) < 0)
         return -1;
     return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
-}
-
-int os_udp_listen(const char *host, const char *port)
-{
-    struct addrinfo *found = NULL;
-    errno = EADDRNOTAVAIL;
-    if (getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_DGRAM}, &found) != 0)
-        return -1;
-    int listening = socket(found->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (listening >= 0 && bind(listening, found->ai_addr, found->ai_addrlen) != 0) {
-        close(listening);
-        listening = -1;
-    }
-    freeaddrinfo(found);
-    return listening;
-}
-
-size_t os_udp_receive(int socket, void *packet, size_t room)
-{
-    const ssize_t size = recv(socket, packet, room, 0);
-    return size > 0 ? (size_t)size : 0;
-}
-
-void os_udp_close(int socket)
-{
-    close(socket);
 }
 
 int os_core_count(void)

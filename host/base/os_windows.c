@@ -202,17 +202,14 @@ const char *os_user_data_folder(struct arena *arena)
     return user_folder(arena, "APPDATA");
 }
 
-const char *os_folder_of_code(struct arena *arena, const void *address)
+bool platform_path_of_code(const void *address, char path[OS_PATH_BYTES])
 {
     const DWORD flags =
         GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
     HMODULE module = NULL;
     wchar_t wide[OS_PATH_BYTES];
-    char path[OS_PATH_BYTES];
-    if (!GetModuleHandleExW(flags, address, &module) ||
-        !GetModuleFileNameW(module, wide, OS_PATH_BYTES) || !narrow(wide, path))
-        return ".";
-    return os_folder_of(arena, os_real_path(arena, path));
+    return GetModuleHandleExW(flags, address, &module) &&
+           GetModuleFileNameW(module, wide, OS_PATH_BYTES) && narrow(wide, path);
 }
 
 /* What the library needs is looked for beside it first, and a failure opens no dialog. */

@@ -1,7 +1,9 @@
 /* What every command asks of libpinhole. */
-#include "cli/cli.h"
+#include "cli/library.h"
 
+#include "base/error.h"
 #include "base/os.h"
+#include "cli/status.h"
 
 const char *library_folder(struct arena *arena)
 {
@@ -28,14 +30,9 @@ ph_status open_context(const struct options *options, ph_context **context)
     return PH_OK;
 }
 
-const char *first_image(const ph_graph *graph, ph_pin_set set)
+void print_log(void *user, const ph_diagnostic *diagnostic)
 {
-    ph_pin_info pin;
-    if (set == PH_OUTPUTS && ph_graph_find_pin(graph, set, "output", &pin) == PH_OK &&
-        pin.type == PH_TYPE_IMAGE)
-        return pin.name;
-    for (int i = 0; ph_graph_pin(graph, set, i, &pin) == PH_OK; i++)
-        if (pin.type == PH_TYPE_IMAGE)
-            return pin.name;
-    return NULL;
+    (void)user;
+    fprintf(stderr, "%s%s\n", diagnostic->severity == PH_SEVERITY_WARNING ? "warning: " : "",
+            diagnostic->message);
 }

@@ -8,7 +8,7 @@
 const char *library_folder(struct arena *arena);
 /* The arena owns the context. Prints the warnings about nodes. */
 ph_status open_context(const struct options *options, ph_context **context);
-/* The name of the set's first image, where "output" goes first; NULL if it has none. */
-const char *first_image(const ph_graph *graph, ph_pin_set set);
+/* A ph_graph_desc.on_log that writes to standard error. */
+void print_log(void *user, const ph_diagnostic *diagnostic);
 
 #endif

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/options.h"
 #include "cli/status.h"
 
 #include <stdio.h>
@@ -16,7 +17,7 @@ static const struct command commands[] = {
      RUN_FLAGS "offscreen screenshot interop require-zero-copy watch", command_view},
     {"check", "GRAPH", "Reports all that is wrong with a graph.", GRAPH_FLAGS, command_check},
     {"plan", "GRAPH", "Shows a graph's passes, conversions, transfers and memory.",
-     GRAPH_FLAGS "dot source", command_plan},
+     GRAPH_FLAGS "dot source json", command_plan},
     {"nodes", "[NAME]", "Lists the nodes, or describes a node or graph.", "nodes json",
      command_nodes},
     {"devices", "", "Lists the devices, and how each reaches Vulkan.", "json", command_devices},

@@ -7,9 +7,10 @@
 
 /* What is known of one terminal. */
 struct wire {
-    ph_shape shape;   /* an input's is that after conversion */
-    bool is_linked;   /* an input has a supplier; an output has a reader */
-    bool is_constant; /* a value that is known while planning */
+    ph_shape shape;     /* an input's is that after conversion */
+    bool is_linked;     /* an input has a supplier; an output has a reader */
+    bool is_constant;   /* a value that is known while planning */
+    bool has_remainder; /* as its output's pin says, if it is an rg32f */
     struct value value;
     stream_set streams;
     struct resource *resource;

@@ -1,7 +1,7 @@
-/* Writes the function behind one Source or Sink. It loads what its pixel functions need, calls
- * them in turn, and stores what is wanted elsewhere, for one pixel or for four in a row. Between
- * two of them a pixel is rounded as its image would have rounded it. */
-#include "compile/generate.h"
+#include "compile/generate_chain.h"
+
+#include "compile/generate_operand.h"
+#include "compile/literal.h"
 
 /* A resource whose pixels the function holds. */
 struct held {

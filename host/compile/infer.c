@@ -66,6 +66,15 @@ static void check_record(struct planned_node *node, const struct terminal *input
     }
 }
 
+/* The format in which an input takes what `supplier` gives; none if it cannot. */
+static ph_format format_taken(const struct pin *pin, const struct wire *supplier, ph_format format)
+{
+    const ph_format rounded = supplier->has_remainder
+                                  ? format_nearest(PH_FORMAT_R32F, pin->formats, pin->format_count)
+                                  : PH_FORMAT_NONE;
+    return rounded ? rounded : format_nearest(format, pin->formats, pin->format_count);
+}
+
 static void infer_data_input(struct planned_node *node, struct terminal *input)
 {
     struct compiler *compiler = node->compiler;
@@ -82,7 +91,7 @@ static void infer_data_input(struct planned_node *node, struct terminal *input)
     /* A loop starts from the image that changes least whatever it is combined with. */
     if (!wire->shape.type)
         wire->shape = ph_image(PH_FORMAT_R8, 1, 1);
-    const ph_format format = format_nearest(wire->shape.format, pin->formats, pin->format_count);
+    const ph_format format = format_taken(pin, supplier, wire->shape.format);
     if (!format && !compiler->is_provisional)
         pin_fail(node, pin, "takes %s, but \"%s\" is %s; convert it first",
                  format_choices(compiler->arena, pin), input->link->name,
@@ -230,8 +239,11 @@ static void infer_bypass(struct planned_node *node)
     struct wire *wire = wire_of(node->compiler, output);
     node->own_output = wire->shape;
     node->is_bypassed = apply->is_constant && apply->value.numbers[0] == 0;
-    if (node->is_bypassed)
-        wire->shape = wire_of(node->compiler, terminal_origin(input))->shape;
+    if (node->is_bypassed) {
+        const struct wire *supplier = wire_of(node->compiler, terminal_origin(input));
+        wire->shape = supplier->shape;
+        wire->has_remainder = supplier->has_remainder;
+    }
     if (!apply->is_constant && !same_size(&wire->shape, &wire_of(node->compiler, input)->shape))
         node_fail(node, "it changes the image's size, so \"apply\" cannot come from the device");
 }
@@ -251,6 +263,7 @@ static void infer_node(struct planned_node *node)
         struct wire *wire = wire_of(node->compiler, output);
         if (type_is_data(output->pin->type))
             wire->shape = node_check_shape(node, output->pin->name, wire->shape);
+        wire->has_remainder = output->pin->has_remainder && wire->shape.format == PH_FORMAT_RG32F;
     }
     if (node->type->apply)
         infer_bypass(node);
@@ -282,8 +295,9 @@ static const struct planned_node *infer_round(struct compiler *compiler)
         const struct wire *wire = wire_of(compiler, terminal);
         if (!pin->delayed || !terminal->node || !wire->is_linked)
             continue;
-        ph_shape supplied = wire_of(compiler, terminal_origin(terminal))->shape;
-        supplied.format = format_nearest(supplied.format, pin->formats, pin->format_count);
+        const struct wire *supplier = wire_of(compiler, terminal_origin(terminal));
+        ph_shape supplied = supplier->shape;
+        supplied.format = format_taken(pin, supplier, supplied.format);
         if (!shape_equal(&supplied, &wire->shape))
             return &compiler->nodes[terminal->node->index];
     }

@@ -23,12 +23,14 @@ static void set_condition(struct planned_node *node, struct pass *pass,
 void add_launch(struct planned_node *node, const struct function *kernel,
                 const ph_kernel_pass *launch)
 {
+    const int device_limit = node->compiler->request->device.largest_group;
+    const int largest = device_limit && device_limit < MAX_GROUP ? device_limit : MAX_GROUP;
     int64_t group = 1;
     for (int i = 0; i < 3; i++) {
         group *= launch->group[i] ? launch->group[i] : 1;
-        if (launch->grid[i] < 0 || group < 1 || group > MAX_GROUP)
+        if (launch->grid[i] < 0 || group < 1 || group > largest)
             node_fail(node, "kernel %s needs a grid of 1 or more, and a group of 1 to %d",
-                      kernel->name, MAX_GROUP);
+                      kernel->name, largest);
     }
     for (int iteration = 0; iteration == 0 || iteration < launch->repeat; iteration++) {
         struct pass *pass = add_node_pass(node, PASS_KERNEL, kernel->name);

@@ -4,9 +4,7 @@
 #include "compile/build.h"
 #include "compile/launch.h"
 #include "compile/node.h"
-
-/* As in kernels/host/stencil.cl. */
-enum { STENCIL_GROUP_WIDTH = 32, STENCIL_GROUP_HEIGHT = 8, STENCIL_ROWS = 2 };
+#include "compile/stencil.h"
 
 static struct resource *add_unlinked(struct compiler *compiler, const struct terminal *input)
 {
@@ -64,6 +62,9 @@ static struct resource *input_resource(struct planned_node *node, struct termina
         return fixed;
     }
     struct resource *supplied = origin_resource(compiler, terminal_origin(input));
+    if (wire_of(compiler, terminal_origin(input))->has_remainder &&
+        wire->shape.format != PH_FORMAT_RG32F)
+        supplied = converted(compiler, supplied, PH_FORMAT_R32F);
     if (pin->type == PH_TYPE_IMAGE && supplied->shape.format != wire->shape.format)
         return converted(compiler, supplied, wire->shape.format);
     return supplied;
@@ -130,71 +131,6 @@ static void lower_pointwise(struct planned_node *node)
                       size->height);
     }
     add_pointwise(compiler, call, size, node->node->where);
-}
-
-/* Has the stencil kernel take a pin, and returns its name there. */
-static const char *pass_to_stencil(struct arena *arena, struct function *kernel,
-                                   struct parameter parameter)
-{
-    parameter.name = arena_format(arena, "pin_%d", kernel->parameters.count);
-    APPEND(arena, kernel->parameters, arena_copy(arena, &parameter, sizeof(parameter)));
-    return parameter.name;
-}
-
-static const char *pass_int_to_stencil(struct arena *arena, struct function *kernel,
-                                       const struct pin *pin, const char *otherwise)
-{
-    return pin ? pass_to_stencil(arena, kernel,
-                                 (struct parameter){.binds = pin->name, .type = "int"})
-               : otherwise;
-}
-
-/* A stencil is the host's tiling kernel, with the node's parameters added to its own. */
-static void lower_stencil(struct planned_node *node)
-{
-    struct arena *arena = node->compiler->arena;
-    const struct node_type *type = node->type;
-    const struct function *tiler =
-        source_find(node->compiler->network->registry->kernels.stencil, "stencil");
-    struct function *kernel = NEW(arena, struct function, .name = "stencil", .body = tiler->body,
-                                  .source = tiler->source);
-    struct parameter *input = arena_copy(arena, tiler->parameters.items[0], sizeof(*input));
-    struct parameter *output = arena_copy(arena, tiler->parameters.items[1], sizeof(*output));
-    output->binds = node->outputs.items[0]->name;
-    APPEND(arena, kernel->parameters, input);
-    APPEND(arena, kernel->parameters, output);
-
-    struct text call = {.arena = arena};
-    EACH (parameter, type->entry->parameters) {
-        const char *name = "position";
-        if (parameter->kind == PARAMETER_WINDOW) {
-            input->binds = parameter->binds;
-            name = "window";
-        } else if (!same(parameter->binds, name) || node_terminal(node, name, false)) {
-            name = pass_to_stencil(arena, kernel, *parameter);
-        }
-        text_add(&call, "%s%s", call.length ? ", " : "", name);
-    }
-    const char *largest = arena_format(arena, "%d", type->max_radius);
-    node_define(
-        node, "STENCIL_PIXEL",
-        same(type->entry->result, "float3")
-            ? arena_format(arena, "(float4)(pixel(%s), at(window, 0, 0).w)", call.data)
-            : arena_format(arena, "pixel_from_%s(pixel(%s))", type->entry->result, call.data));
-    node_define(node, "STENCIL_MAX_RADIUS", largest);
-    node_define(node, "STENCIL_RADIUS",
-                pass_int_to_stencil(arena, kernel, type->radius_pin, largest));
-    node_define(node, "STENCIL_BORDER",
-                pass_int_to_stencil(arena, kernel, pin_find(&type->inputs, "border"),
-                                    "BORDER_REFLECT_101"));
-    const struct ph_resource *image = find_resource(node, input->binds, false);
-    const int channels = image ? format_channels(image->resource->shape.format) : 4;
-    node_define(node, "STENCIL_CHANNELS", channels == 1 ? "1" : "4");
-
-    const ph_shape *size = &node->outputs.items[0]->resource->shape;
-    add_launch(node, kernel,
-               &(ph_kernel_pass){.grid = {size->width, ph_pieces(size->height, STENCIL_ROWS)},
-                                 .group = {STENCIL_GROUP_WIDTH, STENCIL_GROUP_HEIGHT}});
 }
 
 static void lower_kernel(struct planned_node *node)

@@ -230,6 +230,11 @@ static void next_stage(ph_node *handle)
     close_stage(in_phase(handle, PHASE_PLAN, "ph_next_stage"));
 }
 
+static ph_device_profile device(ph_node *handle)
+{
+    return planned(handle)->compiler->request->device;
+}
+
 const ph_host module_host = {
     .size = sizeof(ph_host),
     .abi = PH_NODE_ABI,
@@ -254,4 +259,5 @@ const ph_host module_host = {
     .call_library = call_library,
     .call_cpu = call_cpu,
     .next_stage = next_stage,
+    .device = device,
 };

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "compile/fuse.h"
-#include "compile/generate.h"
+#include "compile/generate_program.h"
 #include "compile/infer.h"
 #include "compile/link.h"
 #include "compile/lists.h"

@@ -214,7 +214,7 @@ struct launch_shape {
     int rows;          /* in each of which a pointwise work-item makes POINTWISE_PIXELS */
 };
 
-enum { POINTWISE_PIXELS = 4 }; /* as in kernels/host/pointwise.cl */
+enum { POINTWISE_PIXELS = 4 }; /* a quad, which is what emit_quad() takes */
 
 struct plan_request {
     struct network *network;
@@ -224,6 +224,7 @@ struct plan_request {
     bool fuse;
     bool shapes_only;           /* stop after inference */
     struct launch_shape launch; /* may be zero for a plan that is not to run */
+    ph_device_profile device;   /* likewise */
     bool keeps_buffers_apart;
 };
 

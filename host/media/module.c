@@ -13,7 +13,6 @@
 struct media_reader {
     struct stills_reader *stills;
     struct video_reader *video;
-    double usual_duration; /* of an animation's frames */
 };
 
 static ph_status open_reader(const struct media_source *source, struct media_reader **result,
@@ -29,7 +28,6 @@ static ph_status open_reader(const struct media_source *source, struct media_rea
         free(reader);
         return status;
     }
-    reader->usual_duration = info->rate.frames ? (double)info->rate.seconds / info->rate.frames : 0;
     *result = reader;
     return PH_OK;
 }
@@ -38,8 +36,8 @@ static ph_status read_frame(struct media_reader *reader, double patience, struct
 {
     if (reader->video)
         return video_reader_read(reader->video, patience, frame);
-    *frame = (struct media_frame){.span.duration = reader->usual_duration};
-    TRY(stills_read(reader->stills, patience, &frame->pixels, &frame->span.time));
+    *frame = (struct media_frame){0};
+    TRY(stills_read(reader->stills, patience, &frame->pixels, &frame->span));
     frame->look.is_deep = media_is_deep(frame->pixels.format);
     return PH_OK;
 }

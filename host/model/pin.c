@@ -12,7 +12,7 @@ static const char *const content_names[] = {"code", "path", "text"};
 #define INPUT_KEYS "type help default min max slider options optional record"
 static const char *const keys_by_place[] = {
     [NODE_INPUT] = (INPUT_KEYS " role delayed formats fields like holds"),
-    [NODE_OUTPUT] = "type help options like format size record capacity keeps_best",
+    [NODE_OUTPUT] = "type help options like format size record capacity keeps_best remainder",
     [GRAPH_INPUT] = (INPUT_KEYS " editor"),
 };
 
@@ -175,7 +175,9 @@ struct pin *pin_parse(struct arena *arena, const cJSON *json, enum pin_place pla
     pin->holds =
         json_choice(json, "holds", content_names, COUNT_OF(content_names), HOLDS_CODE, where);
     pin->keeps_best = json_flag(json, "keeps_best", false, where);
+    pin->has_remainder = json_flag(json, "remainder", false, where);
 
+    check_key_suits(pin, "remainder", PH_TYPE_IMAGE, where);
     check_key_suits(pin, "holds", PH_TYPE_STRING, where);
     check_key_suits(pin, "keeps_best", PH_TYPE_LIST, where);
     check_key_suits(pin, "record", PH_TYPE_LIST, where);

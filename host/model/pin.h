@@ -42,7 +42,8 @@ struct pin {
     const char *size;
     const char *capacity_pin;
     int capacity;
-    bool keeps_best; /* a list that is meant to drop its weakest records when it is full */
+    bool has_remainder; /* an rg32f whose y is only what x lost in rounding */
+    bool keeps_best;    /* a list that is meant to drop its weakest records when it is full */
 };
 
 typedef LIST(const struct pin) pin_list;

@@ -203,22 +203,31 @@ static ph_status adopt(struct device *device, cl_command_queue queue)
     return PH_OK;
 }
 
+static ph_device_profile find_traits(const struct device *device)
+{
+    cl_uint generation = 0;
+    size_t largest_group = 0;
+    if (strstr(device->info.platform, "NVIDIA"))
+        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(generation),
+                        &generation, NULL);
+    clGetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(largest_group),
+                    &largest_group, NULL);
+    return (ph_device_profile){.is_cpu = !device->info.is_gpu,
+                               .nvidia_generation = (int32_t)generation,
+                               .largest_group = (int32_t)largest_group};
+}
+
 /* Without -w, some compilers print their count of warnings in the host's terminal. Denormal floats,
  * which every fading average reaches, would slow a CPU many times and lengthen a GPU's divisions.
  */
 static void choose_build_options(struct device *device)
 {
-    cl_uint generation = 0;
-    if (clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(generation),
-                        &generation, NULL) != CL_SUCCESS ||
-        !strstr(device->info.platform, "NVIDIA"))
-        generation = 0;
-    device->nvidia_generation = generation;
     /* PoCL 7 declares the image functions only with this macro of OpenCL C 3.0. */
     const bool is_pocl = same(device->info.platform, "Portable Computing Language");
     snprintf(device->build_options, sizeof(device->build_options),
-             "-cl-std=CL1.2 -w -cl-denorms-are-zero -DIS_CPU=%d -DNVIDIA_GENERATION=%u%s",
-             !device->info.is_gpu, generation, is_pocl ? " -D__opencl_c_images=1" : "");
+             "-cl-std=CL1.2 -w -cl-denorms-are-zero -DIS_CPU=%d -DNVIDIA_GENERATION=%d%s",
+             device->traits.is_cpu, device->traits.nvidia_generation,
+             is_pocl ? " -D__opencl_c_images=1" : "");
 }
 
 ph_status device_open(struct device *device, const char *choice, cl_command_queue adopted,
@@ -226,6 +235,7 @@ ph_status device_open(struct device *device, const char *choice, cl_command_queu
 {
     device->profile = profile;
     TRY(adopted ? adopt(device, adopted) : open_chosen(device, choice));
+    device->traits = find_traits(device);
     choose_build_options(device);
     device->info.cl_context = device->context;
     device->info.cl_queue = device->queue;

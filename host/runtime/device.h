@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <CL/cl.h>
+#include <pinhole/node.h>
 
 /* One more than can be in flight, so the next frame's turn is always free. */
 enum { RING = PH_FRAMES_IN_FLIGHT + 1 };
@@ -17,7 +18,7 @@ struct device {
     cl_command_queue upload; /* ports' frames, so that they overlap the passes */
     cl_command_queue setup;  /* making plans and ports, without waiting for frames */
     bool profile;
-    cl_uint nvidia_generation; /* the major compute capability; 0 for other makers */
+    ph_device_profile traits; /* the one place that says what kind of device it is */
     char build_options[128];
     struct program_cache *programs;
     struct constant_store *constants;

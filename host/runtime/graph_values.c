@@ -1,7 +1,9 @@
 /* Setting a graph's values: exactly, or as a controller does. */
 #include "runtime/entry.h"
 #include "runtime/executor_values.h"
-#include "runtime/graph.h"
+#include "runtime/graph_plan.h"
+
+#include <stdio.h>
 
 struct setting {
     ph_graph *graph;
@@ -17,6 +19,9 @@ static ph_status set_value(const struct setting *setting, const struct value *va
     struct terminal *input = setting->input;
     const bool changes = !value_equal(&input->value, value);
     TRY(terminal_check(input, value));
+    /* A button may be pressed and let go between two frames. */
+    if (setting->is_from_controller && input->pin->type == PH_TYPE_BANG && !value->numbers[0])
+        return PH_OK;
     /* A bang is over after one frame, so there is nothing to take back. */
     if (setting->is_from_controller && changes && input->pin->type != PH_TYPE_BANG)
         TRY(trials_add(&graph->trials, input));
@@ -92,4 +97,15 @@ ph_status ph_graph_control_text(ph_graph *graph, const char *pin, const char *te
 {
     ENTER(graph && pin && text);
     return set_pin((struct setting){graph, .is_from_controller = true, .text = text}, pin, NULL, 0);
+}
+
+int32_t ph_graph_take_back(ph_graph *graph, const char *reason)
+{
+    if (!graph || !reason || !trials_have_suspect(&graph->trials, true))
+        return false;
+    char copy[ERROR_BYTES]; /* it may be ph_error() itself */
+    snprintf(copy, sizeof(copy), "%s", reason);
+    error_clear();
+    INVALID("%s", copy);
+    return graph_retreat(graph, true);
 }

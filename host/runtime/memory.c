@@ -6,7 +6,7 @@
  * Asked for host memory, which is all that a CPU has, it allocates at once and can refuse. */
 static cl_mem create_buffer(const struct device *device, size_t bytes, cl_int *result)
 {
-    const cl_mem_flags place = device->info.is_gpu ? 0 : CL_MEM_ALLOC_HOST_PTR;
+    const cl_mem_flags place = device->traits.is_cpu ? CL_MEM_ALLOC_HOST_PTR : 0;
     return clCreateBuffer(device->context, CL_MEM_READ_WRITE | place, bytes, NULL, result);
 }
 

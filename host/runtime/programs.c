@@ -230,7 +230,7 @@ static cl_context rehearsal_context(const struct device *device)
 
 void program_rehearse(const struct device *device, const char *source)
 {
-    if (!device->nvidia_generation)
+    if (!device->traits.nvidia_generation)
         return;
     cl_program program = recall(device->programs, key_of(device, source));
     cl_context context = program ? NULL : rehearsal_context(device);

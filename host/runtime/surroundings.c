@@ -71,6 +71,8 @@ ph_status plan_in(const struct surroundings *around, struct network *network, bo
 {
     struct planning planning = {around, network, .request.shapes_only = shapes_only};
     planning.request.launch = around->launch;
+    if (around->device)
+        planning.request.device = around->device->traits;
     planning.request.fuse = !(around->flags & PH_GRAPH_NO_FUSE);
     planning.request.keeps_buffers_apart = around->flags & PH_GRAPH_NO_REUSE;
     bool has_stand_ins = false;

@@ -3,11 +3,8 @@
 #include "border.cl"
 #include "window.cl"
 
-#define TILE_WIDTH 32
-#define TILE_HEIGHT 16
-#define TILE_GROUP_HEIGHT 8
 /* A CPU runs the work-items in turn, and reads memory fastest if one of them does it in order. */
-#define TILE_LOADERS (IS_CPU ? 1 : TILE_WIDTH * TILE_GROUP_HEIGHT)
+#define TILE_LOADERS (IS_CPU ? 1 : STENCIL_WIDTH * STENCIL_GROUP_HEIGHT)
 
 #define STENCIL_IS_WEIGHTED (STENCIL_CHANNELS == 4 && WEIGHT_BY_ALPHA)
 #define STENCIL_SEES_FROM_CENTRE (STENCIL_IS_WEIGHTED && STENCIL_KEEPS_ALPHA)
@@ -26,8 +23,8 @@ float4 ph_leave_tile(float4 pixel, int weighting)
 kernel void stencil(Source input, Sink output)
 {
     enum {
-        PITCH = TILE_WIDTH + 2 * STENCIL_MAX_RADIUS,
-        ROWS = TILE_HEIGHT + 2 * STENCIL_MAX_RADIUS,
+        PITCH = STENCIL_WIDTH + 2 * STENCIL_MAX_RADIUS,
+        ROWS = STENCIL_HEIGHT + 2 * STENCIL_MAX_RADIUS,
     };
     local float4 tile[(PITCH * ROWS * STENCIL_CHANNELS + 3) / 4];
     local int flag;
@@ -36,11 +33,11 @@ kernel void stencil(Source input, Sink output)
     const float4 zero = (float4)(0, 0, 0, STENCIL_SEES_FROM_CENTRE);
     const int radius = STENCIL_RADIUS;
     const int2 own = (int2)(get_local_id(0), get_local_id(1));
-    const int2 corner = (int2)(get_group_id(0) * TILE_WIDTH, get_group_id(1) * TILE_HEIGHT);
+    const int2 corner = (int2)(get_group_id(0) * STENCIL_WIDTH, get_group_id(1) * STENCIL_HEIGHT);
 
-    const int width = TILE_WIDTH + 2 * radius;
-    const int place = own.y * TILE_WIDTH + own.x;
-    const int count = IS_CPU && place > 0 ? 0 : width * (TILE_HEIGHT + 2 * radius);
+    const int width = STENCIL_WIDTH + 2 * radius;
+    const int place = own.y * STENCIL_WIDTH + own.x;
+    const int count = IS_CPU && place > 0 ? 0 : width * (STENCIL_HEIGHT + 2 * radius);
     float4 least = 1;
     for (int i = place; i < count; i += TILE_LOADERS) {
         const int row = i / width;
@@ -61,7 +58,7 @@ kernel void stencil(Source input, Sink output)
     else
         barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (int row = own.y; row < TILE_HEIGHT; row += TILE_GROUP_HEIGHT) {
+    for (int row = own.y; row < STENCIL_HEIGHT; row += STENCIL_GROUP_HEIGHT) {
         const int2 position = corner + (int2)(own.x, row);
         const int centre = (row + radius) * PITCH + own.x + radius;
         Window window = {(local float *)tile + centre * STENCIL_CHANNELS, PITCH, STENCIL_CHANNELS};

@@ -5,6 +5,7 @@ import math
 import re
 import shutil
 import socket
+import struct
 import subprocess
 import time
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from support import BUILD, command, execute
+from support import BUILD, BUILT_NODES, command, execute
 
 pytestmark = pytest.mark.skipif(not shutil.which("oscdump"), reason="needs liblo's tools")
 
@@ -116,12 +117,193 @@ def test_listening(folder):
             process.stdout.readline()
             with open("/proc/net/udp") as sockets:
                 assert f"0100007F:{port:04X}" in sockets.read()
-            execute("oscsend", "127.0.0.1", port, "/place", "ff", 99, 0)
+            execute("oscsend", "127.0.0.1", port, "/place", "fff", 99, 0, 1)
             execute("oscsend", "127.0.0.1", port, "/pinhole/place", "if", 3, 4.5)
             assert any(
                 json.loads(process.stdout.readline())["value"] == [3, 4.5] for _ in range(100)
             )
         finally:
             process.terminate()
-        assert "is 99, out of range" in process.communicate()[1]
+        assert "not 3 numbers" in process.communicate()[1]
     assert process.returncode == 0
+
+
+def packet(address, tags="", payload=b""):
+    def padded(text):
+        return text.encode() + b"\0" * (4 - len(text.encode()) % 4)
+
+    data = padded(payload) if isinstance(payload, str) else payload
+    return padded(address) + padded(f",{tags}") + data
+
+
+def number(address, value):
+    return packet(address, "f", struct.pack(">f", value))
+
+
+@contextmanager
+def show(folder, document, *words, verb="run"):
+    """A run that listens. Gives a function that sends packets, and returns the "value" output of
+    a frame that came after them. The run's messages are in the file "log"."""
+    document = {"pinhole": 1, "nodes": {}} | document
+    document["inputs"]["mark"] = {"type": "float"}
+    document["outputs"]["mark"] = "mark"
+    (folder / "show.json").write_text(json.dumps(document))
+    port, marks = free_port(), iter(range(1, 1000))
+    words = verb, "show.json", "--nodes", BUILT_NODES, "--listen", port, "--rate", 100, *words
+    words = BUILD / "bin/pinhole", *words, "--out", "mark=-", "--out", "value=value-%d.json"
+
+    def send(*packets):
+        mark = next(marks)
+        with socket.socket(type=socket.SOCK_DGRAM) as sender:
+            for data in (*packets, number("/mark", mark)):
+                sender.sendto(data, ("127.0.0.1", port))
+        frame = next(row["frame"] for row in map(json.loads, run.stdout) if row["value"] == mark)
+        next(row for row in map(json.loads, run.stdout) if row["frame"] > frame + 1)
+        return json.loads((folder / f"value-{frame}.json").read_text())
+
+    with (
+        open(folder / "log", "w") as log,
+        subprocess.Popen(
+            list(map(str, words)), cwd=folder, stdout=subprocess.PIPE, stderr=log
+        ) as run,
+    ):
+        try:
+            run.stdout.readline()
+            yield send
+        finally:
+            run.terminate()
+            run.stdout.read()
+    assert run.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("pin", "sent", "taken"),
+    [
+        ({"type": "int"}, number("/value", 2.4), 2),
+        ({"type": "float", "min": 0, "max": 1}, number("/value", 1.5), 1),
+        ({"type": "color"}, packet("/value", "r", bytes([255, 51, 0, 102])), [1, 0.2, 0, 0.4]),
+        ({"type": "vec2"}, packet("/value", "[ii]", struct.pack(">ii", 3, 4)), [3, 4]),
+        ({"type": "bool"}, packet("/value"), True),
+        ({"type": "float", "default": 5}, packet("/value"), 5),
+        ({"type": "float", "default": 5}, number("/value", math.nan), 5),
+        ({"type": "color", "default": 0}, packet("/value", "m", bytes([9] * 4)), [0, 0, 0, 1]),
+    ],
+)
+def test_what_controllers_send(tmp_path, pin, sent, taken):
+    with show(tmp_path, {"inputs": {"value": pin}, "outputs": {"value": "value"}}) as send:
+        assert send(sent) == taken
+
+
+def test_a_value_that_cannot_be_planned_is_a_warning(tmp_path):
+    np.save(tmp_path / "in.npy", np.eye(8, dtype=np.uint8) * 255)
+    document = {
+        "inputs": {"image": {"type": "image"}},
+        "nodes": {"find": {"type": "Blobs", "link": {"input": "image"}, "set": {"min_area": 1}}},
+        "outputs": {"value": "find.blobs"},
+    }
+    with show(tmp_path, document, "--in", "image=in.npy") as send:
+        assert len(send(number("/find/connectivity", 4))) == 8
+        send(number("/find/connectivity", 5))
+        assert len(send()) == 8
+    assert '"find.connectivity" keeps its value' in (tmp_path / "log").read_text()
+
+
+def test_the_viewer_follows_a_new_size_and_outlives_one_that_it_cannot_show(tmp_path):
+    np.save(tmp_path / "in.npy", np.zeros((4, 4), np.uint8))
+    document = {
+        "inputs": {"image": {"type": "image"}},
+        "nodes": {"fit": {"type": "Resize", "link": {"input": "image"}, "set": {"size": 2}}},
+        "outputs": {"value": "fit.output"},
+    }
+    with show(tmp_path, document, "--in", "image=in.npy", "--offscreen", verb="view") as send:
+        for size in (3, 1), (32768, 1):
+            assert send(packet("/fit/size", "ii", struct.pack(">ii", *size))) == [[0, 0, 0]]
+    assert '"fit.size" keeps its value' in (tmp_path / "log").read_text()
+
+
+def test_code_and_paths_are_refused_on_every_address(tmp_path):
+    document = {
+        "inputs": {"formula": {"type": "string", "default": "0.25f"}},
+        "nodes": {
+            "own": {"type": "Expression", "set": {"expression": "0.5f"}},
+            "linked": {"type": "Expression", "link": {"expression": "formula"}},
+            "sum": {"type": "Add", "link": {"input": "own.output", "input2": "linked.output"}},
+            "files": {"type": "Refuser"},
+        },
+        "outputs": {"value": "sum.output"},
+    }
+    names = ["formula", "own/expression", "own.expression", "files/file", "files/unmarked"]
+    with show(tmp_path, document) as send:
+        before = send()
+        for prefix in "/", "/pinhole/":
+            assert send(*(packet(prefix + name, "s", "0.0f") for name in names)) == before
+        time.sleep(1.1)
+        send(packet("/files/note", "s", '"text'), packet("/last"))
+    log = (tmp_path / "log").read_text()
+    assert log.count("is code or a path") >= len(names)
+    assert "files.note" not in log and '"last"' in log
+
+
+def tuio_packets(folder, *words, name=""):
+    with socket.socket(type=socket.SOCK_DGRAM) as client:
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 22)
+        client.bind(("127.0.0.1", 0))
+        url = f"tuio://127.0.0.1:{client.getsockname()[1]}{name}"
+        words = BUILD / "bin/pinhole", *words, "--out", f"blobs={url}", "--frames", "1"
+        packets = []
+        client.settimeout(0.2)
+        with subprocess.Popen(words, cwd=folder, stderr=subprocess.PIPE, text=True) as run:
+            while True:
+                is_over = run.poll() is not None
+                try:
+                    packets.append(client.recv(65536))
+                except TimeoutError:
+                    if is_over:
+                        assert run.returncode == 0
+                        return packets, run.stderr.read()
+
+
+def cursors(packets):
+    """Each as (id, x, y)."""
+    found = re.finditer(rb",sifffff\0{4}set\0(.{12})", b"".join(packets), re.DOTALL)
+    return [struct.unpack(">iff", match[1]) for match in found]
+
+
+@pytest.mark.parametrize(("count", "sent"), [(540, 540), (700, 600)])
+def test_many_blobs_fit_the_packets_that_clients_read(folder, count, sent):
+    (folder / "blobs.json").write_text(json.dumps([{"id": i, "area": 9} for i in range(count)]))
+    packets, messages = tuio_packets(folder, *WORDS, name="/left")
+    assert max(map(len, packets)) <= 4096
+    assert all(b"left@127.0.0.1\0" in data for data in packets)
+    assert [cursor[0] for cursor in cursors(packets)] == list(range(sent))
+    assert ("limit of 600" in messages) == (sent < count)
+
+
+def test_tuio_measures_in_the_image_that_a_list_was_found_in(tmp_path):
+    image = np.zeros((64, 128), np.uint8)
+    image[24:40, 56:72] = 255
+    np.save(tmp_path / "in.npy", image)
+    (tmp_path / "pass").mkdir()
+    (tmp_path / "pass/kernel.cl").write_text("""
+        kernel void copy(const List input, List output)
+        {
+            if (get_global_id(0) < *input.count)
+                output.items[get_global_id(0)] = input.items[get_global_id(0)];
+            if (get_global_id(0) == 0)
+                *output.count = *output.found = *input.count;
+        }""")
+    manifest = {"pinhole": 1, "name": "Pass", "category": "Test", "summary": "", "kind": "kernel"}
+    manifest["inputs"] = {"input": {"type": "list", "record": "tracked_blob"}}
+    manifest["outputs"] = {"output": {"type": "list", "like": "input"}}
+    (tmp_path / "pass/node.json").write_text(json.dumps(manifest))
+    nodes = {
+        "half": {"type": "Resize", "link": {"input": "image"}, "set": {"size": [64, 32]}},
+        "find": {"type": "Blobs", "link": {"input": "half.output"}},
+        "track": {"type": "BlobTracker", "link": {"blobs": "find.blobs"}, "set": {"min_age": 0}},
+        "like": {"type": "Pass", "link": {"input": "track.blobs"}},
+    }
+    document = {"pinhole": 1, "inputs": {"image": {"type": "image"}}, "nodes": nodes}
+    (tmp_path / "g.json").write_text(json.dumps(document | {"outputs": {"blobs": "like.output"}}))
+    packets, _ = tuio_packets(tmp_path, "run", "g.json", "--nodes", ".", "--in", "image=in.npy")
+    assert [cursor[1:] for cursor in cursors(packets)] == [(0.5, 0.5)]
+    assert b"pinhole@127.0.0.1\0" in packets[0]

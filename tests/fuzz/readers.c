@@ -1,7 +1,8 @@
 /* Gives libFuzzer's bytes to the reader that $PINHOLE_FUZZ names: graph, manifest or npy. Each must
  * either succeed or say why not. Files are written to the working folder. */
 #include "base/os.h"
-#include "cli/io/data.h"
+#include "cli/io/npy.h"
+#include "cli/status.h"
 #include "compile/plan.h"
 #include "model/document.h"
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 import tifffile
-from PIL import Image, ImageCms, ImageOps, PngImagePlugin
+from PIL import Image, ImageCms, ImageOps, ImageSequence, PngImagePlugin
 
 from media_support import copy, decode, ffmpeg, make_video
 from support import assert_close, assert_same, command, from_unit, needs_ffmpeg, noise, to_unit
@@ -436,3 +436,12 @@ def test_a_picture_on_a_pipe_is_read_as_a_file_is(format):
     data = encoded(flat(color), format, exif=exif, icc_profile=rgb_profile(P3, srgb_light))
     expected = in_srgb(color, P3, srgb_light, "u1").transpose(1, 0, 2)
     assert_close(decode("/dev/stdin", input=data), expected, 2)
+
+
+def test_an_animation_keeps_a_long_last_frame():
+    rest = [Image.fromarray(page[..., :3]) for page in PAGES[1:3]]
+    options = {"save_all": True, "append_images": rest, "duration": [40, 40, 920]}
+    Path("a.webp").write_bytes(encoded(PAGES[0][..., :3], "WEBP", **options))
+    copy("a.webp", "b.gif")
+    frames = ImageSequence.Iterator(Image.open("b.gif"))
+    assert sum(frame.info["duration"] for frame in frames) == 1000

@@ -58,3 +58,12 @@ def test_a_white_frame_never_wraps(size):
     sums = run(chain("Integral"), image=np.full(size[::-1], 255, np.uint8))
     rows, columns = (np.r_[0:side:37, side] for side in size[::-1])
     assert_same(value_of(sums[rows][:, columns]), 255.0 * np.outer(rows, columns))
+
+
+@pytest.mark.parametrize("reader", ["Sobel", "Scale"])
+def test_other_nodes_see_the_squares_as_plain_floats(reader):
+    image = noise("r8", (67, 35))
+    document = chain("Integral", reader)
+    document["nodes"]["n1"]["link"]["input"] = "n0.squares"
+    rounded = np.ascontiguousarray(run("Integral", input=image)["squares"][..., 0])
+    assert_same(run(document, image=image), run(reader, input=rounded))

@@ -264,3 +264,9 @@ def test_equalizing_colour_keeps_chroma_and_alpha(node, oracle):
         expected = image.copy()
         expected[..., :3] = np.clip(oracle(grey)[..., None] + np.array([15, -9, 7]), 0, 255)
         assert_close(run(node, input=image), expected, 1)
+
+
+def test_pipet_between_a_white_and_a_clear_pixel_is_white():
+    image = np.uint8([[[255, 255, 255, 255], [0, 0, 0, 0]]])
+    color = run("Pipet", input=image, position=[0.5, 0], interpolation="linear")["color"]
+    assert color == pytest.approx((1, 1, 1, 0.5), abs=1e-6)

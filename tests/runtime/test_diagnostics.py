@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pinhole
-from support import chain, context, open_graph
+from support import chain, command, context, open_graph
 
 
 def places(error):
@@ -79,6 +79,25 @@ def test_what_is_made_from_an_overflowed_list_warns_of_that_list(pin):
     assert graph.result("output").is_incomplete
     assert [(d.severity, d.node, d.pin) for d in log] == [("warning", "find", "max_count")]
     assert 'raise "find.max_count"' in log[0].message
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.json", "out.jsonl"])
+def test_the_command_warns_once_of_an_overflow(tmp_path, name):
+    np.save(tmp_path / "in.npy", dots(2500))
+    words = "run", "Blobs", "--in", "input=in.npy", "--set", "min_area=1", "--frames", 5
+    (line,) = command(*words, "--out", f"blobs={name}", cwd=tmp_path).stderr.splitlines()
+    assert line.startswith("warning: ") and line.endswith('raise "max_count"')
+
+
+@pytest.mark.parametrize("pin", ["max_count", "max_points"])
+def test_either_list_of_contours_names_the_pin_that_is_too_low(pin):
+    log = []
+    graph = open_graph("Contours", on_log=log.append)
+    graph.feed("input", dots(100))
+    graph.set(pin, 20)
+    graph.submit()
+    assert graph.result("contours").is_incomplete and graph.result("points").is_incomplete
+    assert [d.pin for d in log] == [pin]
 
 
 def test_a_detector_that_keeps_its_strongest_points_does_not_warn():

@@ -1,4 +1,6 @@
-#include "cli/author/author.h"
+#include "cli/author/compare.h"
+
+#include "base/text.h"
 
 #include <math.h>
 

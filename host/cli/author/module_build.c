@@ -1,9 +1,12 @@
-#include "cli/author/author.h"
+#include "cli/author/module_build.h"
 
 #include "base/os.h"
+#include "cli/library.h"
+#include "cli/status.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 ph_status build_module(struct arena *arena, const char *folder)
 {

@@ -1,7 +1,12 @@
 /* pinhole new: copies a template, which is a working node, under another name. */
-#include "cli/author/author.h"
-
+#include "base/error.h"
+#include "base/json.h"
 #include "base/os.h"
+#include "base/text.h"
+#include "cli/author/module_build.h"
+#include "cli/commands/commands.h"
+#include "cli/library.h"
+#include "cli/status.h"
 
 static const char *replace_all(struct arena *arena, const char *text, const char *mark,
                                const char *with)

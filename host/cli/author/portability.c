@@ -1,7 +1,10 @@
 #include "cli/author/portability.h"
 
+#include "base/error.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "cli/author/plain_gpu.h"
-#include "cli/cli.h"
+#include "cli/status.h"
 
 #include <stdarg.h>
 #include <stdio.h>

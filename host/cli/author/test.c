@@ -1,9 +1,16 @@
 /* pinhole test: runs the cases in the test.json of each node under a folder. */
-#include "cli/author/author.h"
-
+#include "base/error.h"
+#include "base/json.h"
 #include "base/os.h"
+#include "base/text.h"
+#include "cli/author/compare.h"
+#include "cli/author/module_build.h"
 #include "cli/author/portability.h"
+#include "cli/commands/commands.h"
+#include "cli/io/json_data.h"
 #include "cli/io/source.h"
+#include "cli/library.h"
+#include "cli/status.h"
 
 enum { MAX_DEPTH = 4 };
 static const double usual_tolerance = 1e-5;
@@ -40,7 +47,7 @@ static ph_status give_input(const struct tester *tester, const cJSON *json)
     TRY(from_library(ph_graph_find_pin(tester->graph, PH_INPUTS, name, &pin)));
     if (file)
         return feed_file(tester, tester->graph, name, file);
-    if (pin.type < PH_TYPE_IMAGE)
+    if (!ph_type_is_data(pin.type))
         return from_library(ph_graph_set_text(tester->graph, name, json_line(arena, json)));
     if (cJSON_IsObject(json))
         json_check_object(arena, json, "format data", where);

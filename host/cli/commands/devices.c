@@ -1,8 +1,13 @@
 /* pinhole devices. */
-#include "cli/cli.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "cli/commands/commands.h"
+#include "cli/io/destination.h"
+#include "cli/status.h"
 
 #include <pinhole/interop.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { MAX_DEVICES = 64 };
 

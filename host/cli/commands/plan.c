@@ -1,6 +1,7 @@
 /* pinhole check and plan, which need no device. */
 #include "cli/commands/commands.h"
 #include "cli/commands/session.h"
+#include "cli/io/source.h"
 #include "cli/status.h"
 
 enum { USUAL_WIDTH = 1920, USUAL_HEIGHT = 1080 };
@@ -49,13 +50,14 @@ ph_status command_check(const struct options *options)
 ph_status command_plan(const struct options *options)
 {
     const char *text = "";
-    if (options->dot && options->source)
-        return INVALID("--dot and --source are two ways to show a plan; choose one");
+    if (options->dot + options->source + options->json > 1)
+        return INVALID("--dot, --source and --json are ways to show a plan; choose one");
     TRY(describe_plan(options,
                       options->dot      ? PH_PLAN_DOT
                       : options->source ? PH_PLAN_SOURCE
+                      : options->json   ? PH_PLAN_JSON
                                         : PH_PLAN_TEXT,
                       &text));
-    fputs(text, stdout);
+    printf("%s%s", text, options->json ? "\n" : "");
     return PH_OK;
 }

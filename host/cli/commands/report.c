@@ -4,6 +4,8 @@
 #include "cli/io/destination.h"
 #include "cli/status.h"
 
+#include <string.h>
+
 #define FUSED_WITH " + "
 
 struct tally {

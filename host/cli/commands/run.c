@@ -2,6 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/session.h"
 #include "cli/interrupts.h"
+#include "cli/io/pairing.h"
 
 enum { SECONDS_OF_MADE_VIDEO = 5 };
 static const double progress_interval = 0.2;
@@ -42,6 +43,7 @@ static void run_frames(struct session *session)
             continue;
         if (status == PH_OK && session->is_real_time)
             os_sleep(session_time_to_wait(session));
+        session_listen(session);
         if (status != PH_OK || session_submit(session) != PH_OK)
             break;
         started = started ? started : os_seconds();

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/interrupts.h"
+#include "cli/io/overwrite.h"
 #include "cli/library.h"
 #include "cli/status.h"
 
@@ -24,7 +25,7 @@ static ph_status open_graph(struct session *session, const ph_graph_desc *desc)
 static void set_value(ph_graph *graph, const struct assignment *value)
 {
     ph_pin_info pin;
-    if (ph_graph_find_pin(graph, PH_INPUTS, value->pin, &pin) == PH_OK && pin.type >= PH_TYPE_IMAGE)
+    if (ph_graph_find_pin(graph, PH_INPUTS, value->pin, &pin) == PH_OK && ph_type_is_data(pin.type))
         INVALID("\"%s\" is of type %s; give it a source with --in", pin.name,
                 ph_type_name(pin.type));
     else
@@ -43,6 +44,7 @@ ph_status session_open(const struct options *options, uint64_t flags, struct ses
         .flags = flags | (options->no_fuse ? PH_GRAPH_NO_FUSE : 0),
         .on_pass = report_pass,
         .user = session->report,
+        .on_log = print_log,
     };
     TRY(open_graph(session, &desc));
     arena_own(arena, session, destroy_graph);
@@ -154,22 +156,25 @@ double session_time_to_wait(struct session *session)
     return session->clock_offset + time - os_seconds();
 }
 
-/* TUIO's positions are fractions of the graph's first image. */
+/* TUIO takes a list that was fed, and so measured in no image, to be in the graph's first. */
 static void measure_picture(const struct session *session, struct osc_scale *scale)
 {
-    const char *picture = first_image(session->graph, PH_INPUTS);
+    const char *picture = ph_graph_main_image(session->graph, PH_INPUTS);
     ph_shape shape;
-    picture = picture ? picture : first_image(session->graph, PH_NODE_OUTPUTS);
+    picture = picture ? picture : ph_graph_main_image(session->graph, PH_NODE_OUTPUTS);
     if (picture && ph_graph_shape(session->graph, picture, &shape) == PH_OK) {
         scale->width = shape.width;
         scale->height = shape.height;
     }
 }
 
+bool session_listen(struct session *session)
+{
+    return session->listener && osc_receive(session->listener, session->graph);
+}
+
 ph_status session_submit(struct session *session)
 {
-    if (session->listener)
-        osc_receive(session->listener, session->graph);
     TRY(from_library(ph_graph_wait(session->graph, PH_FRAMES_IN_FLIGHT - 1)));
     TRY(from_library(ph_graph_submit(session->graph, NULL)));
     report_frame(session->report);

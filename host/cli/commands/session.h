@@ -3,6 +3,7 @@
 #define CLI_SESSION_H
 
 #include "cli/commands/report.h"
+#include "cli/io/osc_listen.h"
 #include "cli/io/pairing.h"
 #include "cli/io/sink.h"
 
@@ -28,6 +29,8 @@ ph_status session_open(const struct options *options, uint64_t flags, struct ses
 ph_status session_start(struct session *session);
 /* How long until the frame that has been fed is due. After a stall, it is due now. */
 double session_time_to_wait(struct session *session);
+/* Sets the pins that OSC has sent, and returns whether there were any. They may change shapes. */
+bool session_listen(struct session *session);
 /* Submits, once there is room, and writes the results that have come. */
 ph_status session_submit(struct session *session);
 /* Whether it has failed or been stopped, so that its results must replace no file. */

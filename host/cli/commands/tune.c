@@ -1,5 +1,8 @@
 /* pinhole tune. */
-#include "cli/cli.h"
+#include "base/error.h"
+#include "cli/commands/commands.h"
+#include "cli/library.h"
+#include "cli/status.h"
 
 #include <stdio.h>
 

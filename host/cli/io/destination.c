@@ -1,6 +1,8 @@
 #include "cli/io/destination.h"
 
+#include "base/text.h"
 #include "cli/io/sequence.h"
+#include "cli/status.h"
 
 static void abandon(void *destination)
 {

@@ -3,8 +3,9 @@
 #ifndef CLI_DESTINATION_H
 #define CLI_DESTINATION_H
 
+#include "base/error.h"
+#include "base/json.h"
 #include "base/os.h"
-#include "cli/cli.h"
 
 /* A file that grows with the run, or standard output for "-". */
 struct destination {
@@ -26,7 +27,7 @@ ph_status destination_finish(struct destination *destination, bool is_cut_short)
 /* `name`, unless a run that was cut short would replace a file: then a free name beside it. */
 const char *final_name(struct arena *arena, const char *name, bool is_cut_short);
 
-/* overwrite.c: refuses now, and not when the run is over, what cannot or must not be written. */
-ph_status check_destinations(const struct options *options);
+/* Prints the tree to the file, or to standard output for "-", and deletes it. */
+ph_status write_json(cJSON *json, const char *path);
 
 #endif

@@ -1,5 +1,7 @@
-/* Values, lists, matrices and small images as JSON, both ways. Intensities run 0..1. */
-#include "cli/io/data.h"
+#include "cli/io/json_data.h"
+
+#include "base/text.h"
+#include "cli/io/pixels.h"
 
 #include <float.h>
 #include <math.h>
@@ -34,29 +36,13 @@ static bool is_whole(ph_type type)
     return type == PH_TYPE_BOOL || type == PH_TYPE_INT;
 }
 
-const ph_field *find_field(const ph_record *record, const char *name)
-{
-    for (int i = 0; i < record->field_count; i++)
-        if (same(record->fields[i].name, name))
-            return &record->fields[i];
-    return NULL;
-}
-
-void field_numbers(const ph_result *result, int row, const ph_field *field, double *numbers)
-{
-    const uint8_t *at = (const uint8_t *)result->data + row * result->stride + field->offset;
-    for (int i = 0; i < ph_type_numbers(field->type); i++)
-        numbers[i] =
-            scalar_load(is_whole(field->type) ? SCALAR_I32 : SCALAR_F32, at + i * sizeof(float));
-}
-
 static cJSON *row_to_json(const ph_result *result, int y)
 {
     double numbers[PH_MAX_NUMBERS] = {0};
     cJSON *row = result->record ? cJSON_CreateObject() : cJSON_CreateArray();
     for (int i = 0; result->record && i < result->record->field_count; i++) {
         const ph_field *field = &result->record->fields[i];
-        field_numbers(result, y, field, numbers);
+        ph_result_field(result, y, field, numbers);
         cJSON_AddItemToObject(row, field->name, numbers_to_json(field->type, numbers));
     }
     for (int x = 0; !result->record && x < result->shape.width; x++) {
@@ -126,7 +112,7 @@ static ph_status store_record(const cJSON *json, const ph_record *record, uint8_
                        record->fields[0].name);
     JSON_EACH (member, json) {
         struct guess guess = {.wanted = member->string};
-        const ph_field *field = find_field(record, member->string);
+        const ph_field *field = ph_record_field(record, member->string);
         for (int i = 0; !field && i < record->field_count; i++)
             guess_consider(&guess, record->fields[i].name);
         if (!field)

@@ -1,9 +1,11 @@
-/* NumPy's .npy files: a magic string, a Python dict that describes the array, then its data. */
-#include "cli/io/data.h"
+#include "cli/io/npy.h"
 
 #include "base/os.h"
+#include "cli/io/pixels.h"
+#include "cli/status.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define MAGIC "\x93NUMPY"
 enum { MAX_HEADER = 4096, HEADER_ALIGNMENT = 64, AXES = 4 };

@@ -1,5 +1,4 @@
-/* Where OSC goes to and comes from, as the command line spells it. */
-#include "cli/io/osc.h"
+#include "cli/io/osc_address.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,14 @@
-/* What a run must not write over, and where it cannot write. */
-#include "cli/io/destination.h"
+#include "cli/io/overwrite.h"
 
-#include "cli/io/osc.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "base/os.h"
+#include "base/text.h"
+#include "cli/io/destination.h"
+#include "cli/io/osc_address.h"
 #include "cli/io/sequence.h"
 #include "cli/io/source.h"
+#include "cli/status.h"
 
 /* The same for every name of one file. */
 static const char *identity_of(struct arena *arena, const char *path)

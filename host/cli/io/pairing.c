@@ -1,6 +1,7 @@
 #include "cli/io/pairing.h"
 
 #include "base/text.h"
+#include "cli/io/media.h"
 #include "cli/status.h"
 
 #include <math.h>

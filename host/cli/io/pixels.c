@@ -1,5 +1,6 @@
-/* Single numbers of a result, whatever its format. */
-#include "cli/io/data.h"
+#include "cli/io/pixels.h"
+
+#include "base/error.h"
 
 #include <math.h>
 #include <stdlib.h>

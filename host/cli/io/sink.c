@@ -1,11 +1,16 @@
 #include "cli/io/sink.h"
 
+#include "base/error.h"
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
-#include "cli/io/data.h"
+#include "cli/io/json_data.h"
 #include "cli/io/media.h"
+#include "cli/io/npy.h"
 #include "cli/io/pixel_aspect.h"
+#include "cli/io/pixels.h"
 #include "cli/io/sequence.h"
+#include "cli/io/table.h"
 
 #include <stdlib.h>
 

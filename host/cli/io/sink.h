@@ -3,7 +3,8 @@
 #define CLI_SINK_H
 
 #include "cli/io/destination.h"
-#include "cli/io/osc.h"
+#include "cli/io/osc_address.h"
+#include "cli/io/osc_send.h"
 #include "cli/io/source.h"
 
 enum sink_kind {
@@ -49,9 +50,5 @@ ph_status sink_open(const struct options *options, const ph_pin_info *pin, const
 bool sink_is_single(const struct sink *sink);
 ph_status sink_write(struct sink *sink, const ph_result *result, struct media_span span);
 ph_status sink_finish(struct sink *sink);
-
-/* table.c: a result as rows of CSV. */
-void csv_write_header(FILE *file, const ph_result *result);
-void csv_write(FILE *file, const ph_result *result, const ph_pin_info *pin, double time);
 
 #endif

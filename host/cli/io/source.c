@@ -1,11 +1,14 @@
 #include "cli/io/source.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "cli/interrupts.h"
-#include "cli/io/data.h"
+#include "cli/io/json_data.h"
 #include "cli/io/media.h"
+#include "cli/io/npy.h"
 #include "cli/io/sequence.h"
 #include "cli/status.h"
 
@@ -149,7 +152,7 @@ ph_status source_open(const struct options *options, ph_graph *graph,
     ph_pin_info pin;
     *result = NULL;
     TRY(from_library(ph_graph_find_pin(graph, PH_INPUTS, assignment->pin, &pin)));
-    if (pin.type < PH_TYPE_IMAGE)
+    if (!ph_type_is_data(pin.type))
         return set_from_file(arena, graph, assignment);
 
     struct source *source = *result =

@@ -1,6 +1,7 @@
-/* A result as CSV: a row for a value, for each record of a list, or for each row of a matrix.
- * All text in it is a manifest's identifier, so nothing needs quoting. */
-#include "cli/io/data.h"
+#include "cli/io/table.h"
+
+#include "cli/io/json_data.h"
+#include "cli/io/pixels.h"
 #include "cli/io/sink.h"
 
 static void write_names(FILE *file, const char *name, ph_type type)
@@ -55,7 +56,7 @@ void csv_write(FILE *file, const ph_result *result, const ph_pin_info *pin, doub
         else
             write_numbers(file, result->shape.type, result->value);
         for (int i = 0; result->record && i < result->record->field_count; i++) {
-            field_numbers(result, row, &result->record->fields[i], numbers);
+            ph_result_field(result, row, &result->record->fields[i], numbers);
             write_numbers(file, result->record->fields[i].type, numbers);
         }
         for (int i = 0; i < columns_of(result); i++)

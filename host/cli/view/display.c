@@ -92,30 +92,50 @@ ph_status display_open(const struct options *options, ph_cl_queue queue, struct 
     return from_interop(ph_renderer_create(display->interop, display->surface, &display->renderer));
 }
 
-ph_status display_begin(struct display *display, const ph_shape *shape, ph_device_image *target)
+static ph_status fit_texture(struct display *display, int32_t width, int32_t height)
 {
-    ph_share_target shared;
-    if (shape->width != display->texture.width || shape->height != display->texture.height) {
-        ph_share_destroy(display->share);
-        display->texture = (ph_texture){.width = shape->width, .height = shape->height};
-        TRY(from_interop(ph_share_create(display->interop, VK_FORMAT_R8G8B8A8_UNORM, shape->width,
-                                         shape->height, &display->share)));
-    }
-    TRY(from_interop(ph_share_begin(display->share, &shared)));
-    *target = (ph_device_image){shared.memory, PH_FORMAT_RGBA8, .width = shape->width,
-                                .height = shape->height, .stride = shared.stride};
+    if (width == display->texture.width && height == display->texture.height)
+        return PH_OK;
+    ph_share *share = NULL;
+    TRY(from_interop(
+        ph_share_create(display->interop, VK_FORMAT_R8G8B8A8_UNORM, width, height, &share)));
+    ph_share_destroy(display->share);
+    display->share = share;
+    display->texture = (ph_texture){.width = width, .height = height};
     return PH_OK;
 }
 
-ph_status display_begin_list(struct display *display, const ph_shape *shape, ph_cl_mem *buffer)
+static ph_status fit_list(struct display *display, int64_t bytes)
 {
-    const int64_t bytes = PH_LIST_RECORDS + (int64_t)shape->width * shape->height;
+    if (bytes == display->list_bytes)
+        return PH_OK;
+    ph_share *share = NULL;
+    TRY(from_interop(ph_share_create_buffer(display->interop, bytes, &share)));
+    ph_share_destroy(display->list_share);
+    display->list_share = share;
+    display->list_bytes = bytes;
+    display->points = (ph_points){0};
+    return PH_OK;
+}
+
+ph_status display_fit(struct display *display, const ph_shape *picture, const ph_shape *list)
+{
+    TRY(fit_texture(display, picture->width, picture->height));
+    return list ? fit_list(display, PH_LIST_RECORDS + (int64_t)list->width * list->height) : PH_OK;
+}
+
+ph_status display_begin(struct display *display, ph_device_image *target)
+{
     ph_share_target shared;
-    if (bytes != display->list_bytes) {
-        ph_share_destroy(display->list_share);
-        display->list_bytes = bytes;
-        TRY(from_interop(ph_share_create_buffer(display->interop, bytes, &display->list_share)));
-    }
+    TRY(from_interop(ph_share_begin(display->share, &shared)));
+    *target = (ph_device_image){shared.memory, PH_FORMAT_RGBA8, .width = display->texture.width,
+                                .height = display->texture.height, .stride = shared.stride};
+    return PH_OK;
+}
+
+ph_status display_begin_list(struct display *display, ph_cl_mem *buffer)
+{
+    ph_share_target shared;
     TRY(from_interop(ph_share_begin(display->list_share, &shared)));
     *buffer = shared.memory;
     return PH_OK;

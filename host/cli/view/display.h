@@ -28,10 +28,12 @@ struct display {
 
 /* The options' arena owns it. */
 ph_status display_open(const struct options *options, ph_cl_queue queue, struct display **display);
+/* Makes room for a picture, and for a list unless that is NULL. A failure keeps what there was. */
+ph_status display_fit(struct display *display, const ph_shape *picture, const ph_shape *list);
 /* The texture that the next frame is to be written to, and its hand-over afterwards. */
-ph_status display_begin(struct display *display, const ph_shape *shape, ph_device_image *target);
+ph_status display_begin(struct display *display, ph_device_image *target);
 /* The same for a list of points to be drawn over it. */
-ph_status display_begin_list(struct display *display, const ph_shape *shape, ph_cl_mem *buffer);
+ph_status display_begin_list(struct display *display, ph_cl_mem *buffer);
 ph_status display_end(struct display *display, const ph_points *fields);
 ph_status display_draw(struct display *display);
 ph_status display_save(struct display *display, struct sink *sink);

@@ -1,6 +1,9 @@
 #include "cli/view/probe.h"
 
-#include "cli/io/data.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/io/pixels.h"
+#include "cli/status.h"
 
 static bool is_written(const struct session *session, const char *pin)
 {
@@ -26,7 +29,7 @@ static void move_watch(struct probe *probe, const struct session *session)
 
 static int float_field(const ph_record *record, const char *name)
 {
-    const ph_field *field = record ? find_field(record, name) : NULL;
+    const ph_field *field = record ? ph_record_field(record, name) : NULL;
     return field && field->type == PH_TYPE_FLOAT ? field->offset : -1;
 }
 
@@ -60,8 +63,8 @@ ph_status probe_choose(struct probe *probe, const struct session *session,
 {
     ph_graph *graph = session->graph;
     const int stops = ph_graph_pin_count(graph, PH_NODE_OUTPUTS) + 1;
-    const char *input = first_image(graph, PH_INPUTS);
-    const char *output = first_image(graph, PH_OUTPUTS);
+    const char *input = ph_graph_main_image(graph, PH_INPUTS);
+    const char *output = ph_graph_main_image(graph, PH_OUTPUTS);
     if (!input && !output)
         return INVALID("%s has no image to show; use `pinhole run` with --out",
                        session->options->subject);

@@ -1,7 +1,11 @@
 /* pinhole view. */
 #include "cli/commands/commands.h"
+#include "cli/commands/session.h"
 #include "cli/interrupts.h"
+#include "cli/io/pairing.h"
+#include "cli/io/sink.h"
 #include "cli/status.h"
+#include "cli/view/display.h"
 #include "cli/view/probe.h"
 
 #include <math.h>
@@ -25,20 +29,38 @@ struct viewer {
     double titled, checked; /* when last */
 };
 
+static ph_status fit_display(struct viewer *viewer)
+{
+    ph_graph *graph = viewer->session->graph;
+    struct probe *probe = &viewer->probe;
+    ph_shape picture;
+    ph_shape list;
+    TRY(from_library(ph_graph_shape(graph, probe->picture, &picture)));
+    if (*probe->list) {
+        TRY(from_library(ph_graph_shape(graph, probe->list, &list)));
+        TRY(from_library(ph_graph_measured_in(graph, probe->list, &probe->fields.image_width,
+                                              &probe->fields.image_height)));
+    }
+    return display_fit(viewer->display, &picture, *probe->list ? &list : NULL);
+}
+
 static ph_status show_frame(struct viewer *viewer)
 {
     ph_graph *graph = viewer->session->graph;
-    const double started = os_seconds();
-    ph_shape shape;
-    ph_device_image target;
-    TRY(from_library(ph_graph_shape(graph, viewer->probe.picture, &shape)));
-    TRY(display_begin(viewer->display, &shape, &target));
-    TRY(from_library(ph_graph_bind(graph, viewer->probe.picture, &target)));
     const char *list = viewer->probe.list;
+    const double started = os_seconds();
+    ph_device_image target;
+    session_listen(viewer->session);
+    while (fit_display(viewer) != PH_OK) {
+        if (!ph_graph_take_back(graph, error_text()))
+            return error_status();
+        error_clear();
+    }
+    TRY(display_begin(viewer->display, &target));
+    TRY(from_library(ph_graph_bind(graph, viewer->probe.picture, &target)));
     if (*list) {
         ph_cl_mem buffer = NULL;
-        TRY(from_library(ph_graph_shape(graph, list, &shape)));
-        TRY(display_begin_list(viewer->display, &shape, &buffer));
+        TRY(display_begin_list(viewer->display, &buffer));
         TRY(from_library(ph_graph_bind_list(graph, list, buffer)));
     }
     TRY(session_submit(viewer->session));
@@ -145,8 +167,8 @@ static ph_status take_turn(struct viewer *viewer)
     viewer->is_over |= gestures.quits;
     viewer->is_paused ^= gestures.toggles_pause;
     viewer->needs_frame |= gestures.steps || gestures.toggles_bypass || gestures.toggles_probe;
-    if (viewer->session->listener && viewer->is_paused)
-        viewer->needs_frame |= osc_receive(viewer->session->listener, viewer->session->graph);
+    if (viewer->is_paused)
+        viewer->needs_frame |= session_listen(viewer->session);
     if (viewer->options->watch && viewer->session->frames > 0)
         follow_files(viewer);
     if (viewer->is_over)

@@ -102,6 +102,14 @@ typedef struct ph_function_pass {
     uint64_t reserved[4];
 } ph_function_pass;
 
+/* The device that a plan is for. All is zero if there is none, as under `pinhole plan`. */
+typedef struct ph_device_profile {
+    int32_t is_cpu;            /* kernels see it as IS_CPU */
+    int32_t nvidia_generation; /* the major compute capability, else 0; NVIDIA_GENERATION */
+    int32_t largest_group;     /* in work-items */
+    int32_t reserved[5];
+} ph_device_profile;
+
 /* Use it through the functions below. Later versions only add to its end. */
 struct ph_host {
     uint32_t size;
@@ -127,6 +135,7 @@ struct ph_host {
     void (*call_library)(ph_node *, const ph_function_pass *pass);
     void (*call_cpu)(ph_node *, const ph_function_pass *pass);
     void (*next_stage)(ph_node *);
+    ph_device_profile (*device)(ph_node *);
 };
 
 typedef struct ph_module {
@@ -232,6 +241,13 @@ static inline const char *ph_text(ph_node *node, const char *pin)
 static inline const char *ph_folder(ph_node *node)
 {
     return node->host->folder(node);
+}
+
+/* For choosing passes. Outputs' shapes must not depend on it. */
+static inline ph_device_profile ph_device_of(ph_node *node)
+{
+    const ph_device_profile unknown = {0, 0, 0, {0}};
+    return node->host->size > offsetof(ph_host, device) ? node->host->device(node) : unknown;
 }
 
 /* Defines a macro for the node's OpenCL C. `text` is code, on one line. */

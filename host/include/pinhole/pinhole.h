@@ -293,6 +293,9 @@ PH_API ph_status ph_graph_set_text(ph_graph *graph, const char *pin, const char 
 PH_API ph_status ph_graph_control(ph_graph *graph, const char *pin, const double *numbers,
                                   int32_t count);
 PH_API ph_status ph_graph_control_text(ph_graph *graph, const char *pin, const char *text);
+/* For a host that cannot serve the shapes which such values have led to, such as a texture too
+ * large to make: takes them back in the same way. False if none is waiting for its first frame. */
+PH_API int32_t ph_graph_take_back(ph_graph *graph, const char *reason);
 
 /* ---- Frames in ----------------------------------------------------------------------------- */
 

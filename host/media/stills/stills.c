@@ -181,7 +181,7 @@ ph_status stills_open(const struct media_source *source, struct stills_reader **
     return status;
 }
 
-static ph_status take(struct stills_reader *reader, struct slot *slot, double *time)
+static ph_status take(struct stills_reader *reader, struct slot *slot, struct media_span *span)
 {
     if (!slot->still.owned)
         return error_restore(&slot->error);
@@ -189,14 +189,17 @@ static ph_status take(struct stills_reader *reader, struct slot *slot, double *t
     reader->delivered = slot->still;
     slot->still = (struct still){0};
     slot->is_ready = false;
-    *time = (double)reader->milliseconds / 1000;
-    reader->milliseconds += reader->pages.delays ? pages_delay(&reader->pages, reader->taken) : 0;
+    const int delay = reader->pages.delays ? pages_delay(&reader->pages, reader->taken) : 0;
+    *span = (struct media_span){.time = (double)reader->milliseconds / 1000,
+                                .duration = delay / 1000.0};
+    reader->milliseconds += delay;
     reader->taken++;
     pthread_cond_broadcast(&reader->changed);
     return PH_OK;
 }
 
-ph_status stills_read(struct stills_reader *reader, double patience, ph_frame *frame, double *time)
+ph_status stills_read(struct stills_reader *reader, double patience, ph_frame *frame,
+                      struct media_span *span)
 {
     error_clear();
     if (reader->taken == reader->count)
@@ -210,7 +213,7 @@ ph_status stills_read(struct stills_reader *reader, double patience, ph_frame *f
     pthread_mutex_lock(&reader->lock);
     while (!slot->is_ready && pthread_cond_timedwait(&reader->changed, &reader->lock, &until) == 0)
         continue;
-    const ph_status status = slot->is_ready ? take(reader, slot, time) : PH_BUSY;
+    const ph_status status = slot->is_ready ? take(reader, slot, span) : PH_BUSY;
     pthread_mutex_unlock(&reader->lock);
     if (status == PH_OK)
         *frame = reader->delivered.frame;

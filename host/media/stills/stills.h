@@ -20,7 +20,8 @@ struct stills_reader;
  * the video code. Only an animation has a rate and times of its own. */
 ph_status stills_open(const struct media_source *source, struct stills_reader **reader,
                       struct media_info *info);
-ph_status stills_read(struct stills_reader *reader, double patience, ph_frame *frame, double *time);
+ph_status stills_read(struct stills_reader *reader, double patience, ph_frame *frame,
+                      struct media_span *span);
 void stills_close(struct stills_reader *reader);
 
 /* Decodes one whole image, whose bytes are padded as an AVPacket's are. Thread: any. */

@@ -143,7 +143,9 @@ typedef struct ph_points {
     int32_t command; /* a VkDrawIndirectCommand of 4 vertices, and an instance for each point */
     int32_t first, stride; /* of the records */
     int32_t x, y, size; /* of those floats in a record; a negative `size` means that it has none */
-    uint64_t reserved[2];
+    /* The size of the image that they were measured in, if it is not the texture's. */
+    int32_t image_width, image_height;
+    uint64_t reserved[1];
 } ph_points;
 
 /* Draws a picture of this size with the texture fitted into it, and presents it if there is a

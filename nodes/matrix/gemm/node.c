@@ -84,6 +84,7 @@ static ph_resource *plan_product(ph_node *node, ph_shape output)
     const bool transpose_a = ph_int(node, "transpose_a");
     struct product *product = ph_allocate(node, sizeof(*product));
     product->format = output.format;
+    product->nvidia_generation = ph_device_of(node).nvidia_generation;
     product->rows = padded(output.height);
     product->columns = padded(output.width);
     product->depth = padded(operand(node, "a", "transpose_a").width);

@@ -13,6 +13,7 @@
 struct product {
     ph_format format;
     int32_t rows, columns, depth;
+    int32_t nvidia_generation;
     char problem[96];
 };
 
@@ -52,9 +53,9 @@ static inline CLBlastStatusCode measure_spare(const struct product *product, cl_
 /* CLBlast has no parameters for NVIDIA's Hopper. These won a search on an H200 at 2048 cubed, where
  * they take 60 to 75% of its defaults' time. They are set once, because a graph that is running
  * looks them up too. */
-static inline CLBlastStatusCode tune(cl_device_id device)
+static inline CLBlastStatusCode tune(cl_device_id device, int32_t generation)
 {
-    enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000, HOPPER = 9, PARAMETERS = 16, PRECISIONS = 4 };
+    enum { HOPPER = 9, PARAMETERS = 16, PRECISIONS = 4 };
     static const char *names[PARAMETERS] = {
         "GEMMK", "KREG", "KWG", "KWI", "MDIMA", "MDIMC", "MWG", "NDIMB",
         "NDIMC", "NWG",  "SA",  "SB",  "STRM",  "STRN",  "VWM", "VWN",
@@ -69,8 +70,6 @@ static inline CLBlastStatusCode tune(cl_device_id device)
         {CLBlastPrecisionComplexDouble, {0, 1, 16, 8, 8, 8, 32, 16, 16, 64, 1, 1, 1, 1, 1, 1}},
     };
     static _Atomic(cl_device_id) tuned;
-    cl_uint generation = 0;
-    clGetDeviceInfo(device, COMPUTE_CAPABILITY_MAJOR_NV, sizeof(generation), &generation, NULL);
     if (generation != HOPPER || atomic_exchange(&tuned, device) == device)
         return CLBlastSuccess;
     CLBlastStatusCode status = CLBlastSuccess;
@@ -96,7 +95,7 @@ static inline const char *prepare_product(const ph_call *call)
 {
     const struct product *product = call->settings;
     size_t bytes = 0;
-    cl_int status = tune(call->cl_device);
+    cl_int status = tune(call->cl_device, product->nvidia_generation);
     if (status == CL_SUCCESS)
         status = measure_spare(product, call->cl_queue, &bytes);
     if (status == CL_SUCCESS)

@@ -1,0 +1,15 @@
+/* Values, lists and matrices out over OSC or TUIO. */
+#ifndef CLI_IO_OSC_SEND_H
+#define CLI_IO_OSC_SEND_H
+
+#include "cli/io/tuio.h"
+
+struct osc_sender;
+
+/* The arena owns the sender. `url` is osc://HOST:PORT[/ADDRESS] or tuio://HOST[:PORT][/NAME]. */
+ph_status osc_open(struct arena *arena, const char *url, const ph_pin_info *pin,
+                   struct osc_sender **sender);
+ph_status osc_send(struct osc_sender *sender, const ph_result *result, const ph_pin_info *pin,
+                   const struct osc_scale *scale);
+
+#endif

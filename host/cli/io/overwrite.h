@@ -1,0 +1,10 @@
+/* What a run must not write over, and where it cannot write. */
+#ifndef CLI_IO_OVERWRITE_H
+#define CLI_IO_OVERWRITE_H
+
+#include "cli/options.h"
+
+/* Refuses now, and not when the run is over, what cannot or must not be written. */
+ph_status check_destinations(const struct options *options);
+
+#endif
