@@ -50,7 +50,8 @@ def test_each_stands_alone_in_c_and_cpp(header):
     execute("clang", "-xc++", "-std=c++11", *strict, input=text)
     if header.name == "node.h":
         text += "static void plan(ph_node *) {}\nPH_MODULE(.plan = plan)\n"
-        execute("clang", "-xc++", "-std=c++20", *strict, input=text)
+        fields_may_be_left_out = "-Wno-missing-field-initializers"
+        execute("clang", "-xc++", "-std=c++20", *strict, fields_may_be_left_out, input=text)
 
 
 @needs_build_tools

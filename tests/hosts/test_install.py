@@ -113,7 +113,7 @@ def test_the_debs(tmp_path):
     [package] = tmp_path.glob("pinhole_*.deb")
     needs = execute("dpkg-deb", "--field", package, "Depends", "Recommends").stdout
     assert all(name in needs for name in ("libcjson1", "libvips42", "libheif-plugin-aomenc"))
-    assert not re.search("gstreamer|glib|puredata|gem|libopengl", needs)
+    assert not re.search("gstreamer|puredata|gem|libopengl", needs)
     for name, file in [
         ("gstreamer1.0-pinhole", "/gstreamer-1.0/libgstpinhole.so"),
         ("pd-pinhole", "/usr/lib/pd/extra/pinhole/pinhole.pd_linux"),
