@@ -58,7 +58,7 @@ copy_checkout() {
 run_inside() {
     local settings=(HOME="$home" LANG=C.UTF-8 PATH=/usr/local/bin:/usr/bin:/bin)
     mapfile -t -O ${#settings[@]} settings < <(env | grep -Ei '^(\w+_proxy|pip_index_url)=')
-    [ ! -f "$root/etc/outside.crt" ] || settings+=({PIP_CERT,CONDA_SSL_VERIFY}=/etc/outside.crt)
+    [ ! -f "$root/etc/outside.crt" ] || settings+=({PIP_CERT,MAMBA_SSL_VERIFY}=/etc/outside.crt)
     # shellcheck disable=SC2016 # the inner shell expands them
     unshare --mount sh -ec '
         mount --bind "$0" "$0"
