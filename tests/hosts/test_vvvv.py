@@ -11,7 +11,18 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from support import BUILD, BUILT_NODES, ROOT, assert_same, chain, command, context, execute, noise
+from support import (
+    BUILD,
+    BUILT_NODES,
+    ROOT,
+    assert_same,
+    chain,
+    command,
+    context,
+    execute,
+    noise,
+    open_graph,
+)
 
 DOTNET = shutil.which("dotnet") or shutil.which("dotnet", path=BUILD / "dotnet/lib/dotnet")
 WORK = BUILD / "tests/vvvv"
@@ -97,6 +108,7 @@ def test_graph_files_and_third_party_nodes(patch, tmp_path):
     graph = chain("Gamma")
     graph["inputs"]["power"] = {"type": "float", "default": 2}
     graph["nodes"]["n0"]["link"]["gamma"] = "power"
+    graph["outputs"] = {"before": "image"} | graph["outputs"]
     (tmp_path / "grün €.json").write_text(json.dumps(graph))
     (tmp_path / "edited.json").write_text(json.dumps(chain("Invert")))
     patch("Files")
@@ -114,10 +126,46 @@ def test_two_downloads_share_each_frame(patch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["SizesAndStrides", "State", "Steady", "ListsAndValues", "Matrices", "Text"]
-)
+    "name",
+    ["SizesAndStrides", "State", "Steady", "ListsAndValues", "PositionalArguments", "Matrices",
+     "Text"],
+)  # fmt: skip
 def test_patch_that_checks_itself(patch, name):
     assert ("Pinhole:" in patch(name).stderr) == (name == "Text")
+
+
+def test_an_overflow_and_a_failed_plan_show_on_their_node(patch):
+    overflow, failure = patch("Overflow").stderr.splitlines()
+    assert re.search(r'found 2500.*raise "Blobs \d+\.max_count"', overflow)
+    assert "connectivity" in failure
+
+
+def test_released_pins_keep_their_places_among_the_arguments(package):
+    released = json.loads((ROOT / "tests/release/1.0.0.json").read_text())["nodes"]
+    checked = 0
+    for member in ElementTree.parse(package / "lib/net8.0/VL.Pinhole.xml").iter("member"):
+        found = re.match(r"M:VL\.Pinhole\.Nodes\.(\w+)\.Update", member.get("name"))
+        if not found or found[1] not in released:
+            continue
+        pins = released[found[1]]["inputs"]
+        unlinked = "image", "matrix", "list", "string", "bang"
+        links = [f"{name}link" for name, pin in pins.items() if pin["type"] not in unlinked]
+        expected = [name.replace("_", "") for name in ("error", *pins, *links)]
+        names = [parameter.get("name").lower() for parameter in member.iter("param")]
+        assert names[len(released[found[1]]["outputs"]) :][: len(expected)] == expected, found[1]
+        checked += 1
+    assert checked > 90
+
+
+def test_records_are_laid_out_as_the_librarys(package):
+    source = (WORK / "work/Nodes.cs").read_text()
+    structs = re.findall(r'RecordAttribute\("(\w+)"\).*?Size = (\d+)(.*?)\n}', source, re.DOTALL)
+    assert len(structs) > 10
+    for record, size, body in structs:
+        graph = open_graph({"pinhole": 1, "inputs": {"it": {"type": "list", "record": record}}})
+        dtype = graph.pin("it").dtype
+        offsets = list(map(int, re.findall(r"FieldOffset\((\d+)", body)))
+        assert (int(size), offsets) == (dtype.itemsize, [at for _, at in dtype.fields.values()])
 
 
 def test_mistakes_reach_the_console_once_and_the_patch_runs_on(patch):

@@ -23,6 +23,8 @@ VECTORS = {
 VALUES = {"bool": "bool", "bang": "bool", "int": "int", "float": "float", **VECTORS}
 DATA = {"image": "GpuImage", "matrix": "GpuMatrix", "list": "GpuList"}
 FIELD_BYTES = {"bool": 4, "int": 4, "float": 4, "vec2": 8, "vec4": 16, "color": 16, "rect": 16}
+# Callers give arguments by position, so a pin that is newer than its class goes after all others.
+LAST_PINS = ("weight_by_alpha", "allow_mirror")
 
 
 class Names:
@@ -144,25 +146,29 @@ class Assembly:
         names = Names("error")
         inputs = {pin: names.camel(pin) for pin in node["inputs"]}
         parameters: list[tuple[str, str, str]] = []  # the name, the declaration, the help
-        links, fields, body = [], [], []
+        links: list[tuple[str, str, str]] = []
+        last: list[tuple[str, str, str]] = []
+        fields, body = [], []
         for index, (key, pin) in enumerate(node["outputs"].items()):
             word = names.camel(f"{key} output" if key in inputs else key)
             type_ = self.output_type(f"{name} {key}", pin)
             parameters.append((word, f"out {type_} @{word}", help_of(pin)))
             fields.append(f"private {type_}? _{index};")
             body.append(f"@{word} = this._{index} ??= new(this, {literal(key)});")
-        parameters.append(("error", "out string error", "Why a value was refused."))
+        parameters.append(("error", "out string error", "What is wrong with this node."))
         for key, pin in node["inputs"].items():
             word = inputs[key]
             type_, default = self.input_type_and_default(f"{name} {key}", pin)
-            parameters.append((word, f"{type_} @{word} = {default}", help_of(pin)))
+            for_value, for_link = (last, last) if key in LAST_PINS else (parameters, links)
+            for_value.append((word, f"{type_} @{word} = {default}", help_of(pin)))
             arguments = f"{literal(key)}, @{word}"
             if pin["type"] not in (*DATA, "string", "bang"):
                 link = names.camel(f"{word} link")
-                links.append((link, f"GpuValue? {link} = null", f"Takes {key} from another node."))
+                help_ = f"Takes {key} from another node."
+                for_link.append((link, f"GpuValue? {link} = null", help_))
                 arguments += f", {link}"
             body.append(f"this.{'Link' if pin['type'] in DATA else 'Set'}({arguments});")
-        parameters += links
+        parameters += links + last
         self.lines += [
             comment("summary", node["summary"]),
             comment("category", node["category"]),

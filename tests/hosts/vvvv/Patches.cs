@@ -182,9 +182,10 @@ static class Patches
         RectangleRecord[] rectangles = [new() { Bounds = new(10, 5, 9, 7) }, new() { Bounds = new(30, 20, 5, 5) }];
         shapes.Update(out var given, out _, rectangles);
         draw.Update(out var mask, out _, black, given, color: Vector4.One, fill: true);
-        blobs.Update(out var found, out _, mask, maxCount: 1);
+        blobs.Update(out var found, out _, mask);
         list.Update(out var records, out int count, out _, out string error, found, wait: true);
-        Assert(error == "" && records.Length == 1 && count == 2, (error, records.Length, count));
+        Assert(error == "" && records.Length == 2 && count == 2, (error, records.Length, count));
+        Assert((list.ImageWidth, list.ImageHeight) == (60, 40));
         BlobRecord blob = records.Span[0];
         Assert((blob.X, blob.Y, blob.Area) == (14, 8, 63) && blob.Bounds == rectangles[0].Bounds, blob.Bounds);
 
@@ -196,6 +197,50 @@ static class Patches
             resize.Update(out var resized, out _, black, size: new Vector2(8, 6), sizeLink: link);
             Assert(download.Fetch(resized).Width == (link is null ? 8 : 60));
         }
+    }
+
+    public static void Overflow()
+    {
+        using Upload upload = new();
+        using Blobs blobs = new();
+        using DownloadList<BlobRecord> list = new();
+        byte[] dots = [.. Enumerable.Range(0, 100 * 100).Select(i => (byte)(i % 2 * (i / 100 % 2) * 255))];
+        (int Kept, string Error) Frames(int maxCount, int connectivity = 8)
+        {
+            (int, string) seen = default;
+            for (int frame = 0; frame < 3; frame++)
+            {
+                GpuImage mask = upload.Send(new Picture(dots, 100, 100, Format.R8));
+                blobs.Update(out var found, out string error, mask, connectivity: connectivity,
+                             maxCount: maxCount);
+                list.Update(out var records, out int count, out _, out _, found, wait: true);
+                Assert(count == 2500, count);
+                seen = (records.Length, error);
+            }
+            return seen;
+        }
+        var (kept, error) = Frames(1024);
+        Assert(kept == 1024 && error.Contains("raise") && error.Contains("max_count"), error);
+        Assert(Frames(2500) == (2500, ""));
+        (kept, error) = Frames(2500, connectivity: 5);
+        Assert(kept == 2500 && error.Contains("connectivity"), error);
+        Assert(Frames(2500) == (2500, ""));
+    }
+
+    /// <summary>As a program for the first release gives them, down to the last link.</summary>
+    public static void PositionalArguments()
+    {
+        using Upload upload = new();
+        using GaussianBlur blur = new();
+        using FindHomography homography = new();
+        using Download download = new();
+        GpuValue? none = null;
+        blur.Update(out var same, out _, upload.Send(Input()), 3, 0, GaussianBlurBorder.Wrap, false,
+                    none, none, none, none);
+        Assert(download.Fetch(same).Matches(Input()));
+        homography.Update(out _, out var inliers, out _, out string error, null, null, null, 3, 8, -1,
+                          100, 0, none);
+        Assert(error == "" && inliers is GpuList<MatchRecord> && inliers.As<MatchRecord>() != null, error);
     }
 
     public static void Matrices()

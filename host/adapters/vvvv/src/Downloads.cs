@@ -50,6 +50,7 @@ public abstract unsafe class Sink : Node
                 network.Run(lastFrame, wait);
                 problem = network.Error;
                 isNew = network.Has(this) && Read(network, wait);
+                network.HandOutWarnings();
             }
         }
         catch (PinholeException failure)
@@ -202,7 +203,13 @@ public sealed class DownloadList<T> : Sink where T : unmanaged
     private static readonly byte[] RecordUtf8 = System.Text.Encoding.UTF8.GetBytes(Record);
     private static readonly string Wanted = $"a list of {Record}";
     private T[] room = [];
-    private (ReadOnlyMemory<T> Records, int Found) last;
+    private (ReadOnlyMemory<T> Records, int Found, int ImageWidth, int ImageHeight) last;
+
+    /// <summary>Of the image that the records' positions are in; 0 if there is none.</summary>
+    public int ImageWidth => last.ImageWidth;
+
+    /// <summary>Of that image too.</summary>
+    public int ImageHeight => last.ImageHeight;
 
     /// <summary>Call it in every frame.</summary>
     /// <param name="records">The next call may overwrite them.</param>
@@ -218,7 +225,7 @@ public sealed class DownloadList<T> : Sink where T : unmanaged
         lock (Lock)
         {
             isNew = Fetch(input, wait, out error);
-            (records, found) = last;
+            (records, found, _, _) = last;
         }
     }
 
@@ -226,7 +233,7 @@ public sealed class DownloadList<T> : Sink where T : unmanaged
     {
         var name = MemoryMarshal.CreateReadOnlySpanFromNullTerminated((byte*)result.RecordName);
         Expect(name.SequenceEqual(RecordUtf8) && result.Stride == sizeof(T), Wanted);
-        last = (CopyRows(result, sizeof(T), ref room), result.Found);
+        last = (CopyRows(result, sizeof(T), ref room), result.Found, result.ImageWidth, result.ImageHeight);
     }
 
     private protected override void Clear() => last = default;
@@ -255,7 +262,7 @@ public sealed class DownloadValue<T> : Sink where T : struct
 
     private protected override unsafe void Take(Result result)
     {
-        Expect(result.Type < PinType.String, "a value");
+        Expect(ph_type_numbers(result.Type) > 0, "a value");
         last = Values.FromNumbers<T>(new ReadOnlySpan<double>(result.Value, MaxNumbers));
     }
 

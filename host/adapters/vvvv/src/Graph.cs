@@ -7,14 +7,14 @@ public sealed class Graph : Operation
 {
     private readonly GraphOutputs byName;
     private string? openedPath;
-    private string? firstInput;
-    private GpuImage? firstOutput;
+    private string? mainInput;
+    private GpuImage? mainOutput;
 
     /// <summary>Makes one that has no file yet.</summary>
     public Graph() => byName = new GraphOutputs(this);
 
     /// <summary>Call it in every frame.</summary>
-    /// <param name="output">The graph's first image.</param>
+    /// <param name="output">The graph's image named "output", or else its first.</param>
     /// <param name="outputs">All its outputs, by name.</param>
     /// <param name="error">What is wrong with the file or a pin. The last good file runs on.</param>
     /// <param name="input">For the graph's first image input.</param>
@@ -39,9 +39,9 @@ public sealed class Graph : Operation
                 if (pin.IsValue)
                     Set(pin.Name, value is GpuValue ? null : value, value as GpuValue);
                 else
-                    Link(pin.Name, value as GpuData ?? (pin.Name == firstInput ? input : null));
+                    Link(pin.Name, value as GpuData ?? (pin.Name == mainInput ? input : null));
             }
-            output = apply ? firstOutput : input;
+            output = apply ? mainOutput : input;
             outputs = byName;
             error = Report(Error == "" && known < pins?.Count ? UnknownPin(pins.Keys) : Error);
         }
@@ -57,10 +57,9 @@ public sealed class Graph : Operation
             return;
         if (reload)
             Network?.Dissolve();
-        firstInput = Inputs.FirstOrDefault(pin => pin.Type == PinType.Image)?.Name;
-        PinInfo[] pins = Alone!.Pins(PinSet.Outputs);
-        byName.Reset(pins.Select(pin => Text(pin.Name)));
-        firstOutput = byName.Image(Text(pins.FirstOrDefault(pin => pin.Type == PinType.Image).Name));
+        mainInput = Alone!.MainImage(PinSet.Inputs);
+        byName.Reset(Alone.Pins(PinSet.Outputs).Select(pin => Text(pin.Name)));
+        mainOutput = byName.Image(Alone.MainImage(PinSet.Outputs));
     }
 
     private string UnknownPin(IEnumerable<string> names)

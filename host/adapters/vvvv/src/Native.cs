@@ -4,7 +4,20 @@ using System.Runtime.InteropServices;
 namespace VL.Pinhole;
 
 /// <summary>A call into the library failed. Nodes turn it into their error pin.</summary>
-internal sealed class PinholeException(string message) : Exception(message);
+internal sealed class PinholeException(string message, params Problem[] problems) : Exception(message)
+{
+    public Problem[] Problems => problems;
+}
+
+/// <summary>A ph_diagnostic. The node and the pin are empty where it names none.</summary>
+internal sealed record Problem(string Message, string Node, string Pin)
+{
+    public Problem(Native.Diagnostic native)
+        : this(Native.Text(native.Message), Native.Text(native.Node), Native.Text(native.Pin)) { }
+
+    /// <summary>The nodes inside a graph file are named "outer/inner".</summary>
+    public bool IsAbout(Node node) => Node.Split('/')[0] == node.Name;
+}
 
 /// <summary>The part of pinhole.h that this package uses.</summary>
 internal static unsafe partial class Native
@@ -20,12 +33,24 @@ internal static unsafe partial class Native
         None, Bool, Bang, Int, Float, Vec2, Vec4, Color, Rect, Mat3, Enum, String, Image, Matrix, List,
     }
 
-    // Each has its size in C, and only the fields that are used.
+    public enum Severity { Error = 1, Warning }
+
+    // Each has its size in C, and its fields up to the last that is used.
+    [StructLayout(LayoutKind.Sequential, Size = 64)]
+    public struct Diagnostic
+    {
+        public Severity Severity;
+        public int Reserved;
+        public nint Message, Node, Pin;
+    }
+
     [StructLayout(LayoutKind.Sequential, Size = 80)]
     public struct GraphDesc
     {
         public nint Path, Json, StandIn;
         public ulong Flags;
+        public nint OnPass, User;
+        public delegate* unmanaged<nint, Diagnostic*, void> OnLog;
     }
 
     [StructLayout(LayoutKind.Sequential, Size = 208)]
@@ -38,7 +63,7 @@ internal static unsafe partial class Native
         public nint Text;
         public double Min, Max, SliderMin, SliderMax;
         public nint* Options;
-        public int OptionCount;
+        public int OptionCount, Replans;
     }
 
     [StructLayout(LayoutKind.Sequential, Size = 96)]
@@ -62,8 +87,9 @@ internal static unsafe partial class Native
         public byte* Data;
         public long Stride;
         public nint Record;
-        public int Found, Reserved;
+        public int Found, IsIncomplete;
         public fixed double Value[MaxNumbers];
+        public int ImageWidth, ImageHeight;
     }
 
     static Native() => NativeLibrary.SetDllImportResolver(typeof(Native).Assembly, FindInPackage);
@@ -82,13 +108,29 @@ internal static unsafe partial class Native
     public static string Text(nint utf8) => Marshal.PtrToStringUTF8(utf8) ?? "";
 
     /// <summary>Throws for an error, and gives false for PH_BUSY.</summary>
-    public static bool Check(int status) =>
-        status < 0 ? throw new PinholeException(Text(ph_error())) : status != Busy;
+    public static bool Check(int status)
+    {
+        if (status >= 0)
+            return status != Busy;
+        var problems = new Problem[ph_error_count()];
+        for (int i = 0; i < problems.Length; i++)
+        {
+            _ = ph_error_diagnostic(i, out Diagnostic diagnostic);
+            problems[i] = new Problem(diagnostic);
+        }
+        throw new PinholeException(Text(ph_error()), problems);
+    }
 
     [LibraryImport(Library)]
     private static partial nint ph_error();
     [LibraryImport(Library)]
+    private static partial int ph_error_count();
+    [LibraryImport(Library)]
+    private static partial int ph_error_diagnostic(int index, out Diagnostic diagnostic);
+    [LibraryImport(Library)]
     public static partial int ph_type_numbers(PinType type);
+    [LibraryImport(Library)]
+    public static partial int ph_type_is_data(PinType type);
     [LibraryImport(Library)]
     public static partial long ph_format_bytes(Format format, int width, int height);
     [LibraryImport(Library)]
@@ -106,12 +148,16 @@ internal static unsafe partial class Native
     public static partial int ph_graph_pin(NativeGraph graph, PinSet set, int index, PinInfo* pin);
     [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial int ph_graph_find_pin(NativeGraph graph, PinSet set, string name, PinInfo* pin);
+    [LibraryImport(Library)]
+    public static partial nint ph_graph_main_image(NativeGraph graph, PinSet set);
     [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial int ph_graph_set_text(NativeGraph graph, string pin, string text);
     [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial int ph_graph_feed(NativeGraph graph, string pin, Frame* frame);
     [LibraryImport(Library)]
     public static partial int ph_graph_prepare(NativeGraph graph);
+    [LibraryImport(Library)]
+    public static partial int ph_graph_await_plan(NativeGraph graph);
     [LibraryImport(Library)]
     public static partial int ph_graph_submit(NativeGraph graph, ulong* frame);
     [LibraryImport(Library)]

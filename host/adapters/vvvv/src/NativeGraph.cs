@@ -11,6 +11,18 @@ internal sealed unsafe class NativeGraph() : SafeHandle(0, ownsHandle: true)
 
     public override bool IsInvalid => handle == 0;
 
+    /// <summary>What any graph has warned of, until it is taken. Under Node.Lock.</summary>
+    public static Queue<Problem> Warnings { get; } = [];
+
+    /// <summary>The log's errors are failed builds, which ph_graph_prepare() returns too, for as
+    /// long as they hold.</summary>
+    [UnmanagedCallersOnly]
+    private static void KeepWarning(nint user, Diagnostic* diagnostic)
+    {
+        if (diagnostic->Severity == Severity.Warning)
+            Warnings.Enqueue(new Problem(*diagnostic));
+    }
+
     /// <summary>A node type or a graph file, by itself.</summary>
     public static NativeGraph Open(string type) => Create(type, null, 0);
 
@@ -44,6 +56,7 @@ internal sealed unsafe class NativeGraph() : SafeHandle(0, ownsHandle: true)
             Path = Marshal.StringToCoTaskMemUTF8(path),
             Json = Marshal.StringToCoTaskMemUTF8(json),
             Flags = flags,
+            OnLog = &KeepWarning,
         };
         int status = ph_graph_create(owner, &desc, out nint created);
         Marshal.FreeCoTaskMem(desc.Path);
@@ -67,6 +80,8 @@ internal sealed unsafe class NativeGraph() : SafeHandle(0, ownsHandle: true)
         Check(ph_graph_find_pin(this, set, name, &pin));
         return pin;
     }
+
+    public string MainImage(PinSet set) => Text(ph_graph_main_image(this, set));
 
     /// <summary>Makes all the changes or none.</summary>
     public void Edit(Action<nint> change)

@@ -10,11 +10,11 @@ internal sealed unsafe class Network
     private readonly Dictionary<Node, string> placed = [];
     private bool needsRegrouping, needsEdit, isEditWorthTrying;
     private bool hasChanges, wasBuilding;
-    private string editError = "", runError = "";
+    private PinholeException? editFailure, runFailure;
 
     public NativeGraph Graph { get; } = NativeGraph.CreateLive();
     public long Frames { get; private set; }
-    public string Error => editError != "" ? editError : runError;
+    public string Error => (editFailure ?? runFailure)?.Message ?? "";
 
     public bool Has(Node node) => placed.TryGetValue(node, out string? name) && name == node.Name;
 
@@ -62,7 +62,7 @@ internal sealed unsafe class Network
     public void Leave(Node node)
     {
         node.Displace(Graph);
-        node.Network = null;
+        (node.Network, node.Fault) = (null, "");
         members.Remove(node);
         NoteEdit();
         if (members.Count == 0)
@@ -89,20 +89,42 @@ internal sealed unsafe class Network
                 Edit();
             else
                 SendAll();
-            runError = Prepare(wait);
-            if (wait)
-                Check(ph_graph_wait(Graph, FramesInFlight - 1));
-            if (!Check(ph_graph_submit(Graph, null)))
-                return;
-            Frames++;
-            hasChanges = false;
-            foreach (Node node in members)
-                node.EndFrame();
+            runFailure = Prepare(wait);
+            Submit(wait);
         }
         catch (PinholeException failure)
         {
-            runError = failure.Message;
+            runFailure = failure;
         }
+        Problem[] problems = (editFailure ?? runFailure)?.Problems ?? [];
+        foreach (Node node in members)
+            node.Fault = problems.Length == 0 ? "" : MessagesAbout(node, problems);
+    }
+
+    private static string MessagesAbout(Node node, Problem[] problems) =>
+        string.Join('\n', problems.Where(one => one.IsAbout(node)).Select(one => one.Message));
+
+    /// <summary>Call it after a read, which is when a list is seen to have lost records.</summary>
+    public void HandOutWarnings()
+    {
+        while (NativeGraph.Warnings.TryDequeue(out Problem? warning))
+        {
+            Node.Log(warning.Message);
+            if (members.FirstOrDefault(warning.IsAbout) is Node node)
+                node.Warning = warning;
+        }
+    }
+
+    private void Submit(bool wait)
+    {
+        if (wait)
+            Check(ph_graph_wait(Graph, FramesInFlight - 1));
+        if (!Check(ph_graph_submit(Graph, null)))
+            return;
+        Frames++;
+        hasChanges = false;
+        foreach (Node node in members)
+            node.EndFrame();
     }
 
     private void SendAll()
@@ -131,13 +153,13 @@ internal sealed unsafe class Network
         }
         catch (PinholeException failure)
         {
-            editError = failure.Message;
+            editFailure = failure;
             return;
         }
         placed.Clear();
         foreach (Node node in needed)
             placed[node] = node.Name;
-        (needsEdit, editError) = (false, "");
+        (needsEdit, editFailure) = (false, null);
     }
 
     private void Describe(nint edit, HashSet<Node> needed)
@@ -150,18 +172,17 @@ internal sealed unsafe class Network
     }
 
     /// <summary>Gives the reason why the old plan has to run on, if it has.</summary>
-    private string Prepare(bool wait)
+    private PinholeException? Prepare(bool wait)
     {
         try
         {
-            while ((wasBuilding = !Check(ph_graph_prepare(Graph))) && wait)
-                Thread.Sleep(1);
-            return "";
+            wasBuilding = !Check(wait ? ph_graph_await_plan(Graph) : ph_graph_prepare(Graph));
+            return null;
         }
         catch (PinholeException failure)
         {
             wasBuilding = false;
-            return failure.Message;
+            return failure;
         }
     }
 }

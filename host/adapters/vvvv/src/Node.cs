@@ -16,6 +16,10 @@ public abstract class Node : IDisposable
 
     /// <summary>Null until a download has needed this node.</summary>
     internal Network? Network;
+    /// <summary>The part of its network's error that is about this node.</summary>
+    internal string Fault = "";
+    /// <summary>Stays until the pin that it names is changed.</summary>
+    internal Problem? Warning;
     internal string Name { get; private protected set; }
     internal bool IsDisposed { get; private set; }
 
@@ -53,13 +57,18 @@ public abstract class Node : IDisposable
             Link(pin, null);
     }
 
-    /// <summary>Gives the error back, having written it to the console if it is a new one.</summary>
+    /// <summary>Writes the node's own error to the console if it is a new one, and gives all that
+    /// its error pin is to show.</summary>
     private protected string Report(string error)
     {
         if (error != lastError && error != "")
             Log(error);
-        return lastError = error;
+        lastError = error;
+        return JoinLines(JoinLines(error, Fault), Warning?.Message ?? "");
     }
+
+    private static string JoinLines(string first, string second) =>
+        first == "" || second == "" ? first + second : $"{first}\n{second}";
 
     /// <summary>Brings this node in the native graph up to date, as part of an edit.</summary>
     /// <param name="edit">A ph_edit.</param>

@@ -48,6 +48,7 @@ public abstract class Operation : Node
     {
         UnlinkInputs();
         inputs.Clear();
+        Warning = null;
         Alone?.Dispose();
         Alone = null;
     }
@@ -60,6 +61,9 @@ public abstract class Operation : Node
         if (!input.Take(value, Alone!))
             return;
         error = null;
+        // In a graph file, the pin that a warning names may be an inner node's.
+        if (Warning?.Pin == pin || (Warning is not null && Warning.Node != Name && input.Replans))
+            Warning = null;
         if (input.IsUnsent)
             Network?.NoteChange(mayMendEdit: true);
     }

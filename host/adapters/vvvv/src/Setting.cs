@@ -16,11 +16,13 @@ internal sealed class Setting
     public string Error { get; private set; } = "";
     public bool IsUnsent { get; set; }
 
-    public bool IsValue => Type < PinType.Image;
+    public bool IsValue { get; }
+    public bool Replans { get; }
 
     public unsafe Setting(PinInfo pin)
     {
         (Name, Type) = (Native.Text(pin.Name), pin.Type);
+        (IsValue, Replans) = (ph_type_is_data(Type) == 0, pin.Replans != 0);
         options = [.. new Span<nint>(pin.Options, pin.OptionCount).ToArray().Select(Native.Text)];
         double[] numbers = new Span<double>(pin.Value, ph_type_numbers(Type)).ToArray();
         Text = defaultText = Type switch
