@@ -31,7 +31,7 @@ def patch_text(objects, cords):
     cords += "".join(f", route:{i} {name}" for i, name in enumerate(list(objects)[:-2]))
     objects |= {"receiver": "receive test"}
     lines = ["#N canvas 0 0 400 400 12", *(f"#X obj 0 0 {text}" for text in objects.values())]
-    for cord in cords.split(","):
+    for cord in filter(None, cords.split(",")):
         ends = [f"{end}:0".split(":") for end in cord.split()]
         lines.append("#X connect " + " ".join(f"{list(objects).index(e[0])} {e[1]}" for e in ends))
     return ";\n".join(lines) + ";\n"
@@ -201,6 +201,63 @@ def test_blobs_arrive_counted_from_the_top_left(pd):
     wait_for(lambda: pd.lines("blobs")[-1] == "count 0")
 
 
+def test_an_overflow_warns_once_and_a_list_comes_with_its_images_size(pd):
+    objects = {"it": "pinhole Blobs", "counts": "route count", "count": "print count"}
+    objects["size"] = "print size"
+    pd.start(SOURCE | objects, f"{SOURCE_CORDS}, texture:1 it, it counts, counts count, it:1 size")
+    dots = np.zeros((100, 101, 4), np.uint8)
+    dots[::2, 1::2] = 255
+    pd.load("image", dots)
+    wait_for(lambda: pd.lines("count").count("1024") >= 3)
+    assert pd.lines("size")[-1] == "blobs 101 100"
+    (warning,) = pd.errors()
+    assert re.search(r'Blobs.*found 2500.*raise "max_count"', warning)
+
+
+def test_a_fader_is_rounded_and_clamped(pd):
+    inputs = {
+        "count": {"type": "int"},
+        "amount": {"type": "float", "min": 0, "max": 1},
+        "taps": {"type": "enum", "options": ["3", "5", "7"]},
+    }
+    (pd.folder / "graph.json").write_text(json.dumps({"pinhole": 1, "inputs": inputs}))
+    pd.start({"it": "pinhole graph.json"}, "")
+    pd.send("it count 2.4", "it amount 1.5", "it taps 5", "it print")
+    for line in r"count \(int\) 2\n", r"amount \(float\) 1\n", r"taps \(enum\) 5,":
+        assert re.search(line, pd.log.read_text())
+    assert not pd.errors()
+
+
+@pytest.mark.parametrize(
+    ("node", "good", "message", "kept"),
+    [
+        ("Blobs", "max_count 9", "connectivity 5", "connectivity (int) 8"),
+        ("Resize", "interpolation linear", "size 32768 32768", "size (vec2) 0 0"),
+        ("Resize", "", "size 32768 1", "size (vec2) 0 0"),  # too wide only for a texture
+        ("Expression", "a 0.5", "expression oops(", "expression (string) smoothstep"),
+    ],
+)
+def test_a_value_that_fails_warns_once_and_the_old_one_stays(pd, node, good, message, kept):
+    objects = {"it": f"pinhole {node}", "each": "bang", "frame": "print frame"}
+    pd.start(SOURCE | objects, f"{SOURCE_CORDS}, texture:1 it, it each, each frame")
+    if good:
+        pd.send(f"it {good}")
+
+    def warnings_after_some_frames(size):
+        pd.load("image", np.zeros((size, 8, 4), np.uint8))
+        seen = len(pd.lines("frame"))
+        wait_for(lambda: len(pd.lines("frame")) > seen + 3)
+        return sum("keeps its value" in line for line in pd.errors())
+
+    for count in 1, 2:  # before the first frame, and during play
+        pd.send(f"it {message}")
+        warnings_after_some_frames(8)
+        wait_for(lambda count=count: warnings_after_some_frames(8) == count)
+    assert warnings_after_some_frames(16) == 2
+    pd.send("it print")
+    assert kept in pd.log.read_text()
+
+
 def test_a_framebuffer_arrives_the_right_way_up(pd):
     objects, cords = screen("it")
     objects |= {
@@ -321,14 +378,14 @@ def test_mistakes_are_told_once_and_pd_lives(pd):
         "bare": "pinhole", "wide": "pinhole wide.json",
     }  # fmt: skip
     pd.start(objects, "head scene, scene again, again scene, again frame")
-    pd.send("scene size 8 8", "blur sigm 2", "blur sigma -1", "blur sigma soft", "blur border no")
+    pd.send("scene size 8 8", "blur sigm 2", "blur sigma 1 2", "blur sigma soft", "blur border no")
     pd.send("blur 1 2 3", "text 999 1 1 3553 0", 'text text "two words" 3', "text print")
     assert 'text (string) "two words" 3:' in pd.log.read_text()
     wait_for(lambda: len(pd.lines("frame")) > 3)
     pd.send("window destroy", "scene bang")
     for text in (
         'did you mean "Invert"', "one graph file or node type", 'did you mean "sigma"',
-        "out of range", 'not "soft"', 'no option "no"', "leads back", "more than 64 inlets",
+        "not 2 numbers", 'not "soft"', 'no option "no"', "leads back", "more than 64 inlets",
     ):  # fmt: skip
         assert sum(text in line for line in pd.errors()) == 1, text
     assert sum("not a texture" in line for line in pd.errors()) == 2

@@ -1,9 +1,12 @@
-/* Running a frame, and sending its results from the outlets. */
-#include "object.h"
+#include "frame.h"
+
+#include "changes.h"
+#include "console.h"
+#include "textures.h"
 
 #include <m_imp.h>
 
-enum { MAX_ATOMS = 1 + 1024 }; /* an index, and a row or record */
+enum { LONGEST_ROW = 1024 };
 
 /* PH_TYPE_NONE for an output that nothing listens to, and that is therefore left on the device. */
 static ph_type wanted_type(const struct object *object, int index)
@@ -16,54 +19,37 @@ static ph_type wanted_type(const struct object *object, int index)
     return is_wanted ? pin.type : PH_TYPE_NONE;
 }
 
-static t_float number_at(const char *data, ph_format format, int index)
+static void set_floats(t_atom *atoms, const double *numbers, int count)
 {
-    switch (format) {
-    case PH_FORMAT_U8: return ((const uint8_t *)data)[index];
-    case PH_FORMAT_R32I: return (t_float)((const int32_t *)data)[index];
-    case PH_FORMAT_F64:
-    case PH_FORMAT_C64: return (t_float)((const double *)data)[index];
-    default: return ((const float *)data)[index];
-    }
+    for (int i = 0; i < count; i++)
+        SETFLOAT(&atoms[i], (t_float)numbers[i]);
 }
 
-/* Returns the new count, which is past MAX_ATOMS if they did not fit. */
-static int append(t_atom *atoms, int count, const char *data, ph_format format, int numbers)
+static void send_image_size(const struct port *output, const ph_result *result)
 {
-    for (int i = 0; i < numbers && count + i < MAX_ATOMS; i++)
-        SETFLOAT(&atoms[count + i], number_at(data, format, i));
-    return count + numbers;
-}
-
-static int append_row(t_atom *atoms, int count, const ph_result *result, int row)
-{
-    const char *data = (const char *)result->data + row * result->stride;
-    const ph_format format = result->shape.format;
-    const bool is_complex = format == PH_FORMAT_C32 || format == PH_FORMAT_C64;
-    if (result->shape.type == PH_TYPE_MATRIX)
-        return append(atoms, count, data, format, result->shape.width * (is_complex ? 2 : 1));
-    for (int i = 0; i < result->record->field_count; i++) {
-        const ph_field *field = &result->record->fields[i];
-        const bool is_whole = field->type == PH_TYPE_INT || field->type == PH_TYPE_BOOL;
-        count = append(atoms, count, data + field->offset,
-                       is_whole ? PH_FORMAT_R32I : PH_FORMAT_F32, ph_type_numbers(field->type));
-    }
-    return count;
+    t_atom size[2];
+    set_floats(size, (double[]){result->image_width, result->image_height}, 2);
+    if (output->object->size_outlet && result->image_width)
+        outlet_anything(output->object->size_outlet, gensym(output->pin), 2, size);
 }
 
 static void send_rows(const struct port *output, const ph_result *result)
 {
-    t_atom atoms[MAX_ATOMS];
+    double numbers[LONGEST_ROW];
+    t_atom atoms[1 + LONGEST_ROW];
+    if (result->record)
+        send_image_size(output, result);
     SETFLOAT(atoms, (t_float)result->shape.height);
     outlet_anything(output->outlet, gensym("count"), 1, atoms);
     for (int row = 0; row < result->shape.height; row++) {
-        SETFLOAT(atoms, (t_float)row);
-        const int count = append_row(atoms, 1, result, row);
-        if (count > MAX_ATOMS) {
+        const int count = ph_result_row(result, row, numbers, LONGEST_ROW);
+        if (count > LONGEST_ROW) {
             complain(output->object, "a row of more than 1024 numbers cannot be sent");
             return;
         }
-        outlet_list(output->outlet, &s_list, count, atoms);
+        SETFLOAT(atoms, (t_float)row);
+        set_floats(atoms + 1, numbers, count);
+        outlet_list(output->outlet, &s_list, 1 + count, atoms);
     }
 }
 
@@ -71,8 +57,8 @@ static void send_value(const struct port *output, const ph_result *result)
 {
     t_atom atoms[PH_MAX_NUMBERS];
     const ph_type type = result->shape.type;
-    const int count =
-        append(atoms, 0, (const char *)result->value, PH_FORMAT_F64, ph_type_numbers(type));
+    const int count = ph_type_numbers(type);
+    set_floats(atoms, result->value, count);
     if (type == PH_TYPE_BANG && result->value[0])
         outlet_bang(output->outlet);
     else if (type != PH_TYPE_BANG && count == 1)
@@ -115,6 +101,7 @@ void run_frame(struct object *object)
     ph_type wanted[MAX_PORTS] = {0};
     for (int i = 0; i < object->output_count; i++)
         wanted[i] = wanted_type(object, i);
+    changes_review(object, wanted);
     if (!submit(object, wanted))
         return;
 
@@ -126,8 +113,6 @@ void run_frame(struct object *object)
             send_result(&object->outputs[i]);
     }
     object->is_sending = false;
-    /* Kernels are rebuilt in the background, and only this says if that has failed. */
-    graph_ok(object, ph_graph_prepare(object->graph));
     if (!object->has_complained)
         object->complaints[0] = '\0';
     object->has_complained = false;

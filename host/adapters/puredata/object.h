@@ -1,5 +1,5 @@
-/* [pinhole], a graph or a node as a Pure Data object.
- * A function that returns false has told Pd's console why. */
+/* The data of [pinhole], a graph or a node as a Pure Data object.
+ * A function that takes one and returns false has told Pd's window why. */
 #ifndef PURE_DATA_OBJECT_H
 #define PURE_DATA_OBJECT_H
 
@@ -9,7 +9,7 @@
 #include <m_pd.h>
 #include <stdbool.h>
 
-enum { MAX_PORTS = 64 };
+enum { MAX_PORTS = 64, MAX_CHANGES = 32 };
 
 /* An image input and its inlet, or any output and its outlet. A reload can take the pin away. */
 struct port {
@@ -20,53 +20,26 @@ struct port {
     ph_opengl_texture *texture;
 };
 
+/* A pin that a message has changed, and the value that it had. */
+struct change {
+    const char *pin;
+    double before[PH_MAX_NUMBERS];
+};
+
 struct object {
     t_object pd;
     const char *name;
+    ph_context *context; /* one for all objects, so that they share a queue and their kernels */
     ph_graph *graph;
     struct bridge *bridge; /* to the OpenGL context that its textures are in */
     struct port inputs[MAX_PORTS], outputs[MAX_PORTS];
     int input_count, output_count;
+    t_outlet *size_outlet;              /* if an output is a list */
+    struct change changes[MAX_CHANGES]; /* whose pictures are not yet known to fit a texture */
+    int change_count;
     bool is_sending;
     bool has_complained;              /* since the last frame */
     char complaints[4 * MAXPDSTRING]; /* as told, until a frame passes without one */
 };
-
-/* ---- object.c ------------------------------------------------------------------------------ */
-
-/* One for all objects, so that they share a queue and their kernels. */
-extern ph_context *context;
-
-/* Returns false. What goes wrong in every frame is told only once. */
-bool complain(struct object *object, const char *text);
-/* For the results of the graph's functions, and of the interop library's. */
-bool graph_ok(struct object *object, ph_status status);
-bool interop_ok(struct object *object, int32_t status);
-
-/* ---- frame.c ------------------------------------------------------------------------------- */
-
-void run_frame(struct object *object);
-
-/* ---- pins.c -------------------------------------------------------------------------------- */
-
-void set_pin(struct object *object, const char *name, int count, const t_atom *atoms);
-void print_pins(const struct object *object);
-
-/* ---- textures.c ---------------------------------------------------------------------------- */
-
-/* Feeds an input from one of Gem's texture lists. */
-bool texture_receive(struct port *input, int count, const t_atom *atoms);
-/* Binds an output to a texture of the size that it is about to have. */
-bool texture_prepare(struct port *output);
-void texture_send(const struct port *output);
-/* Takes the port's texture, if it has one, from the graph and destroys it. */
-void texture_release(struct port *port);
-
-/* Between these, the object's textures are the graph's. */
-bool textures_begin(struct object *object);
-bool textures_end(struct object *object);
-void textures_release(struct object *object);
-/* The route's name, or NULL before the first texture. */
-const char *textures_route(const struct object *object);
 
 #endif

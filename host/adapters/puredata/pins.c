@@ -1,10 +1,13 @@
-/* Setting pins from messages, and listing them. */
-#include "object.h"
+#include "pins.h"
+
+#include "changes.h"
+#include "console.h"
+#include "textures.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Pd has rounded what was typed to a float, which can put 0.01 below a minimum of 0.01. */
+/* Pd has rounded what was typed to a float, and 15 times its 0.1 would be more than 1.5. */
 static double as_typed(t_float number)
 {
     char digits[32];
@@ -40,7 +43,7 @@ static ph_status set_words(ph_graph *graph, const char *name, bool is_string, in
     }
     fputs(is_string ? "\"" : "", stream);
     fclose(stream);
-    const ph_status status = ph_graph_set_text(graph, name, text);
+    const ph_status status = ph_graph_control_text(graph, name, text);
     free(text);
     return status;
 }
@@ -58,7 +61,8 @@ void set_pin(struct object *object, const char *name, int count, const t_atom *a
     }
     if (pin.type == PH_TYPE_BANG && !count)
         count = 1;
-    graph_ok(object, are_numbers ? ph_graph_set(object->graph, name, numbers, count)
+    changes_note(object, name, &pin);
+    graph_ok(object, are_numbers ? ph_graph_control(object->graph, name, numbers, count)
                                  : set_words(object->graph, name, pin.type == PH_TYPE_STRING, count,
                                              atoms));
 }
@@ -86,7 +90,7 @@ void print_pins(const struct object *object)
     ph_device_info device;
     ph_pin_info pin;
     post("[pinhole %s] on %s; route: %s", object->name,
-         ph_context_device(context, &device) == PH_OK ? device.name : "no device",
+         ph_context_device(object->context, &device) == PH_OK ? device.name : "no device",
          route ? route : "none yet");
     for (ph_pin_set set = PH_INPUTS; set <= PH_OUTPUTS; set++) {
         post(set == PH_INPUTS ? "Inputs" : "Outputs");

@@ -1,11 +1,13 @@
-/* Gem's textures, in and out. Gem passes one as a list: its name, the width and height of the
- * picture in texture coordinates, its target, and whether its first row is the picture's top. */
-#include "object.h"
+#include "textures.h"
+
+#include "console.h"
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glx.h>
 #include <math.h>
 
+/* Gem passes a texture as a list: its name, the width and height of the picture in texture
+ * coordinates, its target, and whether its first row is the picture's top. */
 enum { NAME, WIDTH, HEIGHT, TARGET, IS_TOP_DOWN, LIST_LENGTH };
 
 static const struct format {
@@ -45,7 +47,7 @@ static bool open_bridge(struct object *object)
 {
     ph_device_info device;
     ph_opengl *opengl = NULL;
-    if (!graph_ok(object, ph_context_device(context, &device)) ||
+    if (!graph_ok(object, ph_context_device(object->context, &device)) ||
         !interop_ok(
             object,
             ph_opengl_create(
@@ -105,6 +107,13 @@ void textures_release(struct object *object)
         newest = NULL;
     ph_opengl_destroy(bridge->opengl);
     freebytes(bridge, sizeof(*bridge));
+}
+
+int textures_size_limit(void)
+{
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    return limit;
 }
 
 const char *textures_route(const struct object *object)

@@ -1,44 +1,15 @@
-/* The class: making an object, and the messages that it takes. */
-#include "object.h"
+#include "class.h"
+
+#include "console.h"
+#include "frame.h"
+#include "pins.h"
+#include "textures.h"
 
 #include <stdio.h>
 #include <string.h>
 
-ph_context *context;
+static ph_context *context;
 static t_class *object_class, *inlet_class;
-
-static void tell(const struct object *object, const char *text)
-{
-    while (*text) {
-        const size_t length = strcspn(text, "\n");
-        pd_error(object, "[pinhole] %.*s", (int)length, text);
-        text += length + (text[length] == '\n');
-    }
-}
-
-bool complain(struct object *object, const char *text)
-{
-    char start[MAXPDSTRING];
-    const size_t used = strlen(object->complaints);
-    const size_t at = used + sizeof(start) <= sizeof(object->complaints) ? used : 0;
-    snprintf(start, sizeof(start), "%s\n", text);
-    if (!strstr(object->complaints, start)) {
-        tell(object, text);
-        snprintf(object->complaints + at, sizeof(start), "%s", start);
-    }
-    object->has_complained = true;
-    return false;
-}
-
-bool graph_ok(struct object *object, ph_status status)
-{
-    return status >= PH_OK || complain(object, ph_error());
-}
-
-bool interop_ok(struct object *object, int32_t status)
-{
-    return status == 0 || complain(object, ph_interop_error());
-}
 
 /* ---- Messages ------------------------------------------------------------------------------ */
 
@@ -135,7 +106,8 @@ static bool open_graph(struct object *object)
         sys_close(found);
         snprintf(path, sizeof(path), "%s/%s", folder, file);
     }
-    const ph_graph_desc desc = {found >= 0 ? path : object->name, .flags = PH_GRAPH_LIVE};
+    const ph_graph_desc desc = {found >= 0 ? path : object->name, .flags = PH_GRAPH_LIVE,
+                                .user = object, .on_log = tell_diagnostic};
     if (open_context() && ph_graph_create(context, &desc, &object->graph) == PH_OK)
         return true;
     tell(NULL, ph_error());
@@ -164,6 +136,14 @@ static bool add_ports(struct object *object, ph_pin_set set, struct port *ports,
     return true;
 }
 
+static void add_size_outlet(struct object *object)
+{
+    ph_pin_info pin;
+    for (int i = 0; i < object->output_count && !object->size_outlet; i++)
+        if (ph_graph_pin(object->graph, PH_OUTPUTS, i, &pin) == PH_OK && pin.type == PH_TYPE_LIST)
+            object->size_outlet = outlet_new(&object->pd, NULL);
+}
+
 static void *object_new(t_symbol *selector, int count, t_atom *atoms)
 {
     (void)selector;
@@ -174,8 +154,11 @@ static void *object_new(t_symbol *selector, int count, t_atom *atoms)
     struct object *object = (struct object *)pd_new(object_class);
     object->name = atoms[0].a_w.w_symbol->s_name;
     if (open_graph(object) && add_ports(object, PH_INPUTS, object->inputs, &object->input_count) &&
-        add_ports(object, PH_OUTPUTS, object->outputs, &object->output_count))
+        add_ports(object, PH_OUTPUTS, object->outputs, &object->output_count)) {
+        object->context = context;
+        add_size_outlet(object);
         return object;
+    }
     pd_free(&object->pd.ob_pd);
     return NULL;
 }
@@ -187,7 +170,6 @@ static void object_free(struct object *object)
     textures_release(object);
 }
 
-PH_EXPORT void pinhole_setup(void);
 void pinhole_setup(void)
 {
     object_class =
