@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from hosts.gstreamer import ELEMENT, PLUGIN, SECOND, WARNING, BusError, Player, call
+from screen import wait_for
 from support import (
     BUILD,
     assert_same,
@@ -92,7 +93,6 @@ def test_a_video_gives_the_commands_pixels(tool, tmp_path):
         ("graph=Invrt", 255, 'did you mean "Invert"?'),
         ("graph=missing.json pins::sigma=2", 255, "missing.json: No such file"),
         ("graph=Blur pins::radios=2", 1, 'no property "pins::radios"'),
-        ("graph=Resize pins::size=wide", 255, 'input "size" must be [x, y]'),
         ("graph=Invert output=outptu", 255, 'did you mean "output"?'),
         ("graph=Invert input=apply", 255, "video needs an image"),
     ],
@@ -106,7 +106,6 @@ def test_a_wrong_property_keeps_it_from_starting(tool, properties, status, messa
     ("properties", "frame", "message"),
     [
         ("graph=Invert device=abacus", [GREY, "GRAY8"], "no device matches"),
-        ("graph=Expression pins::expression=nonsense", [GREY, "GRAY8"], "nonsense"),
         ("graph=Invert", [np.zeros((1, 40000), np.uint8), "GRAY8"], "32768"),
         ("graph=Resize ! video/x-raw,width=16", [GREY, "GRAY8"], "videoscale"),
         ("graph=Invert", [GREY, "I420", (8, 8), ",colorimetry=bt2020"], "videoconvert"),
@@ -211,25 +210,190 @@ def test_pins_of_any_name_and_text(tmp_path):
         assert player.get("words", ctypes.c_char_p) == b'"C:\\new'
 
 
+def control(player, pin, start, end, binding="gst_direct_control_binding_new_absolute"):
+    """Has the pin go from `start` to `end` in ten frames."""
+    source = call("gst_interpolation_control_source_new")
+    call("gst_util_set_object_arg", source, "mode", "linear")
+    for when, value in (0, start), (SECOND, end):
+        call("gst_timed_value_control_source_set", source, when, ctypes.c_double(value))
+    call("gst_object_add_control_binding", player.pins, call(binding, player.pins, pin, source))
+
+
 def test_a_pin_follows_a_control_source():
     with Player("graph=Threshold") as player:
-        source = call("gst_interpolation_control_source_new")
-        call("gst_util_set_object_arg", source, "mode", "linear")
-        for when, value in (0, 0.1), (SECOND, 1.1):
-            call("gst_timed_value_control_source_set", source, when, ctypes.c_double(value))
-        binding = call("gst_direct_control_binding_new_absolute", player.pins, "threshold", source)
-        call("gst_object_add_control_binding", player.pins, binding)
+        control(player, "threshold", 0.1, 1.1)
         for value in 0.1, 0.2, 0.3:
             assert_same(player.push(GREY, "GRAY8"), run("Threshold", input=GREY, threshold=value))
 
 
-def test_a_wrong_value_is_a_warning_and_the_show_goes_on():
+def test_a_fader_is_rounded_and_clamped(tmp_path):
+    graph = chain()
+    graph["inputs"] |= {
+        "count": {"type": "int"},
+        "amount": {"type": "float", "min": 0, "max": 1},
+        "steps": {"type": "int", "min": 0, "max": 10},
+        "share": {"type": "float", "min": 2, "max": 4, "default": 2},
+        "point": {"type": "vec2", "min": 0, "max": 5},
+        "taps": {"type": "enum", "options": ["3", "5", "7"]},
+    }
+    graph["outputs"] = {name: name for name in graph["inputs"] if name != "image"}
+    with Player(f"graph={save(tmp_path / 'graph.json', graph)} pins::amount=1.5") as player:
+        control(player, "count", 2.4, 2.4)
+        control(player, "share", 0.25, 0.25, "gst_direct_control_binding_new")
+        for pin, value in ("steps", 99), ("point", [-3, 7]), ("taps", 7):
+            player.set(f"pins::{pin}", value)
+        player.push(GREY, "GRAY8")
+        values = [re.sub(r"\(\w+\)", "", m).split("value=")[1] for m in player.messages(ELEMENT)]
+        assert values == ["2;", "1;", "10;", "2.5;", "< 0, 5 >;", "7;"]
+        assert player.get("point", ctypes.c_char_p) == b"[0, 5]"
+        assert not player.messages(WARNING)
+
+
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize(
+    ("node", "then", "pin", "good", "bad", "cause"),
+    [
+        ("Blobs", "identity", "connectivity", 4, 5, "connectivity"),
+        ("Expression", "identity", "expression", "1-input", "nonsense", "nonsense"),
+        ("Resize", "video/x-raw,format=RGBA", "size", "[4, 2]", "[32768,32768]", "GiB"),
+        ("Resize", "video/x-raw,width=[1,20]", "size", "[4, 2]", "[21,2]", "videoscale"),
+    ],
+)
+def test_a_value_that_fails_warns_once_and_the_old_one_stays(
+    node, then, pin, good, bad, cause, live
+):
+    type_ = ctypes.c_int if isinstance(good, int) else ctypes.c_char_p
+    with Player(f"graph={node}", then) as untouched:
+        default, first = untouched.get(pin, type_), untouched.push(GREY, "GRAY8")
+    with Player(f"graph={node} pins::{pin}={bad}", then, live) as player:
+        assert_same(player.push(GREY, "GRAY8"), first)
+        assert [cause in text for text in player.messages(WARNING)] == [True]
+        assert player.get(pin, type_) == default
+
+        player.set(f"pins::{pin}", good)
+        larger = noise("r8", (32, 16))
+        player.push(GREY, "GRAY8")
+        player.push(larger, "GRAY8")  # which waits for the new kernels
+        before = player.push(GREY, "GRAY8")
+        player.set(f"pins::{pin}", bad)
+
+        def warnings_of_a_frame():
+            assert_same(player.push(GREY, "GRAY8"), before)
+            return player.messages(WARNING)
+
+        assert [cause in text for text in wait_for(warnings_of_a_frame)] == [True]
+        kept = good if isinstance(good, int) else good.encode()
+        assert player.get(pin, type_) == kept
+        player.push(larger, "GRAY8")
+        assert not warnings_of_a_frame() and player.get(pin, type_) == kept
+
+
+def test_only_the_value_at_fault_is_lost_also_through_a_restart():
+    player = Player("graph=Blobs pins::connectivity=4")
+    with player:
+        player.push(GREY, "GRAY8")
+    player.set("pins::connectivity", 5)
+    player.set("pins::max_count", 500)
+    with player:
+        for _ in range(3):
+            player.push(GREY, "GRAY8")
+        assert ["connectivity" in text for text in player.messages(WARNING)] == [True]
+        assert [player.get(pin, ctypes.c_int) for pin in ("connectivity", "max-count")] == [4, 500]
+
+
+def test_a_reload_keeps_a_size_that_was_set():
     with Player("graph=Resize pins::size=[4,2]") as player:
+        before = player.push(GREY, "GRAY8")
+        player.set("graph", "Resize")
+        assert_same(player.push(GREY, "GRAY8"), before)
+
+
+def test_an_overflow_warns_once_and_a_list_comes_with_its_images_size():
+    dots = np.zeros((100, 101), np.uint8)
+    dots[::2, 1::2] = 255
+    with Player("graph=Blobs") as player:
+        for _ in range(3):
+            player.push(dots, "GRAY8")
+        (warning,) = player.messages(WARNING)
+        assert re.search(r'Blobs.*found 2500.*raise "max_count"', warning)
+        assert "image-width=(int)101, image-height=(int)100" in player.messages(ELEMENT)[0]
+
+
+def test_the_picture_is_the_one_named_output(tmp_path):
+    graph = chain("Invert") | {"outputs": {"before": "image", "output": "n0.output"}}
+    with Player(f"graph={save(tmp_path / 'graph.json', graph)}") as player:
+        assert_same(player.push(GREY, "GRAY8"), 255 - GREY)
+
+
+@pytest.mark.parametrize(
+    ("then", "expected"),
+    [
+        ("video/x-raw,format=RGB", [100, 50, 20]),
+        ("video/x-raw,format=BGRx", [20, 50, 100, 255]),
+        ("videoconvert ! video/x-raw,format=RGB", [100, 50, 20]),
+        ("videoconvert ! video/x-raw,format=BGRA", [40, 100, 200, 128]),
+        ("videoconvert", [200, 100, 40, 128]),
+    ],
+)
+def test_a_format_without_alpha_gets_the_picture_over_black(then, expected):
+    with Player("graph=Invert", then) as player:
+        for pixel, wanted in ([55, 155, 215, 128], expected), ([255, 0, 255, 255], [0, 255, 0]):
+            image = player.push(np.tile(np.uint8(pixel), (8, 5, 1)))
+            assert (image[..., : len(wanted)] == wanted).all()
+
+
+@pytest.mark.parametrize(
+    ("height", "caps", "space"),
+    [
+        (576, "", "bt601"),
+        (720, "", "bt709"),
+        (720, ",colorimetry=2:0:0:0", "bt709"),
+        (2160, "", "bt709"),
+    ],
+)
+def test_untagged_video_is_taken_as_players_take_it(height, caps, space):
+    data = noise("r8", (8, height * 3 // 2))
+    graph = open_graph("Invert")
+    graph.feed("input", data, "yuv420p", space)
+    with Player("graph=Invert") as player:
+        assert_same(player.push(data, "I420", (8, height), caps), graph()["output"])
+
+
+def test_a_colour_space_needs_no_second_plan(tool):
+    line = (
+        "videotestsrc num-buffers=2 ! video/x-raw,format=I420,width=8,height=8,colorimetry=bt709 ! "
+        "pinhole graph=Invert ! fakesink"
+    )
+    assert "frames: 2, plans: 1" in tool("launch", line, {"GST_DEBUG": "pinhole:4"}).stderr
+
+
+def test_the_pixels_aspect_follows_the_pictures_proportions():
+    with Player("graph=Resize") as player:
+        for size, aspect in ([8, 4], "3/2"), ([4, 8], "2/3"), ([24, 8], "1/1"), ([8, 8], "3/2"):
+            player.set("pins::size", size)
+            player.push(GREY, "GRAY8", caps=",pixel-aspect-ratio=3/2")
+            assert player.caps["pixel-aspect-ratio"] == aspect
+
+
+def test_video_is_interlaced_only_while_it_keeps_its_height():
+    with Player("graph=Resize") as player:
+        for height, mode, warnings in (8, "interleaved", 0), (4, "progressive", 1):
+            player.set("pins::size", [8, height])
+            player.push(GREY, "GRAY8", caps=",interlace-mode=interleaved")
+            assert player.caps["interlace-mode"] == mode
+            assert ["deinterlace" in text for text in player.messages(WARNING)] == [True] * warnings
+
+
+def test_a_wrong_value_is_a_warning_and_the_show_goes_on():
+    with Player("graph=Resize pins::size=wide") as player:
+        assert player.push(GREY, "GRAY8").shape == (4, 8)
+        assert ["must be [x, y]" in text for text in player.messages(WARNING)] == [True]
+        player.set("pins::size", "[4,2]")
         before = player.push(GREY, "GRAY8")
         player.set("pins::size", "wide")
         assert_same(player.push(GREY, "GRAY8"), before)
         assert ["must be [x, y]" in text for text in player.messages(WARNING)] == [True]
-        assert player.get("size", ctypes.c_char_p) == b"[4,2]"
+        assert player.get("size", ctypes.c_char_p) == b"[4, 2]"
 
 
 def test_a_kernel_that_does_not_compile_is_reported_once():

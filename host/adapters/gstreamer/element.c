@@ -1,6 +1,7 @@
 #include "element.h"
 
-#include "pins.h"
+#include "opening.h"
+#include "stream.h"
 
 #define PACKAGE "pinhole"
 
@@ -15,10 +16,14 @@ static const struct {
      offsetof(struct settings, device)},
     {"input", "The image input that gets the video; by default the first",
      offsetof(struct settings, input)},
-    {"output", "The image output, or any \"node.pin\", that is sent on; by default the first",
+    {"output",
+     "The image output, or any \"node.pin\", that is sent on; by default \"output\", or else the "
+     "first",
      offsetof(struct settings, output)},
 };
 enum { POST_MESSAGES = G_N_ELEMENTS(text_properties) + 1 };
+
+typedef GstVideoFilterClass GstPinholeClass;
 
 static void init_child_proxy(GstChildProxyInterface *proxy);
 
@@ -31,56 +36,10 @@ static char **setting(struct settings *settings, guint index)
     return G_STRUCT_MEMBER_P(settings, text_properties[index].offset);
 }
 
-static void clear_settings(struct settings *settings)
-{
-    for (guint i = 0; i < G_N_ELEMENTS(text_properties); i++)
-        g_clear_pointer(setting(settings, i), g_free);
-}
-
-/* A graph with the same pins as the last keeps their object, and so their values. */
-static GstObject *adopt_pins(GstPinhole *self, GType type)
-{
-    g_autoptr(GstObject) fresh = g_object_ref_sink(g_object_new(type, "name", "pins", NULL));
-    GST_OBJECT_LOCK(self);
-    GstObject *old = self->pins;
-    const gboolean is_same = old && G_OBJECT_TYPE(old) == type;
-    self->pins = is_same ? old : fresh;
-    GstObject *pins = gst_object_ref(self->pins);
-    GST_OBJECT_UNLOCK(self);
-    if (is_same)
-        return pins;
-
-    gst_object_set_parent(pins, GST_OBJECT(self));
-    if (old) {
-        gst_child_proxy_child_removed(GST_CHILD_PROXY(self), G_OBJECT(old), "pins");
-        gst_object_unparent(old);
-    }
-    gst_child_proxy_child_added(GST_CHILD_PROXY(self), G_OBJECT(pins), "pins");
-    return pins;
-}
-
-struct runner *element_open(GstPinhole *self, GstObject **pins, GError **error)
-{
-    struct settings settings = {0};
-    g_rec_mutex_lock(&self->opening);
-    GST_OBJECT_LOCK(self);
-    for (guint i = 0; i < G_N_ELEMENTS(text_properties); i++)
-        *setting(&settings, i) = g_strdup(*setting(&self->settings, i));
-    GST_OBJECT_UNLOCK(self);
-    struct runner *runner = runner_open(&settings, error);
-    clear_settings(&settings);
-
-    g_autoptr(GstObject) adopted = runner ? adopt_pins(self, pins_type_for(runner->graph)) : NULL;
-    g_rec_mutex_unlock(&self->opening);
-    if (pins)
-        *pins = g_steal_pointer(&adopted);
-    return runner;
-}
-
 static void set_property(GObject *object, guint id, const GValue *value,
                          GParamSpec *spec G_GNUC_UNUSED)
 {
-    GstPinhole *self = GST_PINHOLE(object);
+    GstPinhole *self = (GstPinhole *)object;
     if (id == POST_MESSAGES) {
         g_atomic_int_set(&self->post_messages, g_value_get_boolean(value));
         return;
@@ -90,13 +49,13 @@ static void set_property(GObject *object, guint id, const GValue *value,
     *setting(&self->settings, id - 1) = g_value_dup_string(value);
     GST_OBJECT_UNLOCK(self);
     /* For the pins' sake. There may be no bus yet, so errors wait until the graph is to run. */
-    runner_close(element_open(self, NULL, NULL));
+    runner_close(open_named_graph(self, NULL, NULL));
     g_atomic_int_set(&self->settings_changed, TRUE);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec G_GNUC_UNUSED)
 {
-    GstPinhole *self = GST_PINHOLE(object);
+    GstPinhole *self = (GstPinhole *)object;
     GST_OBJECT_LOCK(self);
     if (id == POST_MESSAGES)
         g_value_set_boolean(value, g_atomic_int_get(&self->post_messages));
@@ -107,7 +66,7 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
 
 static GObject *child_by_index(GstChildProxy *proxy, guint index)
 {
-    GstPinhole *self = GST_PINHOLE(proxy);
+    GstPinhole *self = (GstPinhole *)proxy;
     GST_OBJECT_LOCK(self);
     GObject *child = index == 0 && self->pins ? gst_object_ref(self->pins) : NULL;
     GST_OBJECT_UNLOCK(self);
@@ -128,8 +87,9 @@ static void init_child_proxy(GstChildProxyInterface *proxy)
 
 static void finalize(GObject *object)
 {
-    GstPinhole *self = GST_PINHOLE(object);
-    clear_settings(&self->settings);
+    GstPinhole *self = (GstPinhole *)object;
+    for (guint i = 0; i < G_N_ELEMENTS(text_properties); i++)
+        g_free(*setting(&self->settings, i));
     g_clear_pointer(&self->pins, gst_object_unparent);
     g_rec_mutex_clear(&self->opening);
     G_OBJECT_CLASS(gst_pinhole_parent_class)->finalize(object);

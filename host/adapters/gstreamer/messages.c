@@ -5,7 +5,7 @@ static GValue value_of_numbers(ph_type type, const double *numbers)
     GValue value = G_VALUE_INIT;
     if (type == PH_TYPE_BOOL || type == PH_TYPE_BANG) {
         g_value_set_boolean(g_value_init(&value, G_TYPE_BOOLEAN), numbers[0] != 0);
-    } else if (type == PH_TYPE_INT || type == PH_TYPE_ENUM) {
+    } else if (ph_type_is_whole(type)) {
         g_value_set_int(g_value_init(&value, G_TYPE_INT), (int)numbers[0]);
     } else if (type == PH_TYPE_FLOAT) {
         g_value_set_double(g_value_init(&value, G_TYPE_DOUBLE), numbers[0]);
@@ -19,16 +19,13 @@ static GValue value_of_numbers(ph_type type, const double *numbers)
     return value;
 }
 
-static GValue value_of_record(const ph_record *record, const char *data)
+static GValue value_of_record(const ph_result *result, int row)
 {
     GstStructure *structure = gst_structure_new_empty("record");
-    for (int i = 0; i < record->field_count; i++) {
-        const ph_field *field = &record->fields[i];
-        const void *at = data + field->offset;
-        const gboolean is_whole = field->type == PH_TYPE_BOOL || field->type == PH_TYPE_INT;
+    for (int i = 0; i < result->record->field_count; i++) {
+        const ph_field *field = &result->record->fields[i];
         double numbers[PH_MAX_NUMBERS] = {0};
-        for (int n = 0; n < ph_type_numbers(field->type); n++)
-            numbers[n] = is_whole ? (double)((const int32_t *)at)[n] : ((const float *)at)[n];
+        ph_result_field(result, row, field, numbers);
         GValue member = value_of_numbers(field->type, numbers);
         gst_structure_take_value(structure, field->name, &member);
     }
@@ -43,8 +40,7 @@ static GValue value_of_result(const ph_result *result, const ph_pin_info *pin)
     if (result->record) {
         gst_value_array_init(&value, result->shape.height);
         for (int row = 0; row < result->shape.height; row++) {
-            GValue record =
-                value_of_record(result->record, (const char *)result->data + row * result->stride);
+            GValue record = value_of_record(result, row);
             gst_value_array_append_and_take_value(&value, &record);
         }
     } else if (result->value[0] >= 0 && result->value[0] < pin->option_count) {
@@ -71,12 +67,40 @@ static void post(GstBaseTransform *element, const GstBuffer *buffer, const ph_pi
         is_timed ? gst_segment_to_running_time(segment, GST_FORMAT_TIME, time)
                  : GST_CLOCK_TIME_NONE,
         NULL);
+    if (result->image_width)
+        gst_structure_set(structure, "image-width", G_TYPE_INT, result->image_width, "image-height",
+                          G_TYPE_INT, result->image_height, NULL);
     if (result->record)
         gst_structure_set(structure, "found", G_TYPE_INT, result->found, NULL);
     GValue value = value_of_result(result, pin);
     gst_structure_take_value(structure, "value", &value);
     gst_element_post_message(GST_ELEMENT(element),
                              gst_message_new_element(GST_OBJECT(element), structure));
+}
+
+static void post_text(GstElement *element, GstMessageType type, GQuark domain, int code,
+                      const char *text, GstStructure *details)
+{
+    gst_element_message_full_with_details(element, type, domain, code, g_strdup(text), NULL,
+                                          "pinhole", "stream", 0, details);
+}
+
+void post_error(GstElement *element, GError *error)
+{
+    post_text(element, GST_MESSAGE_ERROR, error->domain, error->code, error->message, NULL);
+    g_error_free(error);
+}
+
+void post_warning(GstElement *element, const char *text, GstStructure *details)
+{
+    post_text(element, GST_MESSAGE_WARNING, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, text,
+              details);
+}
+
+void post_log(GstElement *element, GQueue *log)
+{
+    for (GstStructure *entry = NULL; (entry = g_queue_pop_head(log));)
+        post_warning(element, gst_structure_get_string(entry, "message"), entry);
 }
 
 ph_status post_outputs(GstBaseTransform *element, ph_graph *graph, const GstBuffer *buffer)

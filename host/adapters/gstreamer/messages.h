@@ -1,4 +1,4 @@
-/* A graph's values and lists as messages on the bus. */
+/* A graph's values, lists and problems as messages on the bus. */
 #ifndef GSTREAMER_MESSAGES_H
 #define GSTREAMER_MESSAGES_H
 
@@ -7,5 +7,12 @@
 
 /* Posts one for each such output of the last frame, which came from `buffer`. */
 ph_status post_outputs(GstBaseTransform *element, ph_graph *graph, const GstBuffer *buffer);
+
+/* Frees the error. */
+void post_error(GstElement *element, GError *error);
+/* Takes `details`, which may be NULL. */
+void post_warning(GstElement *element, const char *text, GstStructure *details);
+/* Empties a runner's log. The frames go on, so each entry is a warning. */
+void post_log(GstElement *element, GQueue *log);
 
 #endif

@@ -9,8 +9,16 @@
 /* The same type for graphs with the same pins. Make an object of it with g_object_new(). */
 GType pins_type_for(const ph_graph *graph);
 
-/* Gives the graph the values that were set since the last call, and with `all` the earlier ones
- * too. Returns NULL, or a new string that says which were refused. */
-char *pins_apply(GstObject *pins, ph_graph *graph, gboolean all);
+/* Gives a new graph the values that the last one had. */
+void pins_restore(GstObject *pins, ph_graph *graph);
+/* Gives the graph the values that were set since the last call. Returns NULL, or a new string that
+ * says which were refused. */
+char *pins_apply(GstObject *pins, ph_graph *graph);
+/* Has the properties read as the graph's values are, which it may have fitted or taken back. They
+ * `are_accepted` if it has a plan for them whose picture can be sent on. */
+void pins_read_back(GstObject *pins, const ph_graph *graph, gboolean are_accepted);
+/* Undoes the values that have changed the graph's plan and are not yet accepted. Returns NULL if
+ * there are none, or else a new string that names them, with the `reason`. */
+char *pins_take_back(GstObject *pins, ph_graph *graph, const char *reason);
 
 #endif
