@@ -144,7 +144,7 @@ def test_a_lossless_codec_keeps_every_bit(codec, ending):
 def test_a_photo_comes_back(codec):
     """The cat's size is odd, which only HAP cannot hold."""
     needs(codec)
-    for photo in ["astronaut"] if codec == "hap" else ["astronaut", "chelsea"]:
+    for photo in ["astronaut"] if codec == "hap" else ["coffee", "chelsea"]:
         path = data_file(f"photos/{photo}.png")
         image = read_image(path)
         name = f"a.{endings_for(codec)[0]}"

@@ -48,13 +48,13 @@ static const struct container_kind containers[] = {
     {                                                                                              \
         "yuv420p", "yuv420p10"                                                                     \
     }
-#define X264 .quality = {"crf", 45, 14, 1}, .options = "preset=veryfast", .needs_even_size = true
-#define QUANTIZER .quality = {"global_quality", 31, 1.5, 1}
+#define X264 .quality = {"crf", 45, 12, 1}, .options = "preset=veryfast", .needs_even_size = true
+#define QUANTIZER .quality = {"global_quality", 31, 1, 1}
 
 static const struct codec_kind codecs[] = {
     {"h264", "libx264 libopenh264", YUV420, X264},
     {"h264-8bit", "libx264 libopenh264", {"yuv420p"}, X264},
-    {"hevc", "libx265", YUV420, .quality = {"crf", 45, 13, 1},
+    {"hevc", "libx265", YUV420, .quality = {"crf", 45, 11, 1},
      .options = "preset=veryfast x265-params=log-level=none", .needs_even_size = true},
     {"av1", "libaom-av1", YUV420, .quality = {"crf", 63, 12, 1}, .options = "cpu-used=6 row-mt=1"},
     {"vp9",

@@ -77,8 +77,10 @@ static AVFrame *copy_pixels(const ph_frame *pixels, bool is_wide, bool lays_over
                                       : (is_grey ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGBA),
                               pixels->width, pixels->height);
     uint16_t *spare = av_malloc_array(count, sizeof(*spare));
-    if (!spare)
+    if (!spare) {
         av_frame_free(&copy);
+        return NULL;
+    }
     for (int y = 0; copy && y < pixels->height; y++) {
         if (pixels->format == PH_FORMAT_RGBA8 && !is_wide && lays_over_black) {
             lay_bytes_over_black(given_row(pixels, y), row_of(copy, 0, y), pixels->width);

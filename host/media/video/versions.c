@@ -1,5 +1,7 @@
 #include "media/video/versions.h"
 
+#include <libavutil/avstring.h>
+
 #define SINCE_6_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))
 #define SINCE_7_0 (LIBAVCODEC_VERSION_MAJOR >= 61)
 #define SINCE_7_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100))
@@ -65,9 +67,8 @@ const int32_t *frame_display_matrix(const AVStream *stream, const AVFrame *frame
 
 void describe_picture_source(char *text, size_t size, const AVFrame *frame)
 {
-    const int length = snprintf(text, size, "buffer=video_size=%dx%d:pix_fmt=%d:time_base=1/1",
-                                frame->width, frame->height, frame->format);
+    snprintf(text, size, "buffer=video_size=%dx%d:pix_fmt=%d:time_base=1/1", frame->width,
+             frame->height, frame->format);
     if (SINCE_7_0)
-        snprintf(text + length, size - length, ":colorspace=%d:range=%d", frame->colorspace,
-                 frame->color_range);
+        av_strlcatf(text, size, ":colorspace=%d:range=%d", frame->colorspace, frame->color_range);
 }
