@@ -33,7 +33,7 @@ static enum AVPixelFormat choose_pixels(const struct video_format *format,
                          takes(format->encoder, av_get_pix_fmt(names[1])) &&
                          (first->look.is_deep || format->encoder->id != AV_CODEC_ID_H264);
     const enum AVPixelFormat usual = av_get_pix_fmt(names[is_deep]);
-    if (kind->needs_even_size && (pixels->width % 2 || pixels->height % 2) && !has_alpha(usual))
+    if (kind->odd_is_444 && (pixels->width % 2 || pixels->height % 2) && !has_alpha(usual))
         return depth_of(usual) > 8 ? AV_PIX_FMT_YUV444P10 : AV_PIX_FMT_YUV444P;
     return usual;
 }

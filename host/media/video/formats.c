@@ -48,21 +48,23 @@ static const struct container_kind containers[] = {
     {                                                                                              \
         "yuv420p", "yuv420p10"                                                                     \
     }
-#define X264 .quality = {"crf", 45, 12, 1}, .options = "preset=veryfast", .needs_even_size = true
+#define X264 .quality = {"crf", 45, 12, 1}, .options = "preset=veryfast", .odd_is_444 = true
 #define QUANTIZER .quality = {"global_quality", 31, 1, 1}
 
 static const struct codec_kind codecs[] = {
     {"h264", "libx264 libopenh264", YUV420, X264},
     {"h264-8bit", "libx264 libopenh264", {"yuv420p"}, X264},
     {"hevc", "libx265", YUV420, .quality = {"crf", 45, 11, 1},
-     .options = "preset=veryfast x265-params=log-level=none", .needs_even_size = true},
-    {"av1", "libaom-av1", YUV420, .quality = {"crf", 63, 12, 1}, .options = "cpu-used=6 row-mt=1"},
+     .options = "preset=veryfast x265-params=log-level=none", .odd_is_444 = true},
+    {"av1", "libaom-av1", YUV420, .quality = {"crf", 63, 12, 1}, .options = "cpu-used=6 row-mt=1",
+     .odd_is_444 = true},
     {"vp9",
      "libvpx-vp9",
      YUV420,
      {"yuva420p"},
      .quality = {"crf", 63, 12, 1},
-     .options = "cpu-used=4 row-mt=1"},
+     .options = "cpu-used=4 row-mt=1",
+     .odd_is_444 = true},
     /* Its rate is only a ceiling. */
     {"vp8",
      "libvpx",
@@ -76,7 +78,7 @@ static const struct codec_kind codecs[] = {
      {"yuva444p10"},
      .quality = {"global_quality", 31, 3, 1},
      .options = "vendor=apl0",
-     .needs_even_size = true},
+     .odd_is_444 = true},
     {"hap", "hap", {"rgba"}, {"rgba"}, .options = ""},
     {"ffv1", "ffv1", {"bgr0", "gbrp16"}, {"bgra", "gbrap16"}, {"gray", "gray16"}, .options = ""},
     {"qtrle", "qtrle", {"rgb24"}, {"argb"}, .options = ""},
@@ -91,7 +93,8 @@ static const struct codec_kind codecs[] = {
     {"mjpeg", "mjpeg", {"yuvj444p"}, QUANTIZER, .options = "qmin=1"},
     {"mpeg2", "mpeg2video", {"yuv420p"}, QUANTIZER, .options = "qmin=1"},
     {"mpeg4", "mpeg4", {"yuv420p"}, QUANTIZER, .options = "qmin=1"},
-    {"wmv", "msmpeg4", {"yuv420p"}, QUANTIZER, .options = "qmin=1"},
+    /* Its finest quantizer overflows at sharp edges. */
+    {"wmv", "msmpeg4", {"yuv420p"}, QUANTIZER, .options = "qmin=2 trellis=1"},
     {"theora", "libtheora", {"yuv444p"}, .quality = {"global_quality", 0, 9.5, 10}, .options = ""},
     /* Each frame has a palette of its own, so none can be told as changes to the last. */
     {"gif", "gif", {"pal8"}, {"pal8"}, .options = "gifflags=0 global_palette=0"},

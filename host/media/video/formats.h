@@ -31,7 +31,7 @@ struct codec_kind {
     const char *color[2], *alpha[2], *grey[2];
     struct quality_scale quality;
     const char *options;
-    bool needs_even_size; /* unless its chroma is at full size */
+    bool odd_is_444; /* at an odd size, chroma at half size is refused, or lies askew */
 };
 
 struct video_format {
