@@ -40,11 +40,19 @@ int2 survey_load_place(Image image, int step)
     return min(survey_place(step), (int2)((image.width - 1) & ~3, image.height - 1));
 }
 
+bool survey_counts(Image image, int2 place, Quad mask, int i)
+{
+    return is_inside(image, place.x + i, place.y) && mask.at[i].x != 0;
+}
+
+/* A loop would keep `seen` in memory, which PoCL 7 reads again after a barrier, when it is gone. */
 Sighting sighting(Image image, int step, Quad pixels, Quad mask)
 {
-    Sighting seen = {pixels, {false}, survey_place(step)};
-    FOR_PIXELS (i, 4)
-        seen.counts[i] = is_inside(image, seen.place.x + i, seen.place.y) && mask.at[i].x != 0;
+    const int2 at = survey_place(step);
+    const Sighting seen = {pixels,
+                           {survey_counts(image, at, mask, 0), survey_counts(image, at, mask, 1),
+                            survey_counts(image, at, mask, 2), survey_counts(image, at, mask, 3)},
+                           at};
     return seen;
 }
 

@@ -20,9 +20,6 @@ FOLDERS = [
     "interop",
     "nodes",
 ]
-FOLDERS_THAT_STILL_HAVE_CIRCLES = [
-    "host/adapters",
-]
 
 
 def product_objects():
@@ -73,9 +70,7 @@ def circles(graph):
 
 
 @pytest.mark.parametrize("folder", FOLDERS)
-def test_no_two_source_files_call_each_other(folder, request):
-    if folder in FOLDERS_THAT_STILL_HAVE_CIRCLES:
-        request.applymarker(pytest.mark.xfail(reason="still has circles"))
+def test_no_two_source_files_call_each_other(folder):
     found = [lines for lines in circles(uses()) if any(line.startswith(folder) for line in lines)]
     if found:
         pytest.fail("\n\n".join(map("\n".join, found)), pytrace=False)

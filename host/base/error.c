@@ -16,24 +16,37 @@ void error_clear(void)
     current.names_used = 0;
 }
 
+static void add_line(bool is_new_problem, const char *format, va_list arguments)
+{
+    size_t used = strlen(current.text);
+    if (used > 0 && used < ERROR_BYTES - 1)
+        current.text[used++] = '\n';
+    if (is_new_problem && used < ERROR_BYTES - SHORTEST_PROBLEM && current.kept_count < MAX_ERRORS)
+        current.kept[current.kept_count++] = (struct kept_problem){.start = (uint16_t)used};
+
+    const int length = vsnprintf(current.text + used, ERROR_BYTES - used, format, arguments);
+    if (used + (size_t)length >= ERROR_BYTES)
+        memcpy(current.text + character_start(current.text, ERROR_BYTES - sizeof("...")), "...",
+               sizeof("..."));
+}
+
 ph_status error_add(ph_status status, const char *format, ...)
 {
     if (current.count++ == 0)
         current.status = status;
-    size_t used = strlen(current.text);
-    if (used > 0 && used < ERROR_BYTES - 1)
-        current.text[used++] = '\n';
-    if (used < ERROR_BYTES - SHORTEST_PROBLEM && current.kept_count < MAX_ERRORS)
-        current.kept[current.kept_count++] = (struct kept_problem){.start = (uint16_t)used};
-
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(current.text + used, ERROR_BYTES - used, format, arguments);
+    add_line(true, format, arguments);
     va_end(arguments);
-    if (used + (size_t)length >= ERROR_BYTES)
-        memcpy(current.text + character_start(current.text, ERROR_BYTES - sizeof("...")), "...",
-               sizeof("..."));
     return status;
+}
+
+void error_extend(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_line(false, format, arguments);
+    va_end(arguments);
 }
 
 ph_status error_status(void)

@@ -16,6 +16,8 @@ enum {
 void error_clear(void);
 /* Adds a line and returns `status`. */
 ph_status error_add(ph_status status, const char *format, ...) PRINTF_LIKE(2);
+/* Adds a further line to the last problem. */
+void error_extend(const char *format, ...) PRINTF_LIKE(1);
 /* The status of the first line, or PH_OK if there is none. */
 ph_status error_status(void);
 int error_count(void);

@@ -39,10 +39,10 @@ void report_build_log(const char *log, const char *source)
         if (strncmp(log, WHOLE_PROGRAM, strlen(WHOLE_PROGRAM)) == 0)
             place = find_place(source, strtol(log + strlen(WHOLE_PROGRAM), &rest, 10));
         if (place.file && rest && rest <= end)
-            error_add(PH_ERROR_BUILD, "%.*s:%ld%.*s", place.file_length, place.file, place.line,
-                      (int)(end - rest), rest);
+            error_extend("%.*s:%ld%.*s", place.file_length, place.file, place.line,
+                         (int)(end - rest), rest);
         else
-            error_add(PH_ERROR_BUILD, "%.*s", (int)(end - log), log);
+            error_extend("%.*s", (int)(end - log), log);
         log = end;
     }
 }

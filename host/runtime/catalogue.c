@@ -51,9 +51,13 @@ static void put_input(struct arena *arena, cJSON *json, const struct terminal *i
 static void put_record(struct arena *arena, cJSON *json, const ph_record *record)
 {
     put_text(arena, json, "record", record->name);
+    json_put(arena, json, "record_size", cJSON_CreateNumber(record->size));
     cJSON *fields = json_section(arena, json, "fields");
-    for (int i = 0; i < record->field_count; i++)
+    cJSON *offsets = json_put(arena, json, "offsets", cJSON_CreateArray());
+    for (int i = 0; i < record->field_count; i++) {
         put_text(arena, fields, record->fields[i].name, type_name(record->fields[i].type));
+        json_append(arena, offsets, cJSON_CreateNumber(record->fields[i].offset));
+    }
 }
 
 static void put_pin(struct arena *arena, cJSON *pins, const struct network *network,
@@ -89,8 +93,7 @@ static void put_pins(struct arena *arena, cJSON *json, const struct network *net
     cJSON *inputs = json_section(arena, json, "inputs");
     cJSON *outputs = json_section(arena, json, "outputs");
     EACH (input, network->inputs)
-        put_pin(arena, inputs, network, input,
-                type && pin_find(&type->inputs, input->name) ? type : NULL);
+        put_pin(arena, inputs, network, input, type);
     EACH (output, network->outputs)
         put_pin(arena, outputs, network, output, NULL);
 }

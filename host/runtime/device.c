@@ -165,7 +165,7 @@ static ph_status open_chosen(struct device *device, const char *choice)
         INVALID("no device matches \"%s\"; use gpu, cpu, or the number or name of one of these:",
                 choice);
         for (int i = 0; i < count; i++)
-            INVALID("  %d  %s", i, all[i].name);
+            error_extend("  %d  %s", i, all[i].name);
         return PH_ERROR_INVALID;
     }
     device->info = all[index];

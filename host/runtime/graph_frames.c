@@ -117,7 +117,7 @@ ph_status ph_graph_submit(ph_graph *graph, uint64_t *frame)
 
     bool is_refused = false;
     status = try_frame(graph, POLL_FOR_FRAME, &is_refused);
-    while (is_refused && graph_retreat(graph, false))
+    while (is_refused && (graph_retreat(graph, false) || graph_retreat(graph, true)))
         status = try_frame(graph, POLL_FOR_COMPLETION, &is_refused);
     if (status == PH_OK && frame)
         *frame = graph->stats.frames - 1;

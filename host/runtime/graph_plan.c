@@ -30,13 +30,13 @@ static void notice_new_plan(ph_graph *graph)
     taps_prune(&around->taps, around->device, graph->network, current->plan->network);
 }
 
-bool graph_retreat(ph_graph *graph, bool from_planning)
+bool graph_retreat(ph_graph *graph, bool replanning)
 {
-    if (!trials_have_suspect(&graph->trials, from_planning))
+    if (!trials_have_suspect(&graph->trials, replanning))
         return false;
     planner_invalidate(
         graph->planner,
-        trials_retreat(&graph->trials, planner_current(graph->planner), &graph->log));
+        trials_retreat(&graph->trials, replanning, planner_current(graph->planner), &graph->log));
     return true;
 }
 

@@ -7,8 +7,9 @@
 ph_status graph_open_device(ph_graph *graph);
 /* As planner_poll(), but it takes back a controller's value that cannot be planned. */
 ph_status graph_poll(ph_graph *graph, enum poll_reason reason);
-/* After a failure, takes back the values that are on trial. False if none can be at fault. */
-bool graph_retreat(ph_graph *graph, bool from_planning);
+/* After a failure, takes back the values on trial that plans depend on, or else those that they
+ * don't. False if there are none. */
+bool graph_retreat(ph_graph *graph, bool replanning);
 /* Makes `network`, which it takes, the graph's own, unless it needs a plan and none can be made. */
 ph_status graph_replace_network(ph_graph *graph, struct network *network, bool needs_plan);
 

@@ -54,16 +54,21 @@ ph_status trials_add(struct trials *trials, struct terminal *input)
     return PH_OK;
 }
 
-bool trials_have_suspect(const struct trials *trials, bool for_planning)
+static bool is_suspect(const struct trial *trial, bool replanning)
+{
+    return trial->is_applied && trial->input->replans == replanning;
+}
+
+bool trials_have_suspect(const struct trials *trials, bool replanning)
 {
     for (int i = 0; i < trials->count; i++)
-        if (trials->items[i].is_applied && (!for_planning || trials->items[i].input->replans))
+        if (is_suspect(&trials->items[i], replanning))
             return true;
     return false;
 }
 
-/* Applies the new value, or takes it back. Returns whether plans depend on it. */
-static bool toggle(struct trial *trial, struct executor *running)
+/* Applies the new value, or takes it back. */
+static void toggle(struct trial *trial, struct executor *running)
 {
     struct terminal *input = trial->input;
     const struct trial before = *trial;
@@ -71,7 +76,18 @@ static bool toggle(struct trial *trial, struct executor *running)
     input->value = before.other;
     input->owned_text = before.other_text;
     executor_send(running, input);
-    return input->replans;
+}
+
+/* Applies the first value of that kind that is waiting, and returns whether there was one. */
+static bool try_next(struct trials *trials, bool replanning, struct executor *running)
+{
+    for (int i = 0; i < trials->count; i++) {
+        if (!trials->items[i].is_applied && trials->items[i].input->replans == replanning) {
+            toggle(&trials->items[i], running);
+            return true;
+        }
+    }
+    return false;
 }
 
 static void warn(const struct terminal *input, const struct log *log)
@@ -83,26 +99,25 @@ static void warn(const struct terminal *input, const struct log *log)
     log_errors(log, PH_SEVERITY_WARNING);
 }
 
-enum verdict trials_retreat(struct trials *trials, struct executor *running, const struct log *log)
+enum verdict trials_retreat(struct trials *trials, bool replanning, struct executor *running,
+                            const struct log *log)
 {
-    bool replans = false;
-    int applied = 0;
+    int suspects = 0;
     int last = 0;
     for (int i = 0; i < trials->count; i++) {
-        if (trials->items[i].is_applied) {
-            replans |= toggle(&trials->items[i], running);
-            applied++;
+        if (is_suspect(&trials->items[i], replanning)) {
+            toggle(&trials->items[i], running);
+            suspects++;
             last = i;
         }
     }
-    if (applied == 1) {
+    if (suspects == 1) {
         warn(trials->items[last].input, log);
         remove_trial(trials, last);
     }
     error_clear();
-    if (trials->count)
-        replans |= toggle(&trials->items[0], running);
-    return replans ? PLAN_STALE : PLAN_HOLDS;
+    try_next(trials, replanning, running);
+    return replanning ? PLAN_STALE : PLAN_HOLDS;
 }
 
 enum verdict trials_advance(struct trials *trials, struct executor *running)
@@ -110,7 +125,8 @@ enum verdict trials_advance(struct trials *trials, struct executor *running)
     for (int i = trials->count - 1; i >= 0; i--)
         if (trials->items[i].is_applied)
             remove_trial(trials, i);
-    return trials->count && toggle(&trials->items[0], running) ? PLAN_STALE : PLAN_HOLDS;
+    try_next(trials, false, running);
+    return try_next(trials, true, running) ? PLAN_STALE : PLAN_HOLDS;
 }
 
 void trials_end(struct trials *trials)

@@ -18,13 +18,15 @@ struct trials {
 ph_status trials_add(struct trials *trials, struct terminal *input);
 /* The input's value is to stay, whatever comes of it. */
 void trials_forget(struct trials *trials, const struct terminal *input);
-/* Whether a value is on trial, or with `for_planning`, one that plans depend on. */
-bool trials_have_suspect(const struct trials *trials, bool for_planning);
+/* Whether any value is on trial that plans depend on, or else any that they don't. */
+bool trials_have_suspect(const struct trials *trials, bool replanning);
 
 /* These two change values, and send them to `running` unless that is NULL. */
 
-/* After a failure, which is the thread's error and is cleared. */
-enum verdict trials_retreat(struct trials *trials, struct executor *running, const struct log *log);
+/* Takes back the suspects of one kind after a failure, which is the thread's error and is cleared.
+ */
+enum verdict trials_retreat(struct trials *trials, bool replanning, struct executor *running,
+                            const struct log *log);
 /* After a frame that had all the values. */
 enum verdict trials_advance(struct trials *trials, struct executor *running);
 

@@ -17,7 +17,7 @@ import numpy as np
 from . import pictures, watch
 
 Place = Literal["device", "both", "host"]
-NOT_KEPT = "retval", "contours", "hierarchy", "stats", "centroids"
+NOT_KEPT = "retval", "contours", "hierarchy", "stats", "centroids", "descriptors"
 """What no function takes back, and lists whose length follows the picture."""
 
 

@@ -79,6 +79,7 @@ def test_python_reaches_every_function():
     header = (FOLDERS[0] / "pinhole/pinhole.h").read_text()
     declared = set(re.findall(r"(?m)^PH_API [^(]*\b(ph_\w+)\(", header))
     package = "".join(file.read_text() for file in ROOT.glob("host/adapters/python/*/*.py"))
-    # An Edit is begun only when it is complete, and NumPy knows an array's channels.
+    # An Edit is begun only when it is complete, and NumPy knows an array's channels and fields.
     unneeded = {"ph_edit_cancel", "ph_format_channels"}
+    unneeded |= {"ph_record_field", "ph_result_field", "ph_result_row"}
     assert declared - set(re.findall(r"library\.(ph_\w+)", package)) == unneeded

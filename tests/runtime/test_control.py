@@ -96,6 +96,28 @@ def test_text_that_does_not_compile_is_taken_back(live):
     assert graph.pin("expression").value == "input"
 
 
+def test_a_host_can_take_back_what_it_cannot_serve():
+    log = []
+    graph = open_graph("FindMarks", on_log=log.append)
+    graph.control("max_count", 9)
+    graph(input=MARKS)
+    assert not graph.take_back("too late")
+    graph.control("max_count", 1000)
+    assert graph.shape("marks").height == 1000 and graph.take_back("no room")
+    assert graph.shape("marks").height == 9
+    assert [d.message for d in log] == [
+        '"max_count" keeps its value, because the new one fails: no room'
+    ]
+
+
+def test_a_compilers_log_is_one_problem():
+    with pytest.raises(pinhole.Error, match="oops") as raised:
+        open_graph("Expression")(input=MARKS, expression="oops(")
+    assert [(d.node, d.message) for d in raised.value.diagnostics] == [
+        ("Expression", str(raised.value))
+    ]
+
+
 def test_a_failing_prepare_is_its_nodes_error_and_is_tried_once():
     graph = open_graph("Refuser")
     before = graph()["preparations"]

@@ -117,7 +117,7 @@ def test_a_list_knows_the_size_that_it_was_measured_in():
     }
     graph = open_graph(chain() | {"nodes": nodes, "outputs": {"output": "track.blobs"}})
     graph(image=dots(0))
-    assert graph.result("output").image_size == (128, 64)
+    assert graph.result("output").image_size == graph.measured_in("output") == (128, 64)
 
 
 def test_a_list_that_is_only_like_another_has_its_record():
@@ -146,6 +146,7 @@ def test_the_plan_and_the_catalogue_as_json():
     assert list(nodes) == list(context().nodes)
     assert nodes["FindMarks"]["inputs"]["input"]["formats"] == ["r8"]
     assert nodes["FindMarks"]["outputs"]["marks"]["fields"] == {"level": "int", "at": "vec2"}
+    assert open_graph("FindMarks").description == nodes["FindMarks"]
 
 
 def test_a_colour_space_is_no_reason_for_a_plan():

@@ -141,24 +141,3 @@ void pins_read_back(GstObject *object, const ph_graph *graph, gboolean are_accep
         gst_structure_remove_all_fields(pins->on_trial);
     GST_OBJECT_UNLOCK(pins);
 }
-
-char *pins_take_back(GstObject *object, ph_graph *graph, const char *reason)
-{
-    Pins *pins = (Pins *)object;
-    GString *told = g_string_new("");
-    GST_OBJECT_LOCK(pins);
-    for (int i = 0; i < gst_structure_n_fields(pins->accepted); i++) {
-        const char *name = gst_structure_nth_field_name(pins->accepted, i);
-        GParamSpec *spec = spec_named(pins, name);
-        const GValue *old = gst_structure_get_value(pins->accepted, name);
-        const ph_pin_info pin = property_pin(spec, graph);
-        g_auto(GValue) present = property_read(spec, graph);
-        if (!pin.replans || g_param_values_cmp(spec, &present, old) == 0)
-            continue;
-        g_string_append_printf(told, "%s\"%s\" keeps its value, because the new one fails: %s",
-                               told->len ? "\n" : "", pin.name, reason);
-        property_send(spec, old, graph, TRUE);
-    }
-    GST_OBJECT_UNLOCK(pins);
-    return g_string_free(told, told->len == 0);
-}

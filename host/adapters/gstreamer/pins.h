@@ -17,8 +17,5 @@ char *pins_apply(GstObject *pins, ph_graph *graph);
 /* Has the properties read as the graph's values are, which it may have fitted or taken back. They
  * `are_accepted` if it has a plan for them whose picture can be sent on. */
 void pins_read_back(GstObject *pins, const ph_graph *graph, gboolean are_accepted);
-/* Undoes the values that have changed the graph's plan and are not yet accepted. Returns NULL if
- * there are none, or else a new string that names them, with the `reason`. */
-char *pins_take_back(GstObject *pins, ph_graph *graph, const char *reason);
 
 #endif

@@ -127,10 +127,7 @@ static GstCaps *fixate_caps(GstBaseTransform *base, GstPadDirection direction, G
     GError *error = NULL;
     GstCaps *chosen = negotiate(self, &in, other, &error);
     /* The graph cannot know that the next element refuses what a new value makes. */
-    g_autofree char *taken_back =
-        error ? pins_take_back(self->runner_pins, self->runner->graph, error->message) : NULL;
-    if (taken_back) {
-        post_warning(GST_ELEMENT(self), taken_back, NULL);
+    while (error && ph_graph_take_back(self->runner->graph, error->message)) {
         g_clear_error(&error);
         chosen = negotiate(self, &in, other, &error);
     }

@@ -10,7 +10,7 @@ if(NOT pd_FOUND OR NOT TARGET OpenGL::OpenGL OR NOT TARGET OpenGL::GLX)
 endif()
 
 set(destination lib/pd/extra/pinhole)
-add_library(pinhole-pd MODULE changes.c class.c console.c frame.c pins.c textures.c)
+add_library(pinhole-pd MODULE class.c console.c frame.c pins.c textures.c)
 set_target_properties(pinhole-pd PROPERTIES PREFIX "" OUTPUT_NAME pinhole SUFFIX .pd_linux
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${destination} INSTALL_RPATH $ORIGIN/../../..)
 target_compile_definitions(pinhole-pd PRIVATE CL_TARGET_OPENCL_VERSION=120)

@@ -1,10 +1,10 @@
 #include "frame.h"
 
-#include "changes.h"
 #include "console.h"
 #include "textures.h"
 
 #include <m_imp.h>
+#include <stdio.h>
 
 enum { LONGEST_ROW = 1024 };
 
@@ -96,12 +96,32 @@ static bool submit(struct object *object, const ph_type *wanted)
     return textures_end(object) && is_submitted;
 }
 
+/* The graph cannot know that a message has made a picture too large for a texture. */
+static bool take_back_if_too_large(struct object *object, const char *pin)
+{
+    enum { LEAST_LIMIT = 16384 }; /* that OpenGL 4.5 allows; asking for the real one takes time */
+    ph_shape picture;
+    char reason[128];
+    if (ph_graph_shape(object->graph, pin, &picture) != PH_OK)
+        return false;
+    const int side = picture.width > picture.height ? picture.width : picture.height;
+    const int limit = side > LEAST_LIMIT ? textures_size_limit() : 0;
+    if (!limit || side <= limit)
+        return false;
+    snprintf(reason, sizeof(reason),
+             "the picture would be %dx%d, and a texture's sides are at most %d", picture.width,
+             picture.height, limit);
+    return ph_graph_take_back(object->graph, reason);
+}
+
 void run_frame(struct object *object)
 {
     ph_type wanted[MAX_PORTS] = {0};
     for (int i = 0; i < object->output_count; i++)
         wanted[i] = wanted_type(object, i);
-    changes_review(object, wanted);
+    for (int i = 0; i < object->output_count; i++)
+        while (wanted[i] == PH_TYPE_IMAGE && take_back_if_too_large(object, object->outputs[i].pin))
+            graph_ok(object, ph_graph_await_plan(object->graph));
     if (!submit(object, wanted))
         return;
 

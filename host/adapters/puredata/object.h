@@ -9,7 +9,7 @@
 #include <m_pd.h>
 #include <stdbool.h>
 
-enum { MAX_PORTS = 64, MAX_CHANGES = 32 };
+enum { MAX_PORTS = 64 };
 
 /* An image input and its inlet, or any output and its outlet. A reload can take the pin away. */
 struct port {
@@ -20,12 +20,6 @@ struct port {
     ph_opengl_texture *texture;
 };
 
-/* A pin that a message has changed, and the value that it had. */
-struct change {
-    const char *pin;
-    double before[PH_MAX_NUMBERS];
-};
-
 struct object {
     t_object pd;
     const char *name;
@@ -34,9 +28,7 @@ struct object {
     struct bridge *bridge; /* to the OpenGL context that its textures are in */
     struct port inputs[MAX_PORTS], outputs[MAX_PORTS];
     int input_count, output_count;
-    t_outlet *size_outlet;              /* if an output is a list */
-    struct change changes[MAX_CHANGES]; /* whose pictures are not yet known to fit a texture */
-    int change_count;
+    t_outlet *size_outlet; /* if an output is a list */
     bool is_sending;
     bool has_complained;              /* since the last frame */
     char complaints[4 * MAXPDSTRING]; /* as told, until a frame passes without one */

@@ -1,6 +1,5 @@
 #include "pins.h"
 
-#include "changes.h"
 #include "console.h"
 #include "textures.h"
 
@@ -61,7 +60,6 @@ void set_pin(struct object *object, const char *name, int count, const t_atom *a
     }
     if (pin.type == PH_TYPE_BANG && !count)
         count = 1;
-    changes_note(object, name, &pin);
     graph_ok(object, are_numbers ? ph_graph_control(object->graph, name, numbers, count)
                                  : set_words(object->graph, name, pin.type == PH_TYPE_STRING, count,
                                              atoms));

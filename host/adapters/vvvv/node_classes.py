@@ -22,7 +22,7 @@ VECTORS = {
 }
 VALUES = {"bool": "bool", "bang": "bool", "int": "int", "float": "float", **VECTORS}
 DATA = {"image": "GpuImage", "matrix": "GpuMatrix", "list": "GpuList"}
-FIELD_BYTES = {"bool": 4, "int": 4, "float": 4, "vec2": 8, "vec4": 16, "color": 16, "rect": 16}
+
 # Callers give arguments by position, so a pin that is newer than its class goes after all others.
 LAST_PINS = ("weight_by_alpha", "allow_mirror")
 
@@ -92,18 +92,15 @@ class Assembly:
             return self.records[record]
         name = self.records[record] = self.names.pascal(f"{record} record")
         members = Names(name, "Equals", "GetHashCode", "GetType", "ToString")
-        fields, end = [], 0
-        # As in OpenCL C, each field starts at a multiple of its size, and a bool is an int.
-        for field, type_ in pin["fields"].items():
-            offset = end + -end % FIELD_BYTES[type_]
-            end = offset + FIELD_BYTES[type_]
+        fields = []
+        for (field, type_), offset in zip(pin["fields"].items(), pin["offsets"], strict=True):
             kind = "int" if type_ == "bool" else VALUES[type_]
             fields += [
                 comment("summary", f"The {type_} {field}."),
                 f"[System.Runtime.InteropServices.FieldOffset({offset})]",
                 f"public {kind} {members.pascal(field)};",
             ]
-        size = end + -end % max(FIELD_BYTES[type_] for type_ in pin["fields"].values())
+        size = pin["record_size"]
         self.lines += [
             comment("summary", f"A {record} in a list."),
             f"[global::VL.Pinhole.RecordAttribute({literal(record)})]",

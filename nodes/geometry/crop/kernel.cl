@@ -4,7 +4,7 @@ kernel void crop(Source input, float2 position, int border, Sink output)
     const int y = get_global_id(1);
     if (!is_inside(output, x, y))
         return;
-    const int2 corner = convert_int2_sat_rte(position);
+    const int2 corner = convert_int2_rte(position);
     const int row = border_index(corner.y + y, input.height, border);
     Quad quad;
     FOR_PIXELS (i, 4) {

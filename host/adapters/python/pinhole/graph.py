@@ -4,7 +4,7 @@ import json
 import os
 import weakref
 from collections.abc import Callable
-from ctypes import byref, c_char_p, c_double, c_uint64, c_void_p
+from ctypes import byref, c_char_p, c_double, c_int32, c_uint64, c_void_p
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,6 @@ from .log import Log
 from .pins import Pin, Shape
 
 Path = str | os.PathLike[str]
-DATA_TYPES = ("image", "matrix", "list")
 PLAN_STYLES = ("text", "dot", "source", "json")
 
 
@@ -91,7 +90,7 @@ class Graph:
     def __call__(self, /, **inputs: Any) -> dict[str, Any]:
         """Feeds or sets these inputs, runs a frame, and returns all the graph's outputs."""
         for name, value in inputs.items():
-            (self.feed if self.pin(name).type in DATA_TYPES else self.set)(name, value)
+            (self.feed if self.pin(name).is_data else self.set)(name, value)
         self.submit()
         return {name: self.read(name) for name in self.outputs}
 
@@ -141,12 +140,16 @@ class Graph:
             text = encode(pins.value_text(value))
             check(library.ph_graph_control_text(self.handle, encode(pin), text))
 
+    def take_back(self, reason: str) -> bool:
+        """Undoes controllers' values whose shapes you cannot serve. False if there are none."""
+        return bool(self._log.check(library.ph_graph_take_back(self.handle, encode(reason))))
+
     def feed(
         self, pin: str, data: Any, format: str | None = None, color_space: str = "bt601"
     ) -> None:
         """Copies an image, matrix or list. `format` tells "bgr8" from "rgb8", and the like."""
         info = self.pin(pin)
-        if info.type not in DATA_TYPES:
+        if not info.is_data:
             raise Error(f'"{pin}" is a value; set it')
         frame, _owner = arrays.to_frame(data, info, format, color_space)
         check(library.ph_graph_feed(self.handle, encode(pin), byref(frame)))
@@ -206,6 +209,13 @@ class Graph:
         names = pins.type_name(shape.type), pins.format_name(shape.format)
         return Shape(*names, shape.width, shape.height)
 
+    def measured_in(self, pin: str) -> tuple[int, int] | None:
+        """The width and height of the image that a list's positions will be in."""
+        width, height = c_int32(), c_int32()
+        size = byref(width), byref(height)
+        self._log.check(library.ph_graph_measured_in(self.handle, encode(pin), *size))
+        return (width.value, height.value) if width.value else None
+
     def prepare(self, wait: bool = False) -> bool:
         """Builds the plan now. False means that a live graph is still at it, unless you `wait`."""
         function = library.ph_graph_await_plan if wait else library.ph_graph_prepare
@@ -261,6 +271,13 @@ class Graph:
         """The graph as it would be saved."""
         text = c_char_p()
         check(library.ph_graph_json(self.handle, byref(text)))
+        return json.loads(decode(text.value))
+
+    @property
+    def description(self) -> Any:
+        """Its name and pins, as `pinhole nodes GRAPH --json` gives them."""
+        text = c_char_p()
+        check(library.ph_graph_describe(self.handle, byref(text)))
         return json.loads(decode(text.value))
 
     def plan(self, style: str = "text") -> str:

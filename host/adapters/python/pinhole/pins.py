@@ -28,6 +28,8 @@ class Pin:
     """Of a list's records."""
     is_code: bool = False
     """A string that is used as code or as a path, and so must not come from a network."""
+    is_data: bool = False
+    """An image, matrix or list, which is fed and not set."""
 
 
 @dataclass(frozen=True)
@@ -99,4 +101,5 @@ def describe(info: Any) -> Pin:
         replans=bool(info.replans),
         dtype=record_dtype(info.record.contents) if info.record else None,
         is_code=bool(info.is_code),
+        is_data=bool(library.ph_type_is_data(info.type)),
     )
