@@ -61,7 +61,7 @@ ph_status graph_replace_network(ph_graph *graph, struct network *network, bool n
         network_release(network);
         return status;
     }
-    trials_end(&graph->trials);
+    trials_move(&graph->trials, network);
     network_release(graph->network);
     graph->network = network;
     if (!needs_plan)

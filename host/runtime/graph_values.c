@@ -23,8 +23,8 @@ static ph_status set_value(const struct setting *setting, const struct value *va
     if (setting->is_from_controller && input->pin->type == PH_TYPE_BANG && !value->numbers[0])
         return PH_OK;
     /* A bang is over after one frame, so there is nothing to take back. */
-    if (setting->is_from_controller && changes && input->pin->type != PH_TYPE_BANG)
-        TRY(trials_add(&graph->trials, input));
+    if (setting->is_from_controller && input->pin->type != PH_TYPE_BANG)
+        TRY(trials_add(&graph->trials, input, value));
     TRY(terminal_set(input, value));
     if (!setting->is_from_controller)
         trials_forget(&graph->trials, input);
@@ -107,5 +107,8 @@ int32_t ph_graph_take_back(ph_graph *graph, const char *reason)
     snprintf(copy, sizeof(copy), "%s", reason);
     error_clear();
     INVALID("%s", copy);
-    return graph_retreat(graph, true);
+    graph_retreat(graph, true);
+    /* A live graph would otherwise carry on with the plan that has those shapes. */
+    planner_invalidate(graph->planner, PLAN_UNFIT);
+    return true;
 }

@@ -34,7 +34,7 @@ struct planner *planner_create(const struct surroundings *around)
 {
     struct planner *planner = calloc(1, sizeof(*planner));
     if (planner)
-        *planner = (struct planner){around, PLANNER_STALE, .count = 0};
+        *planner = (struct planner){.around = around, .state = PLANNER_STALE};
     return planner;
 }
 

@@ -34,12 +34,15 @@ void trials_forget(struct trials *trials, const struct terminal *input)
         remove_trial(trials, index);
 }
 
-ph_status trials_add(struct trials *trials, struct terminal *input)
+ph_status trials_add(struct trials *trials, struct terminal *input, const struct value *value)
 {
     const int index = find_trial(trials, input);
     if (index >= 0 && trials->items[index].is_applied)
         return PH_OK;
+    /* A value that is waiting for its turn must not come after this later one. */
     trials_forget(trials, input);
+    if (value_equal(&input->value, value))
+        return PH_OK;
     if (trials->count == trials->capacity) {
         const int capacity = 2 * trials->capacity + 8;
         struct trial *items = realloc(trials->items, sizeof(*items) * capacity);
@@ -48,10 +51,35 @@ ph_status trials_add(struct trials *trials, struct terminal *input)
         *trials = (struct trials){items, trials->count, capacity};
     }
     struct trial trial = {input, true, input->value, NULL};
-    if (input->owned_text && !(trial.other.text = trial.other_text = strdup(input->owned_text)))
+    /* The network's own text would go with it in an edit. */
+    const bool is_text = input->pin->type == PH_TYPE_STRING;
+    if (is_text && !(trial.other_text = strdup(input->value.text)))
         return error_out_of_memory();
+    trial.other.text = is_text ? trial.other_text : "";
     trials->items[trials->count++] = trial;
     return PH_OK;
+}
+
+/* Whether both of the trial's values mean to `now` what they did to its own input. */
+static bool carries_over(const struct trial *trial, const struct terminal *now)
+{
+    const struct terminal *before = trial->input;
+    return now && now->was_set && now->pin->type == before->pin->type &&
+           terminal_check(now, &trial->other) == PH_OK &&
+           value_hash(now->pin, &now->value) == value_hash(before->pin, &before->value) &&
+           value_hash(now->pin, &trial->other) == value_hash(before->pin, &trial->other);
+}
+
+void trials_move(struct trials *trials, const struct network *network)
+{
+    for (int i = trials->count - 1; i >= 0; i--) {
+        struct terminal *now = network_lookup(network, trials->items[i].input->name, false);
+        if (carries_over(&trials->items[i], now))
+            trials->items[i].input = now;
+        else
+            remove_trial(trials, i);
+    }
+    error_clear();
 }
 
 static bool is_suspect(const struct trial *trial, bool replanning)

@@ -8,16 +8,19 @@
 #include "runtime/log.h"
 #include "runtime/verdict.h"
 
-/* Start from {0}. Its terminals are those of one network, so end it when that is replaced. */
+/* Start from {0}. Its terminals are those of one network, so move it when that is replaced. */
 struct trials {
     struct trial *items;
     int count, capacity;
 };
 
-/* Call it just before the input gets the new value. */
-ph_status trials_add(struct trials *trials, struct terminal *input);
+/* Call it just before the input gets that value. */
+ph_status trials_add(struct trials *trials, struct terminal *input, const struct value *value);
 /* The input's value is to stay, whatever comes of it. */
 void trials_forget(struct trials *trials, const struct terminal *input);
+/* To the network that replaces theirs. A value that it has changed or removed is on trial no more.
+ * Clears the thread's error. */
+void trials_move(struct trials *trials, const struct network *network);
 /* Whether any value is on trial that plans depend on, or else any that they don't. */
 bool trials_have_suspect(const struct trials *trials, bool replanning);
 

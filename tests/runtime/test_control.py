@@ -96,13 +96,61 @@ def test_text_that_does_not_compile_is_taken_back(live):
     assert graph.pin("expression").value == "input"
 
 
-def test_a_host_can_take_back_what_it_cannot_serve():
+@both_ways
+@pytest.mark.parametrize("change", ["edit", "reload"])
+def test_a_value_stays_on_trial_through_a_change_of_the_graph(live, change):
     log = []
-    graph = open_graph("FindMarks", on_log=log.append)
+    graph = open_graph("Refuser", live=live, on_log=log.append)
+    graph(number=2)
+    graph.control("number", -1)
+    if change == "reload":
+        graph.reload()
+    else:
+        with graph.edit() as edit:
+            edit.annotate("Refuser", [1])
+    assert play(graph)["output"] == 2
+    assert [d.pin for d in log] == ["number"]
+
+
+def test_text_from_the_file_comes_back_after_an_edit():
+    document = chain(("Expression", {"expression": "input"}))
+    graph = open_graph(document, on_log=lambda _: None)
+    graph.control("n0.expression", "oops(")
+    with graph.edit() as edit:
+        edit.annotate("n0", [1])
+    assert graph(image=MARKS)["output"].tolist() == MARKS.tolist()
+    assert graph.pin("n0.expression").value == "input"
+
+
+def test_an_edits_own_value_is_not_on_trial():
+    graph = open_graph("Refuser")
+    graph.control("number", 2)
+    with graph.edit() as edit:
+        edit.set("number", -1)
+    with pytest.raises(pinhole.Error, match="negative"):
+        graph()
+
+
+def test_a_value_that_waits_for_its_trial_gives_way_to_a_later_one():
+    nodes = {name: {"type": "Refuser"} for name in "abc"}
+    document = {"pinhole": 1, "nodes": nodes, "outputs": {name: f"{name}.output" for name in nodes}}
+    graph = open_graph(document, on_log=lambda _: None)
+    for name, number in zip("abc", (1, -1, 3), strict=True):
+        graph.control(f"{name}.number", number)
+    graph()
+    graph.control("c.number", 0)
+    assert play(graph) == {"a": 1, "b": 0, "c": 0}
+
+
+@both_ways
+def test_a_host_can_take_back_what_it_cannot_serve(live):
+    log = []
+    graph = open_graph("FindMarks", live=live, on_log=log.append)
     graph.control("max_count", 9)
     graph(input=MARKS)
     assert not graph.take_back("too late")
     graph.control("max_count", 1000)
+    graph.prepare(wait=True)
     assert graph.shape("marks").height == 1000 and graph.take_back("no room")
     assert graph.shape("marks").height == 9
     assert [d.message for d in log] == [
