@@ -129,10 +129,11 @@ static bool fit_picture(ph_renderer *renderer, VkExtent2D size)
 /* As large as fits, in the middle. */
 static VkViewport fitted(const ph_texture *texture, VkExtent2D size)
 {
-    const float across = (float)size.width / (float)texture->width;
+    const float aspect = texture->pixel_aspect > 0 ? (float)texture->pixel_aspect : 1;
+    const float across = (float)size.width / ((float)texture->width * aspect);
     const float down = (float)size.height / (float)texture->height;
     const float scale = across < down ? across : down;
-    const float width = (float)texture->width * scale;
+    const float width = (float)texture->width * aspect * scale;
     const float height = (float)texture->height * scale;
     return (VkViewport){
         ((float)size.width - width) / 2, ((float)size.height - height) / 2, width, height, 0, 1};

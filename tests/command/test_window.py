@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from media_support import make_video
+from media_support import ffmpeg, make_video
 from screen import wait_for, window_pixels
 from support import BUILD, BUILT_NODES, chain, command, execute, needs_ffmpeg, noise, read_image
 
@@ -135,6 +135,14 @@ def test_a_source_that_changes_size(display, tmp_path):
         shot = read_image(tmp_path / "shot.png")
         assert shot.shape == (720, 1280, 4) and not shot[:, :279, :3].any()
         assert abs(255 - shot[:, 281:999, 0].astype(int) - (60 * frames - 32)).max() <= 8
+
+
+def test_a_window_shows_wide_pixels_as_wide(display, tmp_path):
+    ffmpeg("-f", "lavfi", "-i", "color=size=32x32:d=0.1,setsar=3/2", tmp_path / "a.mp4")
+    words = "--in", "input=a.mp4", "--frames", 1, "--screenshot", "shot.png"
+    command("view", "Invert", *words, cwd=tmp_path, env={"DISPLAY": display})
+    (lit,) = np.nonzero(read_image(tmp_path / "shot.png")[360, :, 0])
+    assert (lit[0], len(lit)) == (100, 1080)
 
 
 def test_the_keys_work_while_a_source_is_silent(display, tmp_path):

@@ -9,9 +9,12 @@ static bool is_near(double a, double b)
 }
 
 /* A graph does not say what it did, so the result's proportions must tell. */
-double pixel_aspect_of_result(double source_aspect, const ph_frame *source, const ph_shape *result)
+double pixel_aspect_of_result(const struct source *source, const ph_shape *result)
 {
-    const double stored = (double)source->width / source->height;
+    if (!source || !source->look.pixel_aspect)
+        return 0;
+    const double source_aspect = source->look.pixel_aspect;
+    const double stored = (double)source->frame.width / source->frame.height;
     const double shown = stored * source_aspect;
     const double made = (double)result->width / result->height;
     if (is_near(made, stored))

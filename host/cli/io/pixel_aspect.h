@@ -2,9 +2,9 @@
 #ifndef CLI_PIXEL_ASPECT_H
 #define CLI_PIXEL_ASPECT_H
 
-#include <pinhole/pinhole.h>
+#include "cli/io/source.h"
 
-/* Both aspects are a pixel's width over its height. */
-double pixel_aspect_of_result(double source_aspect, const ph_frame *source, const ph_shape *result);
+/* A pixel's width over its height. Zero if there is no source, or it does not say. */
+double pixel_aspect_of_result(const struct source *source, const ph_shape *result);
 
 #endif

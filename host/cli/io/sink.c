@@ -140,8 +140,8 @@ static struct media_look look_of(const struct sink *sink, const ph_shape *shape)
     struct media_look look = source ? source->look : (struct media_look){0};
     if (sink->options->aspect)
         look.pixel_aspect = sink->options->aspect * shape->height / shape->width;
-    else if (look.pixel_aspect)
-        look.pixel_aspect = pixel_aspect_of_result(look.pixel_aspect, &source->frame, shape);
+    else
+        look.pixel_aspect = pixel_aspect_of_result(source, shape);
     return look;
 }
 

@@ -153,8 +153,10 @@ ph_status display_draw(struct display *display)
 {
     int width = display->texture.width;
     int height = display->texture.height;
-    if (display->window)
+    if (display->window) {
         glfwGetFramebufferSize(display->window, &width, &height);
+        display->texture.pixel_aspect = display->pixel_aspect;
+    }
     if (!display->texture.view || width < 1 || height < 1)
         return PH_OK;
     display->width = width;
@@ -209,9 +211,10 @@ bool display_pointer(const struct display *display, int *x, int *y)
         return false;
     glfwGetWindowSize(display->window, &width, &height);
     glfwGetCursorPos(display->window, &at[0], &at[1]);
+    const double aspect = display->pixel_aspect ? display->pixel_aspect : 1;
     const double scale =
-        fmax(fmin((double)width / texture->width, (double)height / texture->height), 1e-6);
-    *x = (int)floor((at[0] + 0.5 - width / 2.0) / scale + texture->width / 2.0);
+        fmax(fmin(width / (texture->width * aspect), (double)height / texture->height), 1e-6);
+    *x = (int)floor((at[0] + 0.5 - width / 2.0) / (scale * aspect) + texture->width / 2.0);
     *y = (int)floor((at[1] + 0.5 - height / 2.0) / scale + texture->height / 2.0);
     return *x >= 0 && *y >= 0 && *x < texture->width && *y < texture->height;
 }

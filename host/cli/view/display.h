@@ -18,7 +18,8 @@ struct display {
     ph_interop *interop;
     ph_renderer *renderer;
     ph_share *share;
-    ph_texture texture; /* its size is the share's; it has no view until a frame is there */
+    ph_texture texture;  /* its size is the share's; it has no view until a frame is there */
+    double pixel_aspect; /* for a window; zero for square */
     ph_share *list_share;
     int64_t list_bytes;
     ph_points points;  /* it has no buffer unless the last frame had a list */

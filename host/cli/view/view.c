@@ -3,6 +3,7 @@
 #include "cli/commands/session.h"
 #include "cli/interrupts.h"
 #include "cli/io/pairing.h"
+#include "cli/io/pixel_aspect.h"
 #include "cli/io/sink.h"
 #include "cli/status.h"
 #include "cli/view/display.h"
@@ -41,6 +42,8 @@ static ph_status fit_display(struct viewer *viewer)
         TRY(from_library(ph_graph_measured_in(graph, probe->list, &probe->fields.image_width,
                                               &probe->fields.image_height)));
     }
+    viewer->display->pixel_aspect =
+        pixel_aspect_of_result(pairing_picture_source(&viewer->session->pairing), &picture);
     return display_fit(viewer->display, &picture, *probe->list ? &list : NULL);
 }
 

@@ -108,7 +108,9 @@ typedef struct ph_texture {
     VkImageLayout layout;
     VkFormat format;
     int32_t width, height;
-    uint64_t reserved[2];
+    /* Yours to set before ph_renderer_draw(): a pixel's width over its height. Default: square. */
+    double pixel_aspect;
+    uint64_t reserved[1];
 } ph_texture;
 
 /* Hands the ring's next texture to OpenCL. Enqueue what writes all of it, then call
