@@ -1,6 +1,7 @@
 """A source's sound goes into a written video, in step. Each source flashes and beeps together."""
 
 import json
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -94,7 +95,17 @@ def edited():
     return "in.mp4", 2
 
 
+def with_a_damaged_stamp():
+    """A bit of one sound packet's stamp has flipped, which puts it over three hours ahead."""
+    data = bytearray(make("in.ts", "-c:a", "aac", "-pes_payload_size", 0, seconds=3).read_bytes())
+    headers = [match.start() for match in re.finditer(b"\0\0\1\xc0", data)]
+    data[headers[len(headers) // 3] + 9] ^= 2
+    Path("in.ts").write_bytes(data)
+    return "in.ts", 3
+
+
 AWKWARD = {
+    "damaged stamp": with_a_damaged_stamp,
     "restart": lambda: joined(0),
     "jump": lambda: joined(100),
     "edit list": edited,

@@ -6,6 +6,8 @@
 static const double largest_overlap = 0.1, largest_gap = 1;
 /* Seconds by which decoded pictures may lag behind the sound that was read with them. */
 static const double picture_lag = 3;
+/* Seconds by which a stream that is not damaged may send sound before its pictures. */
+static const double largest_lead = 30;
 
 static AVFifo *new_queue(void)
 {
@@ -160,6 +162,14 @@ static double duration_of(const struct sound_track *track, const AVPacket *packe
     return counted > 0 && (stated <= 0 || fabs(counted - stated) < 0.001) ? counted : stated;
 }
 
+/* A writer would keep all the sound that follows such a packet waiting for its time. */
+static bool has_damaged_stamp(const struct sound_track *track, const struct timeline *timeline,
+                              double time)
+{
+    return track->soundtrack->may_jump &&
+           time > fmax(track->end, timeline->last.time) + largest_lead;
+}
+
 static int place_track(struct sound_track *track, const struct timeline *timeline, bool is_end)
 {
     AVPacket *packet = NULL;
@@ -171,12 +181,13 @@ static int place_track(struct sound_track *track, const struct timeline *timelin
                                  : (double)packet->pts * av_q2d(packet->time_base);
         if (!find_part(track, timeline, stamp, is_end))
             break;
-        const double duration = duration_of(track, packet);
-        track->next_stamp = stamp + duration;
         av_fifo_drain2(track->unplaced, 1);
-        if (!isnan(stamp))
-            result =
-                hand_out(track, packet, stamp + timeline_offset(timeline, track->part), duration);
+        const double time = stamp + timeline_offset(timeline, track->part);
+        if (!isnan(time) && !has_damaged_stamp(track, timeline, time)) {
+            const double duration = duration_of(track, packet);
+            track->next_stamp = stamp + duration;
+            result = hand_out(track, packet, time, duration);
+        }
         av_packet_free(&packet);
     }
     return result;
