@@ -153,6 +153,17 @@ def test_a_photo_comes_back(codec):
         assert decibels(frame[..., :3], image[..., :3]) >= (34 if codec == "gif" else 36), photo
 
 
+@pytest.mark.parametrize("width", [128, 127])
+def test_black_lettering_on_white_stays_clean(width):
+    page = np.full((32, width), 255, "u1")
+    cv2.putText(page, "Sharp", (2, 25), cv2.FONT_HERSHEY_SIMPLEX, 1, 0, 4)
+    np.save("in.npy", page)
+    names = ["a.wmv", "a.mpg", "a.mp4", "a.mjpeg"]
+    copy("in.npy", names[0], *(f"--out=output={name}" for name in names[1:]), "--frames", 1)
+    for name, (frame,) in zip(names, read_all(names, (width, 32)), strict=True):
+        assert decibels(frame[..., 0], page) >= 36, name
+
+
 @pytest.mark.parametrize("ending", ["mp4", "webm", "mpg", "jpg"])
 def test_quality_trades_size_for_likeness(ending):
     np.save("in.npy", cv2.resize(noise("rgba8", (32, 32)) | np.uint8([0, 0, 0, 255]), (256, 256)))

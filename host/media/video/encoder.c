@@ -46,21 +46,33 @@ static bool can_state_aspect(const struct video_format *format, double picture_a
     return fabs(picture_aspect * 3 / 4 - 1) < 0.01 || fabs(picture_aspect * 9 / 16 - 1) < 0.01;
 }
 
-static void set_size(AVCodecContext *context, const struct video_format *format,
-                     const struct media_frame *first)
+struct coded_size {
+    int width, height;
+    double pixel_aspect;
+};
+
+static struct coded_size choose_size(const struct video_format *format,
+                                     const struct media_frame *first)
 {
-    double aspect = first->look.pixel_aspect > 0 ? first->look.pixel_aspect : 1;
-    context->width = first->pixels.width;
-    context->height = first->pixels.height;
-    if (!can_state_aspect(format, aspect * context->width / context->height)) {
-        context->width = (int)fmax(round(context->width * aspect), 1);
-        aspect = 1;
+    struct coded_size size = {first->pixels.width, first->pixels.height,
+                              first->look.pixel_aspect > 0 ? first->look.pixel_aspect : 1};
+    if (!can_state_aspect(format, size.pixel_aspect * size.width / size.height)) {
+        size.width = (int)fmax(round(size.width * size.pixel_aspect), 1);
+        size.pixel_aspect = 1;
     }
-    if (context->codec_id == AV_CODEC_ID_HAP) {
-        context->width = FFALIGN(context->width, HAP_BLOCK);
-        context->height = FFALIGN(context->height, HAP_BLOCK);
+    if (format->encoder->id == AV_CODEC_ID_HAP) {
+        size.width = FFALIGN(size.width, HAP_BLOCK);
+        size.height = FFALIGN(size.height, HAP_BLOCK);
     }
-    context->sample_aspect_ratio = av_d2q(aspect, UINT8_MAX);
+    return size;
+}
+
+/* WMV 8 has no odd widths, and its forerunner has. */
+static const AVCodec *encoder_for(const struct video_format *format, int width)
+{
+    const AVCodec *forerunner = avcodec_find_encoder(AV_CODEC_ID_MSMPEG4V3);
+    return format->encoder->id == AV_CODEC_ID_WMV2 && width % 2 && forerunner ? forerunner
+                                                                              : format->encoder;
 }
 
 static void set_color(AVCodecContext *context, const struct media_look *look)
@@ -97,8 +109,7 @@ static void set_clock(AVCodecContext *context, const struct video_format *format
         rate = allowed[av_find_nearest_q_idx(rate, allowed)];
     if (is_gif && av_q2d(rate) > FASTEST_GIF)
         rate = (AVRational){FASTEST_GIF, 1};
-    /* Fine enough for a rate that varies, and a whole number for each frame of one that is steady.
-     */
+    /* Fine enough for a rate that varies, and a whole number a frame for a steady one. */
     const int ticks = (LEAST_TICKS_A_SECOND + rate.num - 1) / rate.num * rate.num;
     context->framerate = rate;
     context->time_base = has_fixed_rate(format, given)
@@ -134,6 +145,9 @@ static int open_codec(AVCodecContext *context, const struct video_format *format
     if (context->codec_id == AV_CODEC_ID_PRORES)
         av_dict_set(&options, "profile", context->pix_fmt == AV_PIX_FMT_YUV422P10 ? "hq" : "4444",
                     0);
+    /* With a finer quantizer, it leaves blotches at edges from black to white. */
+    if (context->codec_id == AV_CODEC_ID_MSMPEG4V3)
+        av_dict_set(&options, "qmin", "3", 0);
     /* Without stamps, frames that are stored out of order would be shown late. */
     if (format->container->has_unstamped_sound)
         context->max_b_frames = 0;
@@ -149,14 +163,17 @@ ph_status encoder_open(const struct media_video *video, const struct video_forma
                        const struct media_frame *first, bool wants_global_header,
                        AVCodecContext **encoder)
 {
-    AVCodecContext *context = *encoder = avcodec_alloc_context3(format->encoder);
+    const struct coded_size size = choose_size(format, first);
+    AVCodecContext *context = *encoder = avcodec_alloc_context3(encoder_for(format, size.width));
     if (!context)
         return error_out_of_memory();
     context->pix_fmt = choose_pixels(format, first);
     context->field_order = AV_FIELD_PROGRESSIVE;
     context->thread_count = 0;
     context->flags |= wants_global_header ? AV_CODEC_FLAG_GLOBAL_HEADER : 0;
-    set_size(context, format, first);
+    context->width = size.width;
+    context->height = size.height;
+    context->sample_aspect_ratio = av_d2q(size.pixel_aspect, UINT8_MAX);
     set_color(context, &first->look);
     set_clock(context, format, video->rate);
     const int result = open_codec(context, format, video->quality);

@@ -94,7 +94,7 @@ static const struct codec_kind codecs[] = {
     {"mpeg2", "mpeg2video", {"yuv420p"}, QUANTIZER, .options = "qmin=1"},
     {"mpeg4", "mpeg4", {"yuv420p"}, QUANTIZER, .options = "qmin=1"},
     /* Its finest quantizer overflows at sharp edges. */
-    {"wmv", "msmpeg4", {"yuv420p"}, QUANTIZER, .options = "qmin=2 trellis=1"},
+    {"wmv", "wmv2", {"yuv420p"}, QUANTIZER, .options = "qmin=2 trellis=1"},
     {"theora", "libtheora", {"yuv444p"}, .quality = {"global_quality", 0, 9.5, 10}, .options = ""},
     /* Each frame has a palette of its own, so none can be told as changes to the last. */
     {"gif", "gif", {"pal8"}, {"pal8"}, .options = "gifflags=0 global_palette=0"},
