@@ -84,9 +84,18 @@ def test_kinds_of_tiff():
         encoded(orange, "TIFF", compression="jpeg"),
         Path("a.tif").read_bytes(),
         Path("lab.tif").read_bytes(),
+        encoded(np.array(Image.fromarray(orange).convert("YCbCr")), "TIFF", "YCbCr"),
     ]
     for image in decode_all(files):
         assert_close(image, flat([*ORANGE, 255]), 3)
+
+
+def test_a_tiff_in_tiles_of_separate_planes():
+    images = [noise(format, (40, 20)) for format in ("rgba8", "rgba16")]
+    layout = {"photometric": "rgb", "planarconfig": "separate", "tile": (16, 16), "byteorder": ">"}
+    files = [tiff(image.transpose(2, 0, 1), **layout) for image in images]
+    for image, expected in zip(decode_all(files), images, strict=True):
+        assert_same(image, expected)
 
 
 def test_numbers_in_a_tiff_keep_their_values():
@@ -316,6 +325,34 @@ def test_an_animation_keeps_its_frames_and_times(format):
     assert times == pytest.approx([0, 0.04, 0.08, 0.28, 0.36])
     for index, page in enumerate(PAGES):
         assert_close(np.load(f"{index}.npy"), page, 2)
+
+
+@pytest.mark.parametrize(
+    ("format", "subsampling"), [("AVIF", "4:2:0"), ("AVIF", "4:0:0"), ("PNG", ""), ("WEBP", "")]
+)
+def test_an_animation_keeps_each_frames_alpha(format, subsampling):
+    """A long profile or text hides from FFmpeg that a PNG is animated."""
+    color = (99, 99, 99) if subsampling == "4:0:0" else ORANGE
+    frames = [flat([*color, alpha]) for alpha in (255, 102, 30)]
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("Comment", "words " * 2000)
+    rest = [Image.fromarray(frame) for frame in frames[1:]]
+    options = {"save_all": True, "append_images": rest, "duration": 100, "pnginfo": notes}
+    Path("a").write_bytes(encoded(frames[0], format, subsampling=subsampling, **options))
+    for image, frame in zip(frames_of("a"), frames, strict=True):
+        assert_close(image, frame, 2)
+
+
+def test_an_icon_gives_its_largest_picture():
+    icon = np.full((48, 48, 4), [*ORANGE, 102], "u1")
+    Path("a.ico").write_bytes(encoded(icon, "ICO", sizes=[(16, 16), (48, 48)]))
+    assert_same(decode("a.ico"), icon)
+
+
+def test_a_tga_of_grey_and_alpha():
+    pixels = noise("rgba8", (7, 5))[..., [0, 0, 0, 3]]
+    Image.fromarray(pixels).convert("LA").save("a.tga", compression="tga_rle")
+    assert_same(decode("a.tga"), pixels)
 
 
 def test_the_parts_of_a_photograph_are_no_frames():

@@ -157,6 +157,14 @@ static struct tags tags_of(const AVFrame *frame, enum AVCodecID format)
     return tags;
 }
 
+/* FFmpeg takes its two bytes for 15 bits of colour. */
+static bool is_tga_of_grey_and_alpha(const struct image_file *file, enum AVCodecID format)
+{
+    enum { KIND_AT = 2, BITS_AT = 16, GREY = 3, COMPRESSED = 8 };
+    return format == AV_CODEC_ID_TARGA && (file->bytes[KIND_AT] & ~COMPRESSED) == GREY &&
+           file->bytes[BITS_AT] == 16;
+}
+
 ph_status codec_read(const struct image_file *file, enum AVCodecID format, AVFrame *frame,
                      struct picture *picture, struct tags *tags)
 {
@@ -170,6 +178,8 @@ ph_status codec_read(const struct image_file *file, enum AVCodecID format, AVFra
     avcodec_free_context(&codec);
     TRY(error_status());
     TRY(read_status(result == AVERROR_EXTERNAL ? AVERROR_INVALIDDATA : result, file->name));
+    if (is_tga_of_grey_and_alpha(file, format))
+        frame->format = AV_PIX_FMT_YA8;
     *tags = tags_of(frame, format);
     TRY(take_pixels(frame, file->name, picture));
     if (layout_is_upside_down(format, false))

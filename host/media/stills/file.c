@@ -149,14 +149,20 @@ static size_t first_image_size(const struct image_file *file, enum AVCodecID for
     return size > 0 ? (size_t)size : file->size;
 }
 
+bool image_file_is_animated_png(const struct image_file *file)
+{
+    const uint8_t *frame_count = format_by_signature(file) == AV_CODEC_ID_PNG
+                                     ? png_chunk(file->bytes, file->size, "acTL", 4, NULL)
+                                     : NULL;
+    return frame_count && AV_RB32(frame_count) > 1;
+}
+
 bool image_file_is_video(const struct image_file *file, enum AVCodecID format)
 {
     if (format == AV_CODEC_ID_MJPEG)
         return jpeg_is_stream(file->bytes, file->size);
-    const uint8_t *animation =
-        format == AV_CODEC_ID_PNG ? png_chunk(file->bytes, file->size, "acTL", 4, NULL) : NULL;
-    if (animation)
-        return AV_RB32(animation) > 1;
+    if (image_file_is_animated_png(file))
+        return true;
     /* These have pages of their own, and their parsers split those. */
     if (format == AV_CODEC_ID_GIF || format == FORMAT_HEIF)
         return false;

@@ -29,5 +29,6 @@ void image_file_free(struct image_file *file);
 enum AVCodecID image_file_format(const struct image_file *file);
 /* Whether it is a video in an image's format: an APNG, or images end to end as in Motion JPEG. */
 bool image_file_is_video(const struct image_file *file, enum AVCodecID format);
+bool image_file_is_animated_png(const struct image_file *file);
 
 #endif

@@ -14,7 +14,7 @@ static ph_status open_tiff(struct pages *pages)
 {
     pages->count = 0;
     TRY(tiff_list_pages(pages->file, &pages->tiff, &pages->count));
-    if (pages->count > 1 && !pages->tiff->has_floats)
+    if (pages->count > 1 && !pages->tiff->is_read_here)
         pages->tall = loader_open(pages->file, pages->format, ALL_PAGES);
     vips_error_clear();
     return PH_OK;
@@ -127,8 +127,8 @@ ph_status pages_read(struct pages *pages, int index, struct still *still)
     if (!loader_takes(pages->format) ||
         (pages->count == 1 && pages->tiff && pages->tiff->needs_codec))
         return read_with_codec(pages, still);
-    if (pages->tiff && pages->tiff[index].has_floats)
-        return tiff_read_floats(file, &pages->tiff[index], still);
+    if (pages->tiff && pages->tiff[index].is_read_here)
+        return tiff_read_page(file, &pages->tiff[index], still);
     const ph_status status = read_with_loader(pages, index, still);
     /* libjpeg reads no lossless or 12-bit JPEG. And libvips cannot tell the stray bytes that many
      * webcams leave between segments from damage to the picture, as FFmpeg can. */

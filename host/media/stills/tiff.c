@@ -73,20 +73,41 @@ static bool has_all_its_pixels(TIFF *tiff, size_t size)
     return true;
 }
 
-static struct tiff_page describe_page(TIFF *tiff, int directory)
+static bool has_floats(TIFF *tiff)
+{
+    return short_field(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP;
+}
+
+static bool is_planar(TIFF *tiff)
+{
+    return short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+}
+
+static bool is_read_here(TIFF *tiff)
 {
     const int colors = short_field(tiff, TIFFTAG_PHOTOMETRIC);
     const int bits = short_field(tiff, TIFFTAG_BITSPERSAMPLE);
-    const bool is_jpeg = short_field(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;
+    if (colors == PHOTOMETRIC_YCBCR)
+        return short_field(tiff, TIFFTAG_COMPRESSION) != COMPRESSION_JPEG;
+    if (colors > PHOTOMETRIC_RGB || short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) > 4)
+        return false;
+    if (has_floats(tiff))
+        return bits == 16 || bits == 32 || bits == 64;
+    return TIFFIsTiled(tiff) && is_planar(tiff) && colors != PHOTOMETRIC_MINISWHITE &&
+           short_field(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_UINT &&
+           (bits == 8 || bits == 16);
+}
+
+static struct tiff_page describe_page(TIFF *tiff, int directory)
+{
+    const int bits = short_field(tiff, TIFFTAG_BITSPERSAMPLE);
     return (struct tiff_page){
         .directory = directory,
         .offset = TIFFCurrentDirOffset(tiff),
         .orientation = short_field(tiff, TIFFTAG_ORIENTATION),
-        .has_floats = short_field(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP &&
-                      (bits == 16 || bits == 32 || bits == 64) && colors <= PHOTOMETRIC_RGB &&
-                      short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) <= 4,
-        .needs_codec = (colors == PHOTOMETRIC_YCBCR && !is_jpeg) || colors == PHOTOMETRIC_CFA ||
-                       (bits > 8 && bits < 16),
+        .is_read_here = is_read_here(tiff),
+        .needs_codec =
+            short_field(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_CFA || (bits > 8 && bits < 16),
     };
 }
 
@@ -129,18 +150,31 @@ struct piece {
     void *numbers;
 };
 
+static void place_number(const struct piece *piece, size_t from, enum sample sample, void *row,
+                         size_t to)
+{
+    if (sample == SAMPLE_U8)
+        ((uint8_t *)row)[to] = ((const uint8_t *)piece->numbers)[from];
+    else if (sample == SAMPLE_U16)
+        ((uint16_t *)row)[to] = ((const uint16_t *)piece->numbers)[from];
+    else if (piece->bits == 16)
+        ((float *)row)[to] = half_to_float(((const uint16_t *)piece->numbers)[from]);
+    else if (piece->bits == 32)
+        ((float *)row)[to] = ((const float *)piece->numbers)[from];
+    else
+        ((float *)row)[to] = (float)((const double *)piece->numbers)[from];
+}
+
 static void place_piece(const struct piece *piece, const struct picture *picture)
 {
     for (uint32_t y = 0; y < piece->height && piece->top + y < (uint32_t)picture->height; y++) {
-        float *row = picture_row(picture, (int)(piece->top + y));
+        void *row = picture_row(picture, (int)(piece->top + y));
         size_t at = (size_t)y * piece->width * piece->channels;
         for (uint32_t x = piece->left;
              x < piece->left + piece->width && x < (uint32_t)picture->width; x++)
             for (int i = 0; i < piece->channels; i++, at++)
-                row[x * picture->channels + piece->first_channel + i] =
-                    piece->bits == 16   ? half_to_float(((const uint16_t *)piece->numbers)[at])
-                    : piece->bits == 32 ? ((const float *)piece->numbers)[at]
-                                        : (float)((const double *)piece->numbers)[at];
+                place_number(piece, at, picture->sample, row,
+                             x * picture->channels + piece->first_channel + i);
     }
 }
 
@@ -161,16 +195,27 @@ static bool read_pieces(TIFF *tiff, struct piece piece, const struct picture *pi
     return true;
 }
 
-static ph_status read_floats(TIFF *tiff, const struct image_file *file, struct picture *picture)
+/* FFmpeg would take it for video's range of levels, whatever its tags say. */
+static ph_status read_ycbcr(TIFF *tiff, const struct image_file *file, struct picture *picture)
 {
-    *picture = (struct picture){.channels = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL), SAMPLE_F32};
-    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &picture->width);
-    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &picture->height);
+    picture->channels = 4;
     TRY(picture_check_size(picture, file->name));
-    const bool is_planar = short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-    struct piece piece = {.width = picture->width,
-                          .channels = is_planar ? 1 : picture->channels,
-                          .bits = short_field(tiff, TIFFTAG_BITSPERSAMPLE)};
+    TRY(picture_allocate(picture));
+    const int as_stored = short_field(tiff, TIFFTAG_ORIENTATION);
+    return TIFFReadRGBAImageOriented(tiff, picture->width, picture->height, picture_row(picture, 0),
+                                     as_stored, true)
+               ? PH_OK
+               : damaged(file);
+}
+
+static ph_status read_numbers(TIFF *tiff, const struct image_file *file, struct picture *picture)
+{
+    const int bits = short_field(tiff, TIFFTAG_BITSPERSAMPLE);
+    picture->channels = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    picture->sample = has_floats(tiff) ? SAMPLE_F32 : bits == 16 ? SAMPLE_U16 : SAMPLE_U8;
+    TRY(picture_check_size(picture, file->name));
+    struct piece piece = {
+        .width = picture->width, .channels = is_planar(tiff) ? 1 : picture->channels, .bits = bits};
     TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &piece.width);
     TIFFGetFieldDefaulted(tiff, TIFFIsTiled(tiff) ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP,
                           &piece.height);
@@ -185,6 +230,15 @@ static ph_status read_floats(TIFF *tiff, const struct image_file *file, struct p
     return is_whole ? PH_OK : damaged(file);
 }
 
+static ph_status read_pixels(TIFF *tiff, const struct image_file *file, struct picture *picture)
+{
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &picture->width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &picture->height);
+    return short_field(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR
+               ? read_ycbcr(tiff, file, picture)
+               : read_numbers(tiff, file, picture);
+}
+
 static struct tags tags_of(TIFF *tiff)
 {
     uint16_t extra_count = 0;
@@ -194,8 +248,8 @@ static struct tags tags_of(TIFF *tiff)
     struct tags tags = {
         .orientation = short_field(tiff, TIFFTAG_ORIENTATION),
         .is_premultiplied = extra == EXTRASAMPLE_ASSOCALPHA,
-        .is_vectors =
-            extra == EXTRASAMPLE_UNSPECIFIED && short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) == 2,
+        .is_vectors = has_floats(tiff) && extra == EXTRASAMPLE_UNSPECIFIED &&
+                      short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) == 2,
     };
     uint32_t profile_size = 0;
     TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &profile_size, &tags.profile);
@@ -203,15 +257,15 @@ static struct tags tags_of(TIFF *tiff)
     return tags;
 }
 
-ph_status tiff_read_floats(const struct image_file *file, const struct tiff_page *page,
-                           struct still *still)
+ph_status tiff_read_page(const struct image_file *file, const struct tiff_page *page,
+                         struct still *still)
 {
     TIFF *tiff = open_tiff(file);
     if (!tiff)
         return damaged(file);
     struct picture picture = {0};
     ph_status status =
-        TIFFSetSubDirectory(tiff, page->offset) ? read_floats(tiff, file, &picture) : damaged(file);
+        TIFFSetSubDirectory(tiff, page->offset) ? read_pixels(tiff, file, &picture) : damaged(file);
     if (status == PH_OK) {
         const struct tags tags = tags_of(tiff);
         status = still_from_picture(&picture, &tags, still);

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "media/video/errors.h"
+#include "media/video/frames.h"
 #include "media/video/images.h"
+#include "media/video/streams.h"
 #include "media/video/versions.h"
 #include "media/video/yuv.h"
 
@@ -18,7 +20,7 @@ static const AVCodec *with_alpha(const AVStream *stream, const AVCodec *usual)
     return avcodec_find_decoder_by_name(usual->id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
 }
 
-ph_status decoder_open(struct decoder *decoder)
+static ph_status open_stream(struct decoder *decoder)
 {
     const struct input *input = &decoder->input;
     const AVCodec *kind = NULL;
@@ -40,6 +42,22 @@ ph_status decoder_open(struct decoder *decoder)
     if (result >= 0)
         result = avcodec_open2(codec, kind, NULL);
     return read_status(result, input->source.name);
+}
+
+/* The alpha's decoder reads the file for itself, so the two can be stored in any order. */
+ph_status decoder_open(struct decoder *decoder)
+{
+    const struct input *input = &decoder->input;
+    TRY(open_stream(decoder));
+    if (!alpha_stream(input->container))
+        return PH_OK;
+    if (input->info.is_pipe)
+        return INVALID("%s: an animated AVIF with alpha cannot be read from a pipe; save it first",
+                       input->source.name);
+    if (!(decoder->alpha = av_mallocz(sizeof(*decoder->alpha))))
+        return error_out_of_memory();
+    decoder->alpha->input = (struct input){input->source, input->is_stopping, .wants_alpha = true};
+    return open_stream(decoder->alpha);
 }
 
 /* `result` gets the codec's answer. */
@@ -81,6 +99,19 @@ static ph_status decode(struct decoder *decoder, AVFrame *frame)
     }
 }
 
+static ph_status decode_with_alpha(struct decoder *decoder, AVFrame *frame)
+{
+    TRY(decode(decoder, frame));
+    if (!decoder->alpha)
+        return PH_OK;
+    AVFrame *alpha = av_frame_alloc();
+    ph_status status = alpha ? decode(decoder->alpha, alpha) : error_out_of_memory();
+    if (status == PH_OK)
+        status = read_status(add_alpha(frame, alpha), decoder->input.source.name);
+    av_frame_free(&alpha);
+    return status;
+}
+
 /* Plain Motion JPEG is left to the codec, whose YUV is converted on the device. */
 static ph_status decode_image(struct decoder *decoder, AVFrame *frame)
 {
@@ -102,8 +133,8 @@ ph_status decoder_next(struct decoder *decoder, AVFrame *frame)
     int result = 0;
     while (result >= 0 &&
            (result = deinterlacer_receive(&decoder->deinterlacer, frame)) == AVERROR(EAGAIN)) {
-        const ph_status status =
-            decoder->gives_images ? decode_image(decoder, frame) : decode(decoder, frame);
+        const ph_status status = decoder->gives_images ? decode_image(decoder, frame)
+                                                       : decode_with_alpha(decoder, frame);
         if (status < 0)
             return status;
         result = deinterlacer_send(&decoder->deinterlacer, status == PH_OK ? frame : NULL);
@@ -111,12 +142,20 @@ ph_status decoder_next(struct decoder *decoder, AVFrame *frame)
     return result == AVERROR_EOF ? MEDIA_END : read_status(result, decoder->input.source.name);
 }
 
-void decoder_close(struct decoder *decoder)
+static void close_stream(struct decoder *decoder)
 {
     deinterlacer_close(&decoder->deinterlacer);
     av_packet_free(&decoder->packet);
     avcodec_free_context(&decoder->codec);
     input_close(&decoder->input);
+}
+
+void decoder_close(struct decoder *decoder)
+{
+    if (decoder->alpha)
+        close_stream(decoder->alpha);
+    av_freep(&decoder->alpha);
+    close_stream(decoder);
 }
 
 double decoder_stamp(const struct decoder *decoder, const AVFrame *frame)

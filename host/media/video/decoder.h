@@ -10,6 +10,7 @@
 struct decoder {
     struct input input;
     AVCodecContext *codec;
+    struct decoder *alpha; /* where that is a video of its own */
     struct deinterlacer deinterlacer;
     AVPacket *packet;
     bool gives_images; /* see images.h */

@@ -52,6 +52,50 @@ enum AVPixelFormat without_range(enum AVPixelFormat format)
     }
 }
 
+/* The planar format that has a fourth plane beside those of `format`, or none. */
+static enum AVPixelFormat with_alpha_plane(enum AVPixelFormat format)
+{
+    const AVPixFmtDescriptor *own = av_pix_fmt_desc_get(format);
+    for (const AVPixFmtDescriptor *other = NULL; (other = av_pix_fmt_desc_next(other));)
+        if (other->flags == (own->flags | AV_PIX_FMT_FLAG_ALPHA) && other->comp[3].plane == 3 &&
+            other->log2_chroma_w == own->log2_chroma_w &&
+            other->log2_chroma_h == own->log2_chroma_h &&
+            memcmp(other->comp, own->comp, 3 * sizeof(*own->comp)) == 0)
+            return av_pix_fmt_desc_get_id(other);
+    return AV_PIX_FMT_NONE;
+}
+
+/* No format has grey and alpha in planes, so the grey plane serves as all three colours. */
+static void grey_as_colors(AVFrame *frame)
+{
+    const int depth = depth_of(frame->format);
+    frame->format = depth == 8    ? AV_PIX_FMT_GBRP
+                    : depth == 10 ? AV_PIX_FMT_GBRP10
+                                  : AV_PIX_FMT_GBRP12;
+    frame->data[1] = frame->data[2] = frame->data[0];
+    frame->linesize[1] = frame->linesize[2] = frame->linesize[0];
+}
+
+int add_alpha(AVFrame *frame, const AVFrame *alpha)
+{
+    enum { PLANE = 3 };
+    if (av_pix_fmt_desc_get(frame->format)->nb_components == 1)
+        grey_as_colors(frame);
+    const enum AVPixelFormat format = with_alpha_plane(frame->format);
+    if (format == AV_PIX_FMT_NONE || depth_of(alpha->format) != depth_of(format) ||
+        alpha->width != frame->width || alpha->height != frame->height)
+        return AVERROR_PATCHWELCOME;
+    int unused = 0;
+    while (frame->buf[unused])
+        unused++;
+    if (!(frame->buf[unused] = av_buffer_ref(alpha->buf[0])))
+        return AVERROR(ENOMEM);
+    frame->format = format;
+    frame->data[PLANE] = alpha->data[0];
+    frame->linesize[PLANE] = alpha->linesize[0];
+    return 0;
+}
+
 static int make_context(struct scaler *scaler, const AVFrame *from, const AVFrame *to,
                         enum AVColorSpace matrix, bool is_full_range)
 {

@@ -22,6 +22,9 @@ int depth_of(enum AVPixelFormat format);
 /* The same layout, for those formats that also stand for JPEG's full range. */
 enum AVPixelFormat without_range(enum AVPixelFormat format);
 
+/* Gives a frame of AV1 the first plane of `alpha` as its own alpha, with no copy. */
+int add_alpha(AVFrame *frame, const AVFrame *alpha);
+
 /* Start from {flags}, which are swscale's. */
 struct scaler {
     int flags;

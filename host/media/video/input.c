@@ -1,8 +1,10 @@
 #include "media/video/input.h"
 
 #include "base/text.h"
+#include "media/stills/file.h"
 #include "media/video/address.h"
 #include "media/video/errors.h"
+#include "media/video/streams.h"
 
 #include <errno.h>
 #include <libavcodec/avcodec.h>
@@ -12,6 +14,7 @@
 #define CAMERA_PREFIX "camera:"
 
 enum { PIPE_BUFFER_BYTES = 65536, PARSED_BYTES = 4096, LARGEST_PIPED_IMAGE = 256 << 20 };
+enum { PNG_HEADER_BYTES = 1 << 20 };
 
 /* Seconds of silence after which a camera or stream counts as lost. */
 static const double patience = 5;
@@ -67,15 +70,26 @@ static int open_camera(struct input *input, const char *name)
     return avformat_open_input(&input->container, path, av_find_input_format("v4l2"), NULL);
 }
 
-static int open_address(struct input *input, const char *address)
+static int open_address(struct input *input, const char *address, const AVInputFormat *format)
 {
     AVDictionary *options = NULL;
     av_dict_set(&options, "pattern_type", "none", 0); /* a % is only a % */
     /* RTSP's UDP is lost behind many a firewall, so it is only for servers that refuse TCP. */
     av_dict_set(&options, "rtsp_flags", "prefer_tcp", 0);
-    const int result = avformat_open_input(&input->container, address, NULL, &options);
+    const int result = avformat_open_input(&input->container, address, format, &options);
     av_dict_free(&options);
     return result;
+}
+
+/* FFmpeg takes it for a still if a profile or a long text comes before its first frame. */
+static bool is_animated_png(const char *name)
+{
+    struct image_file start = {0};
+    const bool is_animated = image_file_read_start(&start, name, PNG_HEADER_BYTES) == PH_OK &&
+                             image_file_is_animated_png(&start);
+    image_file_free(&start);
+    error_clear();
+    return is_animated;
 }
 
 static int open_container(struct input *input)
@@ -88,11 +102,12 @@ static int open_container(struct input *input)
     input->container->opaque = &input->is_cut_short;
     input->container->interrupt_callback = (AVIOInterruptCB){should_stop, input};
     if (input->can_drop)
-        return is_camera(name) ? open_camera(input, name) : open_address(input, name);
+        return is_camera(name) ? open_camera(input, name) : open_address(input, name, NULL);
     /* FFmpeg would take JPEGs end to end for one, if it saw their ending. */
-    const bool hides_name = av_match_ext(name, "jpg,jpeg");
-    return os_is_file(name) && !hides_name ? open_address(input, address_of(name).text)
-                                           : open_pipe(input);
+    if (!os_is_file(name) || av_match_ext(name, "jpg,jpeg"))
+        return open_pipe(input);
+    return open_address(input, address_of(name).text,
+                        is_animated_png(name) ? av_find_input_format("apng") : NULL);
 }
 
 /* This decodes a few frames, so the size must be checked before. */
@@ -125,22 +140,6 @@ static void read_images_in_pieces(const struct input *input)
     av_parser_close(parser);
 }
 
-/* Leaves the picture, and the sound of its programme where a broadcast has several. */
-static void discard_other_streams(const struct input *input)
-{
-    AVFormatContext *container = input->container;
-    const AVProgram *program = av_find_program_from_stream(container, NULL, input->stream->index);
-    for (unsigned i = 0; i < container->nb_streams; i++) {
-        AVStream *stream = container->streams[i];
-        bool belongs = !program;
-        for (unsigned j = 0; program && j < program->nb_stream_indexes; j++)
-            belongs |= program->stream_index[j] == i;
-        if (stream != input->stream &&
-            !(belongs && stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO))
-            stream->discard = AVDISCARD_ALL;
-    }
-}
-
 static struct media_info describe(const struct input *input)
 {
     AVFormatContext *container = input->container;
@@ -170,12 +169,11 @@ ph_status input_open(struct input *input, const AVCodec **codec)
     input->is_images = same(format, "image2") || ends_with(format, "_pipe");
     if (!input->is_images)
         TRY(read_status(study_streams(input->container), name));
-    const int index = av_find_best_stream(input->container, AVMEDIA_TYPE_VIDEO, -1, -1, codec, 0);
-    /* FFmpeg would draw a text file as a terminal does. */
-    if (index < 0 || same(format, "tty"))
+    input->stream =
+        input->wants_alpha ? alpha_stream(input->container) : picture_stream(input->container);
+    if (!input->stream || !(*codec = avcodec_find_decoder(input->stream->codecpar->codec_id)))
         return INVALID("%s: it has no picture that FFmpeg can decode", name);
-    input->stream = input->container->streams[index];
-    discard_other_streams(input);
+    discard_other_streams(input->container, input->stream);
     if (input->is_images)
         read_images_in_pieces(input);
     input->info = describe(input);
@@ -216,9 +214,9 @@ static int pass_sound_on(struct input *input, const AVPacket *packet)
     /* A download's sound may go on long after its picture, but a camera without one is lost. */
     if (!input->info.is_live)
         input->deadline = os_seconds() + patience;
-    return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && stream->discard != AVDISCARD_ALL
-               ? input->on_sound(input->listener, stream, packet)
-               : 0;
+    const bool is_sound =
+        stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && stream->discard != AVDISCARD_ALL;
+    return is_sound && input->on_sound ? input->on_sound(input->listener, stream, packet) : 0;
 }
 
 static int read_container(struct input *input, AVPacket *packet)

@@ -10,9 +10,10 @@
 struct input {
     struct media_source source;
     const atomic_bool *is_stopping;
-    /* Gets each packet of sound that is met on the way to a picture. */
+    /* Gets each packet of sound that is met on the way to a picture. It may be NULL. */
     int (*on_sound)(void *listener, const AVStream *stream, const AVPacket *packet);
     void *listener;
+    bool wants_alpha; /* reads alpha_stream() in the place of the picture */
 
     struct media_info info;
     bool is_images;  /* each packet is a whole image file */
@@ -26,7 +27,7 @@ struct input {
     AVIOContext *pipe_io;
 };
 
-/* Set the first four fields before. Close it after a failure too. */
+/* Set the first five fields before. Close it after a failure too. */
 ph_status input_open(struct input *input, const AVCodec **codec);
 /* PH_OK, MEDIA_END or a failure. */
 ph_status input_next(struct input *input, AVPacket *packet);
