@@ -61,19 +61,34 @@ float4 interpolate_square(float4 top_left, float4 top_right, float4 bottom_left,
                        interpolate(bottom_left, bottom_right, share.x), share.y);
 }
 
-float4 sample_linear_inside(Image image, float2 position)
+/* The two rows of a square are in `quad`. Weighting every pixel costs a GPU less than a branch for
+ * opaque ones would, whose two sides need more registers. */
+float4 interpolate_weighted(Quad quad, float2 share, int weighting)
+{
+    const float4 mean = interpolate_square(
+        premultiply(quad.at[0], weighting), premultiply(quad.at[1], weighting),
+        premultiply(quad.at[2], weighting), premultiply(quad.at[3], weighting), share);
+    return unpremultiply(mean, weighting);
+}
+
+float4 sample_linear_inside_weighted(Image image, float2 position, int weighting)
 {
     const int x = (int)position.x;
     const int y = (int)position.y;
-    const float2 share = position - (float2)(x, y);
-    return interpolate_square(read_pixel(image, x, y), read_pixel(image, x + 1, y),
-                              read_pixel(image, x, y + 1), read_pixel(image, x + 1, y + 1), share);
+    const Quad square = {{read_pixel(image, x, y), read_pixel(image, x + 1, y),
+                          read_pixel(image, x, y + 1), read_pixel(image, x + 1, y + 1)}};
+    return interpolate_weighted(square, position - (float2)(x, y), weighting);
 }
 
-float4 sample_linear(Image image, float2 position, int border)
+float4 sample_linear_inside(Image image, float2 position)
+{
+    return sample_linear_inside_weighted(image, position, WEIGHT_NOTHING);
+}
+
+float4 sample_linear_weighted(Image image, float2 position, int border, int weighting)
 {
     if (is_well_inside(image, position))
-        return sample_linear_inside(image, position);
+        return sample_linear_inside_weighted(image, position, weighting);
     if (border == BORDER_ZERO && is_well_outside(image, position))
         return 0;
     position = tame_position(position);
@@ -82,29 +97,14 @@ float4 sample_linear(Image image, float2 position, int border)
     const int right = border_index(corner.x + 1, image.width, border);
     const int top = border_index(corner.y, image.height, border);
     const int bottom = border_index(corner.y + 1, image.height, border);
-    return interpolate_square(read_indexed(image, left, top), read_indexed(image, right, top),
-                              read_indexed(image, left, bottom), read_indexed(image, right, bottom),
-                              position - convert_float2(corner));
+    const Quad square = {{read_indexed(image, left, top), read_indexed(image, right, top),
+                          read_indexed(image, left, bottom), read_indexed(image, right, bottom)}};
+    return interpolate_weighted(square, position - convert_float2(corner), weighting);
 }
 
-float4 sample_linear_weighted(Image image, float2 position, int border, int weighting)
+float4 sample_linear(Image image, float2 position, int border)
 {
-    const float4 plain = sample_linear(image, position, border);
-    if (!needs_weighting(plain, weighting))
-        return plain;
-    if (plain.w == 0)
-        return 0;
-    position = tame_position(position);
-    const int2 corner = convert_int2_rtn(position);
-    const float2 share = position - convert_float2(corner);
-    float4 mean = 0;
-    _Pragma("nounroll") for (int i = 0; i < 4; i++)
-    {
-        const float weight = (i & 1 ? share.x : 1 - share.x) * (i & 2 ? share.y : 1 - share.y);
-        const float4 pixel = read_bordered(image, corner.x + (i & 1), corner.y + (i >> 1), border);
-        mean = add_premultiplied(mean, pixel, weight, weighting);
-    }
-    return unpremultiply(mean, weighting);
+    return sample_linear_weighted(image, position, border, WEIGHT_NOTHING);
 }
 
 /* Keys's cubic convolution, with OpenCV's a = -0.75, for the pixels at -1, 0, 1 and 2. */

@@ -23,6 +23,15 @@ def pytest_configure():
     os.environ.update(dict(os.environ))
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    """Each format is another program to compile. Bytes and floats stand for the 16-bit ones."""
+    for item in items:
+        format = item.callspec.params.get("format") if hasattr(item, "callspec") else None
+        if item.path.parent.name == "nodes" and format in ("r16", "rgba16", "rgba16f"):
+            item.add_marker(pytest.mark.sweep)
+
+
 def pytest_report_header():
     import pinhole
 

@@ -48,8 +48,6 @@ void graph_end_frames(ph_graph *graph)
 /* What holds for one frame only: bangs, and the doubt about a controller's values. */
 static void move_values_on(ph_graph *graph, struct executor *executor)
 {
-    if (graph->trials.count && planner_state(graph->planner) != PLANNER_BUILDING)
-        planner_invalidate(graph->planner, trials_advance(&graph->trials, executor));
     EACH (bang, graph->network->bangs) {
         if (bang->value.numbers[0] != 0) {
             bang->value.numbers[0] = 0;
@@ -57,6 +55,8 @@ static void move_values_on(ph_graph *graph, struct executor *executor)
             planner_invalidate(graph->planner, bang->replans ? PLAN_STALE : PLAN_HOLDS);
         }
     }
+    if (graph->trials.count && planner_state(graph->planner) != PLANNER_BUILDING)
+        planner_invalidate(graph->planner, trials_advance(&graph->trials, executor));
 }
 
 static ph_status queue_passes(ph_graph *graph, struct executor *executor, stream_set fresh)

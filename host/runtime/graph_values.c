@@ -22,8 +22,7 @@ static ph_status set_value(const struct setting *setting, const struct value *va
     /* A button may be pressed and let go between two frames. */
     if (setting->is_from_controller && input->pin->type == PH_TYPE_BANG && !value->numbers[0])
         return PH_OK;
-    /* A bang is over after one frame, so there is nothing to take back. */
-    if (setting->is_from_controller && input->pin->type != PH_TYPE_BANG)
+    if (setting->is_from_controller)
         TRY(trials_add(&graph->trials, input, value));
     TRY(terminal_set(input, value));
     if (!setting->is_from_controller)

@@ -28,7 +28,10 @@ static ph_status queue_copies(struct reading *reading, const struct executor *ex
     const struct resource *resource = outlet->readable;
     for (int i = 0; i < outlet->bottlenecks.count; i++) {
         const struct resource *list = outlet->bottlenecks.items[i]->list;
-        if (list != resource)
+        if (list != resource && list->writer->kind == PASS_CPU)
+            memcpy(header_of(reading, i), executor_host_copy(executor, list),
+                   sizeof(struct list_header));
+        else if (list != resource)
             TRY_CL(clEnqueueReadBuffer(queue, executor_placement(executor, list).memory, CL_FALSE,
                                        0, sizeof(struct list_header), header_of(reading, i), 0,
                                        NULL, NULL),

@@ -13,7 +13,6 @@ import cv2
 import numpy as np
 
 import pinhole
-from pinhole.graph import DATA_TYPES
 
 from . import machine, nvidia, opencv, pictures, rows
 from .loop import Loop
@@ -115,7 +114,7 @@ def time_pinhole(row: Row, context: pinhole.Context) -> float:
 
 def give_values(graph: pinhole.Graph, row: Row) -> None:
     for pin, value in row.values.items():
-        (graph.feed if graph.pin(pin).type in DATA_TYPES else graph.set)(pin, value)
+        (graph.feed if graph.pin(pin).is_data else graph.set)(pin, value)
 
 
 @functools.cache

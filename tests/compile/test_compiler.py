@@ -227,6 +227,7 @@ def test_values_computed_on_the_device_drive_other_nodes():
 
 
 @pytest.mark.parametrize("name", pinhole.Context().nodes)
+@pytest.mark.sweep
 def test_every_node_lives_with_each_input_unlinked(name):
     graph = open_graph(name)
     images = [pin.name for pin in graph.inputs.values() if pin.type == "image"]

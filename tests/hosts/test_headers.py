@@ -17,7 +17,8 @@ FLAGS = [*(f"-I{folder}" for folder in FOLDERS), "-DCL_TARGET_OPENCL_VERSION=120
 SIZES = {
     "shape": 24, "device_info": 392, "context_desc": 72, "tuning": 48, "node_info": 72,
     "pass_time": 56, "graph_desc": 80, "field": 16, "record": 24, "pin_info": 208, "frame": 96,
-    "device_image": 80, "result": 168, "graph_stats": 120,
+    "device_image": 80, "result": 168, "graph_stats": 120, "diagnostic": 64,
+    "device_profile": 32,
     "binding": 16, "kernel_pass": 328, "argument": 80, "function_pass": 328,
     "vulkan": 40, "interop_desc": 104, "interop_info": 96, "share_target": 32, "texture": 48,
     "points": 48, "opengl_desc": 56, "opengl_info": 56, "opengl_texture_info": 48,
@@ -27,7 +28,7 @@ IN_PYTHON = {
     "context_desc": _native.ContextDesc, "node_info": _native.NodeInfo, "field": _native.Field,
     "pass_time": _native.PassTime, "graph_desc": _native.GraphDesc, "record": _native.Record,
     "pin_info": _native.PinInfo, "frame": _native.Frame, "device_image": _native.DeviceImage,
-    "result": _native.Result, "graph_stats": _native.Stats,
+    "result": _native.Result, "graph_stats": _native.Stats, "diagnostic": _native.Problem,
     "vulkan": interop.Vulkan, "interop_desc": interop.Desc, "interop_info": interop.Info,
     "share_target": interop.Target, "texture": interop.Texture,
     "opengl_desc": opengl.Desc, "opengl_info": opengl.Info,

@@ -20,7 +20,8 @@ NEWSPRINT = ROOT / "examples/nodes/newsprint.json"
 )
 def test_each_built_in_node_passes_its_own_test(folder):
     if any(folder.glob("*/node.json")):
-        assert ", 0 failed" in command("test", folder).stdout
+        done = command("test", folder)
+        assert ", 0 failed" in done.stdout and "GPUs" not in done.stderr
 
 
 @pytest.mark.parametrize("name", ["slit_scan", "dither"])

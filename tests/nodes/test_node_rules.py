@@ -27,6 +27,7 @@ def inputs_of(name, *types):
         "SparseFlow",
     ],
 )
+@pytest.mark.sweep
 def test_each_list_and_matrix_may_be_left_unlinked(name):
     # A collection's eight sets are all alike.
     for missing in inputs_of(name, "list", "matrix")[:3]:

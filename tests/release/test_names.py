@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import pinhole
-from pinhole.graph import DATA_TYPES
 from release import catalogue
 
 
@@ -42,7 +41,7 @@ def node_breaks(old, new):
     if not starts_with(*images) or not starts_with(new["outputs"], old["outputs"]):
         yield "a new image input or output comes before an old one"
     for name, pin in new["inputs"].items():
-        if name not in old["inputs"] and pin["type"] in DATA_TYPES and not pin.get("optional"):
+        if name not in old["inputs"] and "default" not in pin and not pin.get("optional"):
             yield f"{name} is new, and must be linked"
 
 

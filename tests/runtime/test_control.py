@@ -239,3 +239,14 @@ def test_the_later_of_a_message_and_the_file_wins(tmp_path, pin):
     graph.control(pin, 6)
     graph.reload()
     assert graph.pin(pin).value == 6
+
+
+def test_a_bang_that_a_module_refuses_is_taken_back():
+    document = {"pinhole": 1, "inputs": {"press": {"type": "bang"}}}
+    document["nodes"] = {"it": {"type": "Refuser", "link": {"give_up": "press"}}}
+    log = []
+    graph = open_graph(document | {"outputs": {"output": "it.output"}}, on_log=log.append)
+    graph.control("press", True)
+    graph.control("press", False)  # a button that is let go before the frame
+    assert play(graph, **{"it.number": 2})["output"] == 2
+    assert [d.pin for d in log] == ["press"]
