@@ -41,7 +41,8 @@ def node_breaks(old, new):
     if not starts_with(*images) or not starts_with(new["outputs"], old["outputs"]):
         yield "a new image input or output comes before an old one"
     for name, pin in new["inputs"].items():
-        if name not in old["inputs"] and "default" not in pin and not pin.get("optional"):
+        is_fed = pin["type"] in ("image", "matrix", "list")
+        if name not in old["inputs"] and is_fed and not pin.get("optional"):
             yield f"{name} is new, and must be linked"
 
 

@@ -1,6 +1,7 @@
 #include "media/stills/color.h"
 
 #include "base/error.h"
+#include "media/hdr.h"
 
 #include <lcms2.h>
 #include <libavutil/csp.h>
@@ -13,31 +14,17 @@ static cmsToneCurve *srgb_curve(void)
     return cmsBuildParametricToneCurve(NULL, IEC_61966_2_1, parameters);
 }
 
-/* The light of an HDR signal, by ITU-R BT.2100, where BT.2408's white paper is 1. */
-static double hdr_light(int transfer, double signal)
-{
-    const double paper_nits = 203;
-    if (transfer == AVCOL_TRC_SMPTE2084) {
-        const double root = pow(signal, 1 / 78.84375);
-        const double ratio = fmax(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root);
-        return 10000 * pow(ratio, 1 / 0.1593017578125) / paper_nits;
-    }
-    const double scene = signal <= 0.5
-                             ? signal * signal / 3
-                             : (exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
-    return 1000 * pow(scene, 1.2) / paper_nits;
-}
-
-/* Light up to the knee stays as it is, and all above is eased into what is left below 1. */
+/* A profile has a curve for each channel, so here each is taken as if it were a grey. */
 static cmsToneCurve *tone_mapping_curve(int transfer)
 {
     enum { STEPS = 1024 };
-    const double knee = 0.5;
+    /* A still's own peak is not read, so all that its curve can hold is kept apart. */
+    const float peak = transfer == AVCOL_TRC_ARIB_STD_B67 ? hlg_gain(1) : hdr_light(transfer, 1);
     float table[STEPS];
     for (int i = 0; i < STEPS; i++) {
-        const double light = hdr_light(transfer, (double)i / (STEPS - 1));
-        const double excess = fmax(light - knee, 0);
-        table[i] = (float)(fmin(light, knee) + (1 - knee) * excess / (excess + 1 - knee));
+        float light = hdr_light(transfer, (float)i / (STEPS - 1));
+        light *= transfer == AVCOL_TRC_ARIB_STD_B67 ? hlg_gain(light) : 1;
+        table[i] = light * hdr_compression(light, peak);
     }
     return cmsBuildTabulatedToneCurveFloat(NULL, STEPS, table);
 }

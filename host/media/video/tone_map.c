@@ -1,6 +1,6 @@
-/* The curves are those of ITU-R BT.2100, and the level of white is that of BT.2408. */
 #include "media/video/tone_map.h"
 
+#include "media/hdr.h"
 #include "media/video/frames.h"
 
 #include <libavutil/mastering_display_metadata.h>
@@ -9,10 +9,7 @@
 
 enum { LEVELS = 65536, STEPS = 16384 };
 
-static const float white_nits = 203, usual_peak_nits = 1000, pq_peak_nits = 10000;
-/* Light up to this share of white stays as it is, and the rest is pressed into what is left. */
-static const float knee = 0.5F;
-static const float screen_gamma = 2.4F, hlg_gamma = 1.2F;
+static const float screen_gamma = 2.4F;
 
 /* The last two go by the square root of light, which spaces their steps as the eye does. */
 struct tone_tables {
@@ -48,26 +45,16 @@ bool needs_tone_map(const AVFrame *frame)
     return is_hdr(frame) || gamut_of(frame) != &from_bt709;
 }
 
-/* As a share of white; for HLG, the scene's light as a share of its peak. */
-static float light_of(enum AVColorTransferCharacteristic transfer, float signal)
+static void fill_tables(struct tone_tables *tables, const AVFrame *tagged)
 {
-    if (transfer == AVCOL_TRC_ARIB_STD_B67)
-        return signal <= 0.5F ? signal * signal / 3
-                              : (expf((signal - 0.55991073F) / 0.17883277F) + 0.28466892F) / 12;
-    if (transfer != AVCOL_TRC_SMPTE2084)
-        return powf(signal, screen_gamma);
-    const float power = powf(signal, 1 / 78.84375F);
-    const float ratio = fmaxf(power - 0.8359375F, 0) / (18.8515625F - 18.6875F * power);
-    return powf(ratio, 1 / 0.15930176F) * pq_peak_nits / white_nits;
-}
-
-static void fill_tables(struct tone_tables *tables, enum AVColorTransferCharacteristic transfer)
-{
-    for (int level = 0; level < LEVELS; level++)
-        tables->light_of_level[level] = light_of(transfer, (float)level / (LEVELS - 1));
+    for (int level = 0; level < LEVELS; level++) {
+        const float signal = (float)level / (LEVELS - 1);
+        tables->light_of_level[level] =
+            is_hdr(tagged) ? hdr_light(tagged->color_trc, signal) : powf(signal, screen_gamma);
+    }
     for (int step = 0; step <= STEPS; step++) {
         const float light = powf((float)step / STEPS, 2);
-        tables->hlg_gain[step] = powf(light, hlg_gamma - 1) * usual_peak_nits / white_nits;
+        tables->hlg_gain[step] = hlg_gain(light);
         tables->level_of_light[step] = (uint16_t)lrintf(powf(light, 1 / screen_gamma) * UINT16_MAX);
     }
 }
@@ -91,18 +78,6 @@ static float stated_peak(const AVFrame *frame)
     return master && master->has_luminance ? (float)av_q2d(master->max_luminance) : 0;
 }
 
-/* Reinhard's curve from the knee on, which brings `peak` to 1. One factor for all three channels
- * keeps the hue. */
-static float compression(float brightest, float peak)
-{
-    if (brightest <= knee)
-        return 1;
-    const float over = (brightest - knee) / (1 - knee);
-    const float most = (peak - knee) / (1 - knee);
-    const float pressed = over * (1 + over / (most * most)) / (1 + over);
-    return (knee + (1 - knee) * FFMIN(pressed, 1)) / brightest;
-}
-
 static void map_row(const struct tone_tables *tables, const AVFrame *tagged, float peak,
                     uint16_t *pixel)
 {
@@ -119,7 +94,9 @@ static void map_row(const struct tone_tables *tables, const AVFrame *tagged, flo
         for (int i = 0; i < 3; i++)
             light[i] =
                 gain * ((*matrix)[i][0] * red + (*matrix)[i][1] * green + (*matrix)[i][2] * blue);
-        const float factor = peak > 1 ? compression(FFMAX3(light[0], light[1], light[2]), peak) : 1;
+        /* One factor for all three channels keeps the hue. */
+        const float factor =
+            peak > 1 ? hdr_compression(FFMAX3(light[0], light[1], light[2]), peak) : 1;
         for (int i = 0; i < 3; i++)
             pixel[i] = tables->level_of_light[step_of(light[i] * factor)];
     }
@@ -131,16 +108,16 @@ int tone_map(struct tone_mapper *mapper, const AVFrame *tagged, AVFrame *rgba)
         if (!mapper->tables && !(mapper->tables = av_malloc(sizeof(*mapper->tables))))
             return AVERROR(ENOMEM);
         mapper->transfer = tagged->color_trc;
-        fill_tables(mapper->tables, mapper->transfer);
+        fill_tables(mapper->tables, tagged);
     }
     if (stated_peak(tagged) > 0)
         mapper->stated_peak = stated_peak(tagged);
     const bool knows_peak = tagged->color_trc == AVCOL_TRC_SMPTE2084 && mapper->stated_peak > 0;
     const float nits = knows_peak       ? mapper->stated_peak
-                       : is_hdr(tagged) ? usual_peak_nits
-                                        : white_nits;
+                       : is_hdr(tagged) ? HDR_USUAL_PEAK_NITS
+                                        : HDR_WHITE_NITS;
     for (int y = 0; y < rgba->height; y++)
-        map_row(mapper->tables, tagged, nits / white_nits, row_of(rgba, 0, y));
+        map_row(mapper->tables, tagged, nits / HDR_WHITE_NITS, row_of(rgba, 0, y));
     return 0;
 }
 

@@ -3,7 +3,17 @@
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import POINTER, byref, c_char_p, c_int32, c_int64, c_uint32, c_uint64, c_void_p
+from ctypes import (
+    POINTER,
+    byref,
+    c_char_p,
+    c_double,
+    c_int32,
+    c_int64,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
 from typing import Any
 
 import numpy as np
@@ -34,7 +44,7 @@ Info = struct(
 Target = struct("Target", memory=c_void_p, stride=c_int64, reserved=c_uint64 * 2)
 Texture = struct(
     "Texture", image=c_uint64, view=c_uint64, layout=c_int32, format=c_int32, width=c_int32,
-    height=c_int32, reserved=c_uint64 * 2,
+    height=c_int32, pixel_aspect=c_double, reserved=c_uint64 * 1,
 )  # fmt: skip
 
 library = load("pinhole-interop")
