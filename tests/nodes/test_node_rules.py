@@ -6,7 +6,7 @@ import pytest
 
 import pinhole
 from support import ROOT, assert_same, noise, open_graph
-from workouts import Workout, usual_input
+from workouts.inputs import Workout, usual_input
 
 
 def inputs_of(name, *types):

@@ -10,7 +10,8 @@ import pytest
 
 import pinhole
 from support import ROOT, execute
-from workouts import FAULTS, WORKOUTS
+from workouts import WORKOUTS
+from workouts.vision import FAULTS
 
 pytestmark = [
     pytest.mark.slow,
@@ -65,9 +66,10 @@ def is_meant(report):
 
 def findings(nodes, options):
     """What Oclgrind has to say about each workout, by node and number."""
-    environment = {"PYTHONPATH": Path(pinhole.__file__).parent.parent, "PINHOLE_DEVICE": ""}
+    folders = f"{Path(pinhole.__file__).parent.parent}:{ROOT / 'tests'}"
+    environment = {"PYTHONPATH": folders, "PINHOLE_DEVICE": ""}
     words = *OCLGRIND, "--build-options", " ".join(WIDENING + options)
-    words += sys.executable, ROOT / "tests/workouts.py", *nodes
+    words += sys.executable, "-m", "workouts", *nodes
     log = execute(*words, env=environment, cwd=ROOT).stderr
     before, *workouts = re.sub(r"\d+ warnings? generated\.", "", log).split("\nworkout ")
     assert not before.strip()
