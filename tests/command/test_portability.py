@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import BUILD, command
+from support import BUILD, command, context
 
 SIZES = {"launch": {"group": [32, 16]}}
 PINS = {"inputs": {f"color{index}": {"type": "color"} for index in range(64)}}
@@ -60,6 +60,8 @@ def report(tmp_path_factory):
 @pytest.mark.parametrize("name", NODES)
 def test_a_node_passes_and_gets_its_one_warning(report, name):
     expected = NODES[name][2]
+    if name == "LargeTile" and context().device.driver.startswith("6."):
+        pytest.skip("PoCL 6 says of every kernel that it has no local memory")
     lines = [line for line in report.stderr.splitlines() if line.startswith(f"warning: {name}: ")]
     assert report.stdout.count(f"ok     {name}: ") == 2
     assert [expected in line for line in lines] == ([True] if expected else []), lines

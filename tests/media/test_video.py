@@ -131,7 +131,10 @@ def test_theora_that_repeats_its_pictures():
         pytest.skip("needs libtheora")
     ffmpeg("-f", "lavfi", "-i", "testsrc=size=32x32:rate=1:duration=3,fps=10", "-q:v", 5, "a.ogv")
     assert copy("a.ogv", "a.jsonl").stderr == ""
-    assert {0, 1, 2} <= {line["time"] for line in lines("a.jsonl")}
+    words = "-v", "error", "-show_entries", "frame=pts_time", "-of", "csv=p=0", "a.ogv"
+    shown = [float(time.strip(",")) for time in execute("ffprobe", *words).stdout.split()]
+    assert len(shown) >= 3
+    assert set(shown) <= {line["time"] for line in lines("a.jsonl")}
 
 
 def test_a_pipe_is_cut_short_only_if_it_ends_early():

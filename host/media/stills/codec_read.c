@@ -174,6 +174,9 @@ ph_status codec_read(const struct image_file *file, enum AVCodecID format, AVFra
     AVCodecContext *codec = avcodec_alloc_context3(decoder);
     AVPacket *packet = av_packet_alloc();
     const int result = codec && packet ? decode(file, codec, packet, frame) : AVERROR(ENOMEM);
+    /* A decoder may refuse a size before it asks for the memory. */
+    if (result < 0 && codec && error_status() == PH_OK && codec->width > 0 && codec->height > 0)
+        read_status(check_size(codec->width, codec->height), file->name);
     av_packet_free(&packet);
     avcodec_free_context(&codec);
     TRY(error_status());

@@ -95,7 +95,12 @@ static const struct codec_kind codecs[] = {
     {"mpeg4", "mpeg4", {"yuv420p"}, QUANTIZER, .options = "qmin=1"},
     /* Its finest quantizer overflows at sharp edges. */
     {"wmv", "wmv2", {"yuv420p"}, QUANTIZER, .options = "qmin=2 trellis=1"},
-    {"theora", "libtheora", {"yuv444p"}, .quality = {"global_quality", 0, 9.5, 10}, .options = ""},
+    /* Key frames only: libtheora 1.2 gives a repeated frame no data, and FFmpeg mistimes those. */
+    {"theora",
+     "libtheora",
+     {"yuv444p"},
+     .quality = {"global_quality", 0, 9.5, 10},
+     .options = "g=1"},
     /* Each frame has a palette of its own, so none can be told as changes to the last. */
     {"gif", "gif", {"pal8"}, {"pal8"}, .options = "gifflags=0 global_palette=0"},
     {"yuv", "wrapped_avframe", {"yuv420p"}, .options = ""},
