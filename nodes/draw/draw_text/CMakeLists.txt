@@ -1,7 +1,1 @@
-pkg_check_modules(fonts IMPORTED_TARGET freetype2 fontconfig harfbuzz raqm)
-if(fonts_FOUND)
-    add_node_module(${CMAKE_CURRENT_SOURCE_DIR} PkgConfig::fonts)
-    target_sources(node_draw_draw_text PRIVATE fonts.c shaping.c typeset.c)
-else()
-    message(STATUS "DrawText is left out: it needs FreeType, fontconfig and Raqm")
-endif()
+include(${PROJECT_SOURCE_DIR}/nodes/common/text/text.cmake)

@@ -1,7 +1,7 @@
 /* The host sets the text in pieces, once a plan. The device puts them together around the number,
  * as a small label, and paints that over the image. */
 #include "plan.h"
-#include "typeset.h"
+#include "text/typeset.h"
 
 /* Has room for the ink, whatever the number is. */
 static Box label_box(const Piece *pieces)
@@ -24,9 +24,8 @@ static Box label_box(const Piece *pieces)
 
 static void plan(ph_node *node)
 {
-    const struct lettering lettering =
-        typeset(node, ph_text(node, "text"), ph_text(node, "font"), ph_int(node, "size"));
-    ph_table(node, "pieces", lettering.pieces, sizeof(lettering.pieces));
+    const struct lettering lettering = typeset_text(node, ph_text(node, "text"));
+    ph_table(node, "pieces", lettering.pieces, lettering.piece_count * sizeof(Piece));
     ph_table(node, "ink", lettering.ink, lettering.ink_bytes);
 
     const Box box = label_box(lettering.pieces);

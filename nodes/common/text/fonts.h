@@ -1,6 +1,6 @@
 /* The font that was asked for, and the system's others for the characters that it lacks. */
-#ifndef NODES_DRAW_TEXT_FONTS_H
-#define NODES_DRAW_TEXT_FONTS_H
+#ifndef NODES_TEXT_FONTS_H
+#define NODES_TEXT_FONTS_H
 
 #include <fontconfig/fontconfig.h>
 #include <freetype/freetype.h>

@@ -6,7 +6,7 @@
 
 #define PLACEHOLDER "{}"
 
-enum { LONGEST_SIDE = 16384, REPLACEMENT_CHARACTER = 0xFFFD };
+enum { LONGEST_SIDE = 16384, MOST_INK_BYTES = 1 << 30, REPLACEMENT_CHARACTER = 0xFFFD };
 
 /* Glyphs side by side in one piece. */
 struct run {
@@ -113,6 +113,13 @@ static size_t decode(const char *text, const char *end, uint32_t *characters)
     return count;
 }
 
+static void add_number_characters(struct typesetter *setter)
+{
+    for (int i = 0; i < BEFORE; i++)
+        add_run(setter, &setter->lettering.pieces[i],
+                shape(setter, &(uint32_t){NUMBER_CHARACTERS[i]}, 1));
+}
+
 /* A digit stands in for the number, so that the words around it get their right sides. */
 static void add_line_with_number(struct typesetter *setter, const char *line, const char *number,
                                  const char *end, uint32_t *characters)
@@ -132,8 +139,7 @@ static void add_line_with_number(struct typesetter *setter, const char *line, co
     if (right < glyphs.count)
         add_run(setter, &pieces[AFTER],
                 (struct glyphs){glyphs.items + right, glyphs.count - right});
-    for (int i = 0; i < BEFORE; i++)
-        add_run(setter, &pieces[i], shape(setter, &(uint32_t){NUMBER_CHARACTERS[i]}, 1));
+    add_number_characters(setter);
 }
 
 static void add_lines(struct typesetter *setter, const char *text)
@@ -160,34 +166,70 @@ static void draw_runs(struct typesetter *setter)
 {
     struct lettering *lettering = &setter->lettering;
     lettering->ink_bytes = 1; /* a table may not be empty */
-    for (Piece *piece = lettering->pieces; piece < lettering->pieces + PIECE_COUNT; piece++) {
-        const Box box = piece->box;
-        piece->first_byte = (int)lettering->ink_bytes;
+    for (int32_t i = 0; i < lettering->piece_count; i++) {
+        const Box box = lettering->pieces[i].box;
+        lettering->pieces[i].first_byte = (int)lettering->ink_bytes;
         lettering->ink_bytes += (size_t)(box.right - box.left) * (box.bottom - box.top);
+        if (lettering->ink_bytes > MOST_INK_BYTES) {
+            setter->is_too_large = true;
+            return;
+        }
     }
     lettering->ink = ph_allocate(setter->node, lettering->ink_bytes);
     for (const struct run *run = setter->runs; run; run = run->next)
         walk(run, lettering->ink);
 }
 
-struct lettering typeset(ph_node *node, const char *text, const char *font, int32_t size)
+static void begin(struct typesetter *setter, ph_node *node, int32_t piece_count)
 {
-    struct typesetter setter = {.node = node};
-    const bool has_font = open_fonts(&setter.fonts, font, size);
-    if (has_font)
-        add_lines(&setter, text);
-    if (has_font && !setter.is_too_large)
-        draw_runs(&setter);
-
-    /* This must come first, because failing does not return. */
-    close_fonts(&setter.fonts);
-    if (!has_font)
+    *setter = (struct typesetter){.node = node, .lettering.piece_count = piece_count};
+    setter->lettering.pieces = ph_allocate(node, piece_count * sizeof(Piece));
+    const char *font = ph_text(node, "font");
+    if (!open_fonts(&setter->fonts, font, ph_int(node, "size"))) {
+        close_fonts(&setter->fonts);
         ph_fail(node, "cannot load the font \"%s\"; set \"font\" to a TrueType or OpenType file",
                 font);
-    if (setter.is_too_large)
+        return;
+    }
+    setter->lettering.ascent = to_pixels(setter->fonts.chosen->size->metrics.ascender);
+    setter->lettering.descent = to_pixels(-setter->fonts.chosen->size->metrics.descender);
+}
+
+static struct lettering finish(struct typesetter *setter)
+{
+    ph_node *node = setter->node;
+    if (!setter->is_too_large)
+        draw_runs(setter);
+
+    /* This must come first, because failing does not return. */
+    close_fonts(&setter->fonts);
+    if (setter->is_too_large)
         ph_fail(node, "the text is over %d pixels long or high; shorten it, or lower \"size\"",
                 LONGEST_SIDE);
-    if (setter.has_failed)
-        ph_fail(node, "cannot shape the text in the font \"%s\"; try another \"font\"", font);
-    return setter.lettering;
+    if (setter->has_failed)
+        ph_fail(node, "cannot shape the text in the font \"%s\"; try another \"font\"",
+                ph_text(node, "font"));
+    return setter->lettering;
+}
+
+struct lettering typeset_text(ph_node *node, const char *text)
+{
+    struct typesetter setter;
+    begin(&setter, node, PIECE_COUNT);
+    add_lines(&setter, text);
+    return finish(&setter);
+}
+
+struct lettering typeset_names(ph_node *node, const char *const *names, int32_t count)
+{
+    struct typesetter setter;
+    begin(&setter, node, FIRST_NAME + count);
+    add_number_characters(&setter);
+    for (int32_t i = 0; i < count && !setter.is_too_large; i++) {
+        const size_t bytes = strlen(names[i]);
+        uint32_t *characters = ph_allocate(node, (bytes + 1) * sizeof(uint32_t));
+        add_run(&setter, &setter.lettering.pieces[FIRST_NAME + i],
+                shape(&setter, characters, decode(names[i], names[i] + bytes, characters)));
+    }
+    return finish(&setter);
 }

@@ -1,10 +1,10 @@
 /* What the plan and the kernels must agree on. */
-#ifndef NODES_DRAW_TEXT_CONSTANTS_H
-#define NODES_DRAW_TEXT_CONSTANTS_H
+#ifndef NODES_TEXT_CONSTANTS_H
+#define NODES_TEXT_CONSTANTS_H
 
 /* A label is made of pieces. The first are these characters, of which a number is spelled. Then
  * come the lines above the number with all that is to its left, what is to its right, and the lines
- * below it. */
+ * below it; or else come names, one piece each. */
 #define NUMBER_CHARACTERS "0123456789-.naif"
 enum {
     MINUS = 10,
@@ -16,10 +16,17 @@ enum {
     BEFORE,
     AFTER,
     BELOW,
-    PIECE_COUNT
+    PIECE_COUNT,
+    FIRST_NAME = BEFORE
 };
 
 #define LONGEST_NUMBER 28 /* characters */
+
+/* Pieces, from the last character to the first. */
+typedef struct {
+    unsigned char pieces[LONGEST_NUMBER];
+    int length;
+} Spelling;
 
 /* Pixels; `right` and `bottom` are just outside. */
 typedef struct {

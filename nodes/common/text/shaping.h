@@ -1,6 +1,6 @@
 /* From the characters of a line to its glyphs, by Raqm: direction, joining, marks and kerning. */
-#ifndef NODES_DRAW_TEXT_SHAPING_H
-#define NODES_DRAW_TEXT_SHAPING_H
+#ifndef NODES_TEXT_SHAPING_H
+#define NODES_TEXT_SHAPING_H
 
 #include "fonts.h"
 
