@@ -111,6 +111,11 @@ WORKOUTS = {
     "Resize": [
         Workout({"size": (61, 5), "interpolation": interpolation}, size=(37, 19))
         for interpolation in ("nearest", "linear", "cubic", "area")
+    ]
+    + [
+        Workout({"size": size, "fit": fit}, "rgba8")
+        for size in ((61, 5), (5, 9))
+        for fit in ("contain", "cover")
     ],
     "Remap": once(map=WILD_FLOW),
     "Displace": once(flow=WILD_FLOW, interpolation="nearest"),

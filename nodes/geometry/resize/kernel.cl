@@ -1,3 +1,4 @@
+#include "geometry/fit.cl"
 #include "geometry/warp.cl"
 
 /* Lengths are counted in parts that both pixel grids fall on: an input pixel has `to` of them and
@@ -66,9 +67,17 @@ float4 resized_pixel(Image input, int2 at, int2 size, RowWindow *window)
                : sample_linear_weighted(input, origin, BORDER_REPLICATE, WEIGHTING);
 }
 
-kernel void resize(const Image input, Sink output)
+kernel void resize(const Image input, Sink output, float4 background)
 {
+    const int2 room = image_size(output);
+    const Image shown = FIT == FIT_COVER ? cropped_like(input, room) : input;
+    const int2 size = FIT == FIT_CONTAIN ? contained_size(image_size(input), room) : room;
     RowWindow window = {quad_of(0), INT_MIN};
-    for (int2 at = column_top(); is_in_column(output, at); at.y++)
-        emit(output, at.x, at.y, resized_pixel(input, at, image_size(output), &window));
+    for (int2 at = column_top(); is_in_column(output, at); at.y++) {
+        const int2 within = at - (room - size) / 2;
+        const bool is_bar = FIT == FIT_CONTAIN && any(within < 0 || within >= size);
+        emit(output, at.x, at.y,
+             is_bar ? color_in_format(background, OUTPUT_FORMAT)
+                    : resized_pixel(shown, within, size, &window));
+    }
 }
