@@ -94,6 +94,8 @@ KEEPERS = {
     "laplacian": ("Laplacian", {}, 0),
 }
 LAYERS = {"RunningAverage", "FrameDifference", "AddWeighted"}
+# test_layers.py and test_looks.py give these cut-outs.
+LAYERS |= {"Composite", "Tile", "Bloom", "GuidedFilter"}
 # The other formats differ only in code that these share with the rest.
 CASES = [(name, "rgba8") for name in MIXERS] + [
     *(("gauss", format) for format in COLOR[1:]),

@@ -6,7 +6,7 @@ import pytest
 import pinhole
 from support import noise, open_graph
 
-CATEGORIES = {"Arithmetic", "Color", "Filter", "Geometry", "Time"}
+CATEGORIES = {"Arithmetic", "Color", "Filter", "Geometry", "Layers", "Time"}
 SIZE, SPOT = (67, 45), (9, 11)
 REACH = 10  # of any default filter
 # Crop's default would be mostly border, and Remap's and the warps' mix nothing.
@@ -16,6 +16,8 @@ VALUES = {"Crop": {"size": SIZE}, "WarpAffine": SHIFT, "WarpPerspective": SHIFT}
 MOVERS = {"Flip", "RotateStep", "PyramidUp"}
 # A tile's table reaches to the middles of the tiles around it.
 VALUES["Clahe"] = {"tiles": (11, 9)}
+# These reach further than that by default.
+VALUES |= {"Bloom": {"radius": 4}, "GuidedFilter": {"radius": 2, "subsample": 2}}
 
 
 def takes_a_picture(name):
