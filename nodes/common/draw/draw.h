@@ -14,9 +14,18 @@ static inline ph_resource *plan_stroke_list(ph_node *node, int32_t capacity)
     return ph_scratch(node, "strokes", ph_list("stroke", capacity));
 }
 
-/* Draws that list over `input` into `output`, which are both of this size. */
-static inline void plan_strokes_over(ph_node *node, int32_t capacity, ph_resource *input,
-                                     ph_resource *output, ph_shape size)
+/* Declares it, and launches `pass` to fill it. Its grid is one row, and may be shorter than the
+ * list. */
+static inline void plan_listing(ph_node *node, ph_kernel_pass pass, int32_t capacity)
+{
+    enum { MOST_ITEMS = 65536 };
+    plan_stroke_list(node, capacity);
+    pass.grid[0] = capacity < MOST_ITEMS ? capacity : MOST_ITEMS;
+    ph_launch(node, &pass);
+}
+
+/* Sorts that list into "bands", and launches `pass` with a work-group for each tile. */
+static inline void plan_tiles(ph_node *node, ph_kernel_pass pass, int32_t capacity, ph_shape size)
 {
     enum { BIN_GROUP = 32, MOST_WORDS_AT_ONCE = 1024 };
     const int32_t columns = ph_pieces(size.width, DRAW_TILE);
@@ -36,22 +45,27 @@ static inline void plan_strokes_over(ph_node *node, int32_t capacity, ph_resourc
         /* So few strokes are not worth a launch: each tile tries them all. */
         ph_table(node, "bands", &(uint32_t){0}, sizeof(uint32_t));
     }
-    ph_launch(node, &(ph_kernel_pass){
-                        .kernel = "draw_strokes",
-                        .grid = {ph_pieces(size.width, 4), size.height},
-                        .group = {DRAW_TILE / 4, DRAW_TILE},
-                        .bind = {{"input", input}, {"output", output}},
-                    });
+    pass.grid[0] = ph_pieces(size.width, 4);
+    pass.grid[1] = size.height;
+    pass.group[0] = DRAW_TILE / 4;
+    pass.group[1] = DRAW_TILE;
+    ph_launch(node, &pass);
+}
+
+/* Draws that list over `input` into `output`, which are both of this size. */
+static inline void plan_strokes_over(ph_node *node, int32_t capacity, ph_resource *input,
+                                     ph_resource *output, ph_shape size)
+{
+    const ph_kernel_pass pass = {.kernel = "draw_strokes",
+                                 .bind = {{"input", input}, {"output", output}}};
+    plan_tiles(node, pass, capacity, size);
 }
 
 /* Launches `kernel`, which writes up to `capacity` strokes, and draws them over the pin "input"
- * into the pin "output". The kernel's grid is one row, and may be shorter than the list. */
+ * into the pin "output". */
 static inline void plan_drawing(ph_node *node, const char *kernel, int32_t capacity)
 {
-    enum { MOST_ITEMS = 65536 };
-    plan_stroke_list(node, capacity);
-    ph_launch(node, &(ph_kernel_pass){.kernel = kernel,
-                                      .grid = {capacity < MOST_ITEMS ? capacity : MOST_ITEMS}});
+    plan_listing(node, (ph_kernel_pass){.kernel = kernel}, capacity);
     plan_strokes_over(node, capacity, ph_pin(node, "input"), ph_pin(node, "output"),
                       ph_shape_of(node, "input"));
 }
