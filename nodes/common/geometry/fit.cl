@@ -39,27 +39,34 @@ float4 color_in_format(float4 color, int format)
     return is_grey(format) ? pixel_from_float(luminance(color)) : color;
 }
 
+/* A linear sample that stays premultiplied. Outside the picture it is that of the nearest edge. */
+float4 sample_premultiplied(Image image, float2 position, int weighting)
+{
+    const float2 last = convert_float2(image_size(image) - 1);
+    const float2 place = position > 0 ? (position < last ? position : last) : 0;
+    const int2 low = convert_int2(place);
+    const int2 high = min(low + 1, image_size(image) - 1);
+    return interpolate_square(premultiply(read_pixel(image, low.x, low.y), weighting),
+                              premultiply(read_pixel(image, high.x, low.y), weighting),
+                              premultiply(read_pixel(image, low.x, high.y), weighting),
+                              premultiply(read_pixel(image, high.x, high.y), weighting),
+                              place - convert_float2(low));
+}
+
 /* The picture around `position`, for a pixel that covers `footprint` of the picture's own. A linear
  * sample spans two of those, so a picture that shrinks further takes more, or it would shimmer. */
 float4 sample_footprint(Image image, float2 position, float2 footprint, int weighting)
 {
     const float most_samples = 8;
-    const float2 counts = fmin(fmax(ceil(footprint / 2 - 0.01f), 1.0f), most_samples);
+    const float2 needed = footprint / 2 - 0.01f;
+    if (needed.x <= 1 && needed.y <= 1)
+        return unpremultiply(sample_premultiplied(image, position, weighting), weighting);
+    const float2 counts = fmin(fmax(ceil(needed), 1.0f), most_samples);
     const float2 step = footprint * native_recip(counts);
     const float2 first = fma((1 - counts) / 2, step, position);
-    const float2 last = convert_float2(image_size(image) - 1);
     float4 sum = 0;
-    for (float row = 0; row < counts.y; row++) {
-        for (float column = 0; column < counts.x; column++) {
-            const float2 place = fmin(fmax(fma((float2)(column, row), step, first), 0.0f), last);
-            const int2 low = convert_int2(place);
-            const int2 high = min(low + 1, image_size(image) - 1);
-            sum += interpolate_square(premultiply(read_pixel(image, low.x, low.y), weighting),
-                                      premultiply(read_pixel(image, high.x, low.y), weighting),
-                                      premultiply(read_pixel(image, low.x, high.y), weighting),
-                                      premultiply(read_pixel(image, high.x, high.y), weighting),
-                                      place - convert_float2(low));
-        }
-    }
-    return unpremultiply(counts.x * counts.y > 1 ? sum / (counts.x * counts.y) : sum, weighting);
+    for (float row = 0; row < counts.y; row++)
+        for (float column = 0; column < counts.x; column++)
+            sum += sample_premultiplied(image, fma((float2)(column, row), step, first), weighting);
+    return unpremultiply(sum / (counts.x * counts.y), weighting);
 }

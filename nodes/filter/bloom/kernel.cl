@@ -35,13 +35,15 @@ kernel void gather_light(Source input, float threshold, float softness, Image li
 float4 spread(Image image, int2 at, int2 step, float radius)
 {
     const float reach = radius / GLOW_CELL;
-    const float falloff = -4.5f * M_LOG2E_F / fmax(reach * reach, 1e-6f);
+    /* Each weight is the last times the next odd power of this. */
+    const float falloff = exp(-4.5f / fmax(reach * reach, 1e-6f));
     float4 sum = read_pixel(image, at.x, at.y);
-    float total = 1;
+    float total = 1, weight = 1, power = falloff;
     for (int i = 1; i < reach + 1; i++) {
         const int2 before = max(at - i * step, (int2)(0));
         const int2 after = min(at + i * step, image_size(image) - 1);
-        const float weight = native_exp2(falloff * (i * i));
+        weight *= power;
+        power *= falloff * falloff;
         sum = fma(read_pixel(image, before.x, before.y) + read_pixel(image, after.x, after.y),
                   weight, sum);
         total += 2 * weight;

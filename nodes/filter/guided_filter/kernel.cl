@@ -140,7 +140,7 @@ kernel void apply_fits(Source guide, const Image fits, int subsample, Sink outpu
     Quad pixels = fetch_quad(guide, x, y);
     FOR_PIXELS (i, 4) {
         const float2 place = fma((float2)(x + i, y) + 0.5f, 1.0f / subsample, -0.5f);
-        const float4 fit = sample_footprint(fits, place, 1, WEIGHT_NOTHING);
+        const float4 fit = sample_premultiplied(fits, place, WEIGHT_NOTHING);
         pixels.at[i] =
             pixel_from_float(dot(fit.xyz, color_of_guide(pixels.at[i], guide.format)) + fit.w);
     }
