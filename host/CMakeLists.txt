@@ -22,7 +22,8 @@ endfunction()
 
 add_layer(base pinhole-headers PkgConfig::cjson ${CMAKE_DL_LIBS} m)
 add_layer(model pinhole-base Threads::Threads)
-add_layer(compile pinhole-model)
+add_layer(formula pinhole-model)
+add_layer(compile pinhole-formula)
 
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
 add_library(pinhole SHARED ${sources})
@@ -32,7 +33,7 @@ set_target_properties(pinhole PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME Pinhole)
 target_compile_definitions(pinhole PRIVATE
     PH_BUILDING_LIBRARY PINHOLE_VERSION="${PROJECT_VERSION}" CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(pinhole PUBLIC pinhole-headers PRIVATE pinhole-compile OpenCL::OpenCL)
+target_link_libraries(pinhole PUBLIC pinhole-headers PRIVATE pinhole-compile pinhole-media-headers OpenCL::OpenCL)
 add_dependencies(pinhole pinhole-data)
 
 add_library(pinhole-media-headers INTERFACE)

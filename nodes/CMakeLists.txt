@@ -30,4 +30,4 @@ foreach(module ${modules})
     endif()
 endforeach()
 
-add_data(nodes nodes *.json *.cl *constants.h) # the constants are those that C and OpenCL C share
+add_data(nodes nodes *.json *.cl *formula.txt *constants.h) # the constants are those that C and OpenCL C share

@@ -15,7 +15,7 @@ from support import BUILD, execute
 FOLDERS = [
     *(
         f"host/{name}"
-        for name in ("base", "model", "compile", "runtime", "media", "cli", "adapters")
+        for name in ("base", "model", "formula", "compile", "runtime", "media", "cli", "adapters")
     ),
     "interop",
     "nodes",

@@ -35,6 +35,17 @@ struct ph_resource *find_resource(const struct planned_node *node, const char *n
     return NULL;
 }
 
+/* One that the executor moves on. It is made when it is first asked for. */
+static struct resource *moving_setting(struct compiler *compiler, struct resource **setting,
+                                       const char *name, ph_type type, stream_set streams)
+{
+    if (!*setting) {
+        *setting = add_setting(compiler, name, type, &(double){0});
+        (*setting)->streams = streams;
+    }
+    return *setting;
+}
+
 /* The values that any kernel may ask for. */
 static struct resource *find_builtin(struct planned_node *node, const char *name, int iteration)
 {
@@ -42,17 +53,19 @@ static struct resource *find_builtin(struct planned_node *node, const char *name
     const double number = iteration;
     if (same(name, "iteration"))
         return add_setting(compiler, "iteration", PH_TYPE_INT, &number);
-    if (same(name, "frame")) {
-        if (!compiler->plan->clock)
-            compiler->plan->clock = add_setting(compiler, "frame", PH_TYPE_INT, &(double){0});
-        compiler->plan->clock->streams = CLOCK_STREAM;
-        return compiler->plan->clock;
-    }
-    if (!same(name, "age") && !same(name, "new_frame"))
+    if (same(name, "frame"))
+        return moving_setting(compiler, &compiler->plan->clock, name, PH_TYPE_INT, CLOCK_STREAM);
+    if (same(name, "time") && node->ignores_time)
+        return add_setting(compiler, "time", PH_TYPE_FLOAT, &(double){0});
+    if (same(name, "time"))
+        return moving_setting(compiler, &compiler->plan->time, name, PH_TYPE_FLOAT, TIME_STREAM);
+    if (!has_word("age new_frame delta", name))
         return NULL;
     if (!node->history)
         node_fail(node, "a kernel takes \"%s\", so the manifest needs \"stateful\": true", name);
-    return same(name, "age") ? node->history->age : node->history->new_frame;
+    if (same(name, "delta"))
+        return moving_setting(compiler, &node->history->delta, name, PH_TYPE_FLOAT, node->streams);
+    return same(name, "age") ? node->age : node->new_frame;
 }
 
 static _Noreturn void fail_unbound(struct planned_node *node, const struct function *function,

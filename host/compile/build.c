@@ -24,13 +24,24 @@ struct resource *add_setting(struct compiler *compiler, const char *name, ph_typ
     return setting;
 }
 
-struct resource *add_state(struct planned_node *node, const char *name, ph_shape shape)
+struct history *add_history(struct compiler *compiler, const char *name, stream_set streams)
 {
-    if (!node->history)
-        node_fail(node, "it has state, so its manifest needs \"stateful\": true");
-    struct resource *state = add_resource(node->compiler, name, shape, STORAGE_STATE);
-    state->streams = node->streams;
-    APPEND(node->compiler->arena, node->history->states, state);
+    const double zero = 0;
+    struct history *history = NEW(compiler->arena, struct history, name, streams,
+                                  .age = add_setting(compiler, "age", PH_TYPE_INT, &zero));
+    history->new_frame = add_setting(compiler, "new_frame", PH_TYPE_BOOL, &zero);
+    history->reset = add_setting(compiler, "reset", PH_TYPE_BANG, &zero);
+    history->age->streams = history->new_frame->streams = streams;
+    APPEND(compiler->arena, compiler->plan->histories, history);
+    return history;
+}
+
+struct resource *add_state(struct compiler *compiler, struct history *history, const char *name,
+                           ph_shape shape)
+{
+    struct resource *state = add_resource(compiler, name, shape, STORAGE_STATE);
+    state->streams = history->streams;
+    APPEND(compiler->arena, history->states, state);
     return state;
 }
 
@@ -61,11 +72,11 @@ static void add_stage(struct compiler *compiler, struct stage *stage)
     APPEND(compiler->arena, compiler->plan->stages, stage);
 }
 
-static void add_alone(struct compiler *compiler, struct pass *pass)
+struct stage *add_host_stage(struct compiler *compiler)
 {
     struct stage *stage = NEW(compiler->arena, struct stage, .index = 0);
-    add_to_stage(compiler, stage, pass);
     add_stage(compiler, stage);
+    return stage;
 }
 
 struct pass *add_node_pass(struct planned_node *node, enum pass_kind kind, const char *name)
@@ -129,21 +140,28 @@ struct pass *add_pointwise(struct compiler *compiler, struct call *call, const p
     struct argument *sink = pass->call.arguments.items[0];
     sink->parameter = pass->call.function->parameters.items[0];
     APPEND(compiler->arena, sink->chain, call);
-    add_alone(compiler, pass);
+    add_to_stage(compiler, add_host_stage(compiler), pass);
     return pass;
+}
+
+void add_host_kernel(struct compiler *compiler, struct stage *stage, const struct function *kernel,
+                     const char *label, struct resource *const *operands, int items)
+{
+    struct pass *pass = new_pass(compiler, PASS_KERNEL, kernel->name, compiler->network->path);
+    pass->call = (struct call){kernel, .label = label};
+    EACH (parameter, kernel->parameters)
+        APPEND(compiler->arena, pass->call.arguments,
+               NEW(compiler->arena, struct argument, parameter, *operands++,
+                   .writes = parameter->kind != PARAMETER_PLAIN && !parameter->is_const));
+    set_grid(compiler, pass, (int32_t[3]){items}, (int32_t[3]){items == 1});
+    add_to_stage(compiler, stage, pass);
 }
 
 void add_list_copy(struct compiler *compiler, struct resource *from, struct resource *to)
 {
     const struct source *source = compiler->network->registry->kernels.convert;
-    struct pass *pass = new_pass(compiler, PASS_KERNEL, "share_list", compiler->network->path);
-    pass->call = (struct call){source_find(source, "ph_share_list"), .label = to->name};
-    add_argument(compiler, &pass->call, from, NULL, false);
-    add_argument(compiler, &pass->call, to, NULL, true);
-    for (int i = 0; i < pass->call.arguments.count; i++)
-        pass->call.arguments.items[i]->parameter = pass->call.function->parameters.items[i];
-    set_grid(compiler, pass, (int32_t[3]){LIST_COPIERS}, (int32_t[3]){0});
-    add_alone(compiler, pass);
+    add_host_kernel(compiler, add_host_stage(compiler), source_find(source, "share_list"), to->name,
+                    (struct resource *[]){from, to}, LIST_COPIERS);
 }
 
 struct pass *add_host_pointwise(struct compiler *compiler, const char *function, const char *label,

@@ -8,7 +8,10 @@ struct resource *add_resource(struct compiler *compiler, const char *name, ph_sh
                               enum storage storage);
 struct resource *add_setting(struct compiler *compiler, const char *name, ph_type type,
                              const double *numbers);
-struct resource *add_state(struct planned_node *node, const char *name, ph_shape shape);
+/* Its `reset` is never true, unless the caller replaces it. */
+struct history *add_history(struct compiler *compiler, const char *name, stream_set streams);
+struct resource *add_state(struct compiler *compiler, struct history *history, const char *name,
+                           ph_shape shape);
 struct pass *new_pass(struct compiler *compiler, enum pass_kind kind, const char *name,
                       const char *where);
 void add_argument(struct compiler *compiler, struct call *call, struct resource *resource,
@@ -27,6 +30,11 @@ struct pass *add_host_pointwise(struct compiler *compiler, const char *function,
                                 struct resource *const *inputs, struct resource *result);
 struct pass *add_copy(struct compiler *compiler, const char *label, struct resource *from,
                       struct resource *to);
+/* An empty stage at the plan's end, for add_host_kernel(). */
+struct stage *add_host_stage(struct compiler *compiler);
+/* A kernel of the host's own, with a resource for each parameter, on a row of work-items. */
+void add_host_kernel(struct compiler *compiler, struct stage *stage, const struct function *kernel,
+                     const char *label, struct resource *const *operands, int items);
 void add_list_copy(struct compiler *compiler, struct resource *from, struct resource *to);
 /* The image in an ordinary buffer of this format: itself, if it is that already. */
 struct resource *converted(struct compiler *compiler, struct resource *image, ph_format format);

@@ -42,6 +42,20 @@ static void rename_clashes(struct program_text *program, const struct source *ow
             text_add(&program->chains, "#define %s ph_own_%s\n", name, name);
 }
 
+static void note_users_code(struct compiler *compiler, struct program *program,
+                            const struct call *call)
+{
+    const terminal_list none = {0};
+    EACH (input, *(call->node ? &call->node->node->inputs : &none))
+        if (input->pin->type == PH_TYPE_STRING && input->pin->holds == HOLDS_CODE)
+            APPEND(compiler->arena, program->users_code,
+                   NEW(compiler->arena, struct users_code, input,
+                       wire_of(compiler, input)->value.text));
+    EACH (argument, call->arguments)
+        EACH (inner, argument->chain)
+            note_users_code(compiler, program, inner);
+}
+
 /* `arena` lasts only for this stage. */
 static void generate_stage(struct compiler *compiler, const struct stage *stage,
                            struct arena *arena, struct map *sources)
@@ -56,15 +70,16 @@ static void generate_stage(struct compiler *compiler, const struct stage *stage,
         const struct planned_node *node = pass->call.node;
         if (!program) {
             program = NEW(compiler->arena, struct program, NULL, pass->where,
-                          compiler->plan->programs.count);
+                          compiler->plan->programs.count, .users_code = {0});
             add_with_libraries(&text, compiler->network->registry->kernels.pointwise);
-            if (node && node->type->kind == KIND_STENCIL)
-                add_with_libraries(&text, pass->call.function->source);
-            if (node) {
-                add_own_code(&text, node);
-                own = node->type->source;
-            }
         }
+        if (!node || node->type->kind == KIND_STENCIL)
+            add_with_libraries(&text, pass->call.function->source);
+        if (node && !own) {
+            add_own_code(&text, node);
+            own = node->type->source;
+        }
+        note_users_code(compiler, program, &pass->call);
         pass->program = program;
         pass->kernel = arena_format(compiler->arena, "%s", add_kernel(&text, pass));
     }

@@ -1,7 +1,13 @@
 #include "compile/infer.h"
 
 #include "base/error.h"
+#include "compile/formula_pins.h"
+#include "compile/list_shape.h"
 #include "compile/node.h"
+#include "compile/record_macros.h"
+#include "compile/record_node.h"
+#include "compile/stated.h"
+#include "compile/value_node.h"
 
 #include <math.h>
 
@@ -35,6 +41,9 @@ static void infer_origins(struct compiler *compiler)
             wire->shape.format = format_inside(wire->shape.format);
             wire->shape.record = terminal->pin->record;
             wire->is_linked = true;
+        } else if (*terminal->value.text && (wire->stated = read_stated(compiler, terminal))) {
+            wire->shape = wire->stated->shape;
+            wire->is_linked = true;
         } else {
             wire->shape = unlinked_shape(compiler, terminal->pin);
         }
@@ -47,23 +56,6 @@ static const char *format_choices(struct arena *arena, const struct pin *pin)
     for (int i = 0; i < pin->format_count; i++)
         text_add(&text, "%s%s", i ? " or " : "", format_name(pin->formats[i]));
     return text_string(&text);
-}
-
-static void check_record(struct planned_node *node, const struct terminal *input,
-                         const char *supplied)
-{
-    const struct registry *registry = node->compiler->network->registry;
-    const struct pin *pin = input->pin;
-    if (!pin->fields.count && !same(supplied, pin->record))
-        pin_fail(node, pin, "takes a list of %s, but \"%s\" is a list of %s", pin->record,
-                 input->link->name, supplied);
-    EACH (name, pin->fields) {
-        const ph_field *wanted = record_field(registry_record(registry, pin->record), name);
-        const ph_field *found = record_field(registry_record(registry, supplied), name);
-        if (!found || found->type != wanted->type)
-            pin_fail(node, pin, "needs %s \"%s\" in each record, but \"%s\" is a list of %s",
-                     type_phrase(wanted->type), name, input->link->name, supplied);
-    }
 }
 
 /* The format in which an input takes what `supplier` gives; none if it cannot. */
@@ -85,7 +77,10 @@ static void infer_data_input(struct planned_node *node, struct terminal *input)
     wire->is_linked = origin->is_output || supplier->is_linked;
     wire->shape = wire->is_linked ? supplier->shape : unlinked_shape(compiler, pin);
     if (pin->type == PH_TYPE_LIST) {
-        check_record(node, input, wire->shape.record);
+        /* An input of the graph has its record even while it is not fed. */
+        if (!wire->is_linked && has_wanted_fields(compiler, pin, origin->pin->record))
+            wire->shape = unlinked_shape(compiler, origin->pin);
+        check_record(node, input);
         return;
     }
     /* A loop starts from the image that changes least whatever it is combined with. */
@@ -94,7 +89,8 @@ static void infer_data_input(struct planned_node *node, struct terminal *input)
     const ph_format format = format_taken(pin, supplier, wire->shape.format);
     if (!format && !compiler->is_provisional)
         pin_fail(node, pin, "takes %s, but \"%s\" is %s; convert it first",
-                 format_choices(compiler->arena, pin), input->link->name,
+                 format_choices(compiler->arena, pin),
+                 input->link ? input->link->name : input->value.text,
                  format_name(wire->shape.format));
     wire->shape.format = format ? format : pin->formats[0];
 }
@@ -109,13 +105,22 @@ static void infer_value_input(struct planned_node *node, struct terminal *input)
     wire->is_linked = input->link != NULL;
     wire->is_constant = supplier->is_constant;
     wire->value = value_convert(&supplier->value, origin->pin->type, pin->type);
+    if (has_formula(node->type) && pin->role == ROLE_VALUE)
+        return;
+    if (is_computed(node->compiler, input))
+        wire_carry(node->compiler, wire, input_quantity(node, input));
+    /* So that a slider or a Toggle behind it makes no new plan. */
+    if (pin == node->type->apply && supplier->quantity)
+        wire->is_constant = false;
     for (int i = 0; i < type_numbers(pin->type); i++)
         wire->value.numbers[i] = fmin(fmax(wire->value.numbers[i], pin->min), pin->max);
     if (pin->role != ROLE_VALUE && !wire->is_constant && pin != node->type->apply)
-        pin_fail(node, pin,
-                 "is needed for planning, but \"%s\" is computed on the device; "
-                 "set it, or link it to an input of the graph",
-                 origin->name);
+        pin_fail(
+            node, pin,
+            "is needed for planning, but \"%s\" %s; set it, or link it to an input of the graph",
+            origin->name,
+            !wire->quantity || quantity_is_on_device(wire->quantity) ? "is computed on the device"
+                                                                     : "changes with time");
 }
 
 static bool same_size(const ph_shape *a, const ph_shape *b)
@@ -194,19 +199,23 @@ static ph_format output_format(struct planned_node *node, const char *rule, ph_f
     return chosen ? chosen : like;
 }
 
-static ph_shape output_shape(struct planned_node *node, const struct pin *pin,
+static ph_shape output_shape(struct planned_node *node, const struct terminal *output,
                              const struct terminal *size_model)
 {
+    const struct pin *pin = output->pin;
     if (!type_is_data(pin->type))
         return (ph_shape){.type = pin->type};
     ph_shape shape = shape_like(node, pin);
     shape.format = output_format(node, pin->format, shape.format);
     shape.record = pin->record ? pin->record : shape.record;
+    if (pin->adds)
+        shape.record = widened_record(node, output, shape.record);
     if (size_model) {
         shape.width = wire_of(node->compiler, size_model)->shape.width;
         shape.height = wire_of(node->compiler, size_model)->shape.height;
     }
-    const double *size = pin->size ? node_wire(node, pin->size)->value.numbers : NULL;
+    const double *size =
+        pin->size && pin->type != PH_TYPE_LIST ? node_wire(node, pin->size)->value.numbers : NULL;
     if (size && size[0] != 0)
         shape.width = (int)fmin(fmax(round(size[0]), -1), INT32_MAX);
     if (size && size[1] != 0)
@@ -241,11 +250,11 @@ static void infer_bypass(struct planned_node *node)
     node->is_bypassed = apply->is_constant && apply->value.numbers[0] == 0;
     if (node->is_bypassed) {
         const struct wire *supplier = wire_of(node->compiler, terminal_origin(input));
-        wire->shape = supplier->shape;
+        wire->shape = supplier->stated ? supplier->stated->shape : supplier->shape;
         wire->has_remainder = supplier->has_remainder;
     }
     if (!apply->is_constant && !same_size(&wire->shape, &wire_of(node->compiler, input)->shape))
-        node_fail(node, "it changes the image's size, so \"apply\" cannot come from the device");
+        node_fail(node, "it changes the image's size, so \"apply\" cannot come from a node");
 }
 
 static void infer_node(struct planned_node *node)
@@ -256,7 +265,7 @@ static void infer_node(struct planned_node *node)
         node->type->kind == KIND_POINTWISE ? pointwise_model(node) : NULL;
     EACH (output, node->node->outputs)
         *wire_of(node->compiler, output) =
-            (struct wire){.shape = output_shape(node, output->pin, model)};
+            (struct wire){.shape = output_shape(node, output, model)};
     if (node->type->module.infer)
         node->type->module.infer(&node->handle);
     EACH (output, node->node->outputs) {
@@ -267,6 +276,12 @@ static void infer_node(struct planned_node *node)
     }
     if (node->type->apply)
         infer_bypass(node);
+    if (node->type->kind == KIND_VALUE)
+        infer_value_node(node);
+    else if (node->type->kind == KIND_RECORD)
+        infer_record_node(node);
+    else
+        define_record_macros(node);
 }
 
 static bool has_failed_supplier(const struct planned_node *node)
@@ -284,6 +299,7 @@ static bool has_failed_supplier(const struct planned_node *node)
 static const struct planned_node *infer_round(struct compiler *compiler)
 {
     error_clear();
+    compiler->sheet.terms = (term_list){0};
     for (int i = 0; i < compiler->network->nodes.count; i++) {
         struct planned_node *node = &compiler->nodes[i];
         node->has_failed = has_failed_supplier(node);
@@ -307,6 +323,8 @@ static const struct planned_node *infer_round(struct compiler *compiler)
 void infer_shapes(struct compiler *compiler)
 {
     infer_origins(compiler);
+    if (error_count())
+        return;
     int delays = 0;
     EACH (terminal, compiler->network->terminals)
         delays += terminal->pin->delayed;

@@ -9,7 +9,8 @@ static void note_use(struct pass *pass, const struct argument *argument, struct 
         return;
     pass->stage->streams |= resource->streams;
     if (argument->writes) {
-        if (resource->writer && resource->writer->stage != pass->stage)
+        if (resource->writer && resource->writer->stage != pass->stage &&
+            !resource->has_many_stages)
             INVALID("%s: two stages write \"%s\"; declare it const where it is only read",
                     pass->where, resource->name);
         resource->writer = pass;
@@ -39,7 +40,7 @@ static void link_pass(struct pass *pass)
 static void pass_on_streams(const struct call *call, stream_set streams)
 {
     EACH (argument, call->arguments) {
-        if (argument->writes)
+        if (argument->writes && !argument->resource->has_many_stages)
             argument->resource->streams = streams;
         EACH (inner, argument->chain)
             pass_on_streams(inner, streams);
@@ -51,6 +52,9 @@ void link_passes(struct compiler *compiler)
     EACH (stage, compiler->plan->stages) {
         EACH (pass, stage->passes)
             link_pass(pass);
+        /* So that a value which moves with time, like a slider, keeps no nodes from fusing. */
+        if (stage->streams != TIME_STREAM)
+            stage->streams &= ~TIME_STREAM;
         EACH (pass, stage->passes)
             pass_on_streams(&pass->call, stage->streams);
     }

@@ -2,6 +2,8 @@
 
 #include "compile/node.h"
 
+#include <math.h>
+
 static struct extent extent_of_input(const struct compiler *compiler, struct terminal *input)
 {
     const struct wire *wire = wire_of(compiler, input);
@@ -21,6 +23,18 @@ static struct extent extent_of_node(const struct compiler *compiler, const struc
     return (struct extent){0};
 }
 
+static struct extent extent_of_output(const struct compiler *compiler,
+                                      const struct terminal *output)
+{
+    const char *pin = output->pin->size;
+    const double *size =
+        pin ? node_wire(&compiler->nodes[output->node->index], pin)->value.numbers : NULL;
+    if (size && size[0] >= 1 && size[1] >= 1)
+        return (struct extent){(int)fmin(round(size[0]), INT32_MAX),
+                               (int)fmin(round(size[1]), INT32_MAX)};
+    return extent_of_node(compiler, output->node);
+}
+
 void measure_lists(struct compiler *compiler)
 {
     const struct network *network = compiler->network;
@@ -29,7 +43,7 @@ void measure_lists(struct compiler *compiler)
     EACH (node, network->nodes)
         EACH (output, node->outputs)
             if (output->pin->type == PH_TYPE_LIST)
-                extents[output->index] = extent_of_node(compiler, node);
+                extents[output->index] = extent_of_output(compiler, output);
     EACH (terminal, network->terminals)
         extents[terminal->index] = extents[terminal_origin(terminal)->index];
 }

@@ -4,7 +4,11 @@
 #include "compile/build.h"
 #include "compile/launch.h"
 #include "compile/node.h"
+#include "compile/record_node.h"
+#include "compile/record_scope.h"
+#include "compile/restart.h"
 #include "compile/stencil.h"
+#include "compile/values.h"
 
 static struct resource *add_unlinked(struct compiler *compiler, const struct terminal *input)
 {
@@ -18,9 +22,18 @@ static struct resource *add_unlinked(struct compiler *compiler, const struct ter
 static struct resource *origin_resource(struct compiler *compiler, const struct terminal *origin)
 {
     struct wire *wire = wire_of(compiler, origin);
+    if (wire->quantity)
+        return computed_resource(compiler, wire, origin->name);
     if (wire->resource)
         return wire->resource;
-    if (wire->is_constant) {
+    if (wire->chain)
+        return chain_resource(compiler, wire, origin->name);
+    if (wire->stated) {
+        const struct stated_data *data = wire->stated;
+        wire->resource = add_resource(compiler, origin->name, data->shape, STORAGE_TABLE);
+        wire->resource->table =
+            arena_copy(compiler->arena, data->bytes, shape_planes(&data->shape).bytes);
+    } else if (wire->is_constant) {
         wire->resource = add_setting(compiler, origin->name, wire->shape.type, wire->value.numbers);
         compiler->plan->settings[origin->index] = wire->resource;
     } else if (wire->is_linked) {
@@ -39,9 +52,9 @@ static struct resource *add_delay(struct planned_node *node, struct terminal *in
 {
     struct compiler *compiler = node->compiler;
     const ph_shape shape = wire_of(compiler, input)->shape;
-    struct resource *state = add_state(node, input->name, shape);
-    state->previous =
-        add_state(node, arena_format(compiler->arena, "%s before", input->name), shape);
+    struct resource *state = add_state(compiler, node->history, input->name, shape);
+    state->previous = add_state(compiler, node->history,
+                                arena_format(compiler->arena, "%s before", input->name), shape);
     APPEND(compiler->arena, compiler->delays, NEW(compiler->arena, struct delay, input, state));
     return state->previous;
 }
@@ -61,6 +74,9 @@ static struct resource *input_resource(struct planned_node *node, struct termina
         fixed->storage = pin->role == ROLE_VARIANT ? STORAGE_LITERAL : STORAGE_SETTING;
         return fixed;
     }
+    if (wire->quantity)
+        return computed_resource(compiler, computed_wire(compiler, input),
+                                 terminal_origin(input)->name);
     struct resource *supplied = origin_resource(compiler, terminal_origin(input));
     if (wire_of(compiler, terminal_origin(input))->has_remainder &&
         wire->shape.format != PH_FORMAT_RG32F)
@@ -83,27 +99,29 @@ static struct resource *output_resource(struct planned_node *node, const struct 
     return wire->resource = add_resource(compiler, output->name, shape, storage);
 }
 
-static void add_history(struct planned_node *node)
+static void begin_history(struct planned_node *node)
 {
     struct compiler *compiler = node->compiler;
-    const double zero = 0;
-    struct history *history =
-        NEW(compiler->arena, struct history,
-            arena_format(compiler->arena, "%s (%s)", node->node->name, node->type->name),
-            node->streams, .age = add_setting(compiler, "age", PH_TYPE_INT, &zero));
-    history->new_frame = add_setting(compiler, "new_frame", PH_TYPE_BOOL, &zero);
-    history->reset =
-        origin_resource(compiler, terminal_origin(node_input(node->node, node->type->reset)));
-    history->age->streams = history->new_frame->streams = node->streams;
-    APPEND(compiler->arena, compiler->plan->histories, history);
-    node->history = history;
+    struct resource *reset = input_resource(node, node_input(node->node, node->type->reset));
+    node->history = add_history(
+        compiler, arena_format(compiler->arena, "%s (%s)", node->node->name, node->type->name),
+        node->streams);
+    if (reset->storage == STORAGE_SETTING) {
+        node->history->reset = reset;
+        node->age = node->history->age;
+        node->new_frame = node->history->new_frame;
+    } else {
+        node->age = add_resource(compiler, "age", node->history->age->shape, STORAGE_RESULT);
+        node->new_frame =
+            add_resource(compiler, "new_frame", node->history->new_frame->shape, STORAGE_RESULT);
+    }
 }
 
 static void add_pins(struct planned_node *node)
 {
     struct arena *arena = node->compiler->arena;
     if (node->type->reset)
-        add_history(node);
+        begin_history(node);
     EACH (input, node->node->inputs)
         APPEND(arena, node->inputs,
                NEW(arena, struct ph_resource, input->pin->name, input_resource(node, input),
@@ -170,17 +188,31 @@ static void add_switch(struct planned_node *node)
                        output->resource);
 }
 
+/* A formula is computed when something asks for its result. Only a chain's list is taken now. */
+static void lower_formula(struct planned_node *node)
+{
+    struct arena *arena = node->compiler->arena;
+    const struct record_chain *chain = wire_of(node->compiler, node->node->outputs.items[0])->chain;
+    if (chain && chain->first == node)
+        APPEND(arena, node->inputs,
+               NEW(arena, struct ph_resource,
+                   .resource = input_resource(node, first_list(&node->node->inputs))));
+}
+
 static void lower_node(struct planned_node *node)
 {
     node->phase = PHASE_PLAN;
     add_pins(node);
+    const int first_stage = node->compiler->plan->stages.count;
     switch (node->type->kind) {
     case KIND_POINTWISE: lower_pointwise(node); break;
     case KIND_STENCIL: lower_stencil(node); break;
     case KIND_KERNEL: lower_kernel(node); break;
-    case KIND_MODULE: node->type->module.plan(&node->handle); break;
+    default: node->type->module.plan(&node->handle); break;
     }
     close_stage(node);
+    if (node->history && node->age != node->history->age)
+        add_restart(node, find_resource(node, "reset", false)->resource, first_stage);
     if (node->type->apply && !node_wire(node, "apply")->is_constant)
         add_switch(node);
 }
@@ -217,7 +249,8 @@ static void lower_outlet(struct compiler *compiler, const struct outlet_request 
     struct arena *arena = compiler->arena;
     struct resource *resource = origin_resource(compiler, origin);
     struct outlet *outlet = NEW(arena, struct outlet, arena_format(arena, "%s", request->name),
-                                .shape = resource->shape, .terminal = origin);
+                                compiler->plan->outlets.count, resource->shape, .terminal = origin,
+                                .quantity = wire_of(compiler, origin)->quantity);
     APPEND(arena, compiler->plan->outlets, outlet);
     if (request->is_read)
         outlet->readable = make_readable(compiler, resource);
@@ -241,7 +274,8 @@ void lower_nodes(struct compiler *compiler)
     for (int i = 0; i < compiler->network->nodes.count; i++) {
         struct planned_node *node = &compiler->nodes[i];
         if (node->is_live)
-            node_try(node, lower_node);
+            node_try(node, has_formula(node->type) ? lower_formula : lower_node);
+        compiler->nodes_lowered++;
         if (node->has_failed)
             return;
         if (node->is_bypassed)

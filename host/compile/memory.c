@@ -120,7 +120,8 @@ static void share_buffers(struct compiler *compiler)
 
     EACH (resource, plan->resources)
         if (resource->storage == STORAGE_STATE ||
-            (resource->storage == STORAGE_UNLINKED && resource->is_read_outside))
+            (resource->storage >= STORAGE_TABLE && has_buffer(resource) &&
+             resource->is_read_outside))
             give_buffer(compiler, resource, &pool);
     EACH (pass, plan->passes) {
         EACH (argument, pass->operands)

@@ -131,8 +131,10 @@ static ph_resource *own(struct planned_node *node, const char *name, ph_shape sh
     name = arena_format(arena, "%s", name ? name : "unnamed");
     shape = node_check_shape(node, name, shape);
     const char *full_name = arena_format(arena, "%s.%s", node->node->name, name);
+    if (storage == STORAGE_STATE && !node->history)
+        node_fail(node, "it has state, so its manifest needs \"stateful\": true");
     struct resource *resource = storage == STORAGE_STATE
-                                    ? add_state(node, full_name, shape)
+                                    ? add_state(node->compiler, node->history, full_name, shape)
                                     : add_resource(node->compiler, full_name, shape, storage);
     struct ph_resource *owned = NEW(arena, struct ph_resource, name, resource, NULL, is_writable);
     APPEND(arena, node->owned, owned);
@@ -235,6 +237,21 @@ static ph_device_profile device(ph_node *handle)
     return planned(handle)->compiler->request->device;
 }
 
+static const char *path(ph_node *handle, const char *name)
+{
+    const struct terminal *terminal = find_pin(handle, name, false);
+    char place[OS_PATH_BYTES];
+    if (terminal->is_output || terminal->pin->holds != HOLDS_PATH)
+        node_fail(planned(handle), "ph_path(): the input \"%s\" needs \"holds\": \"path\"", name);
+    return arena_format(planned(handle)->compiler->arena, "%s",
+                        terminal_path(terminal_origin((struct terminal *)terminal), place));
+}
+
+static void ignore_time(ph_node *handle)
+{
+    in_phase(handle, PHASE_INFER, "ph_ignore_time")->ignores_time = true;
+}
+
 const ph_host module_host = {
     .size = sizeof(ph_host),
     .abi = PH_NODE_ABI,
@@ -260,4 +277,6 @@ const ph_host module_host = {
     .call_cpu = call_cpu,
     .next_stage = next_stage,
     .device = device,
+    .path = path,
+    .ignore_time = ignore_time,
 };

@@ -11,6 +11,7 @@
 #include "compile/module.h"
 #include "compile/reach.h"
 #include "compile/transfer.h"
+#include "compile/values.h"
 
 #include <stdlib.h>
 
@@ -19,7 +20,9 @@ static void (*const steps[])(struct compiler *) = {
     measure_lists,     /* and the image that each list's positions are in */
     trace_streams,     /* which sources of new frames reach each node */
     prune_nodes,       /* which nodes the outlets need */
+    order_values,      /* what the device has to compute of the formulas */
     lower_nodes,       /* those nodes as passes over resources */
+    finish_values,     /* and what the host has to */
     link_passes,       /* who writes and who reads each resource */
     fuse_passes,       /* pixel functions into the kernels beside them */
     flatten_passes,    /* what is left, in order */
@@ -39,6 +42,7 @@ static void compile(void *argument)
     compiler->nodes = NEW_ARRAY(compiler->arena, struct planned_node, network->nodes.count);
     plan->shapes = NEW_ARRAY(compiler->arena, ph_shape, network->terminals.count);
     plan->settings = NEW_ARRAY(compiler->arena, struct resource *, network->terminals.count);
+    compiler->sheet.arena = compiler->arena;
     EACH (node, network->nodes)
         compiler->nodes[node->index] =
             (struct planned_node){{&module_host}, compiler, node, node->type, .phase = PHASE_INFER};

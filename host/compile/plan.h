@@ -3,13 +3,15 @@
 #ifndef COMPILE_PLAN_H
 #define COMPILE_PLAN_H
 
+#include "formula/quantity.h"
 #include "model/format.h"
-#include "model/network.h"
 
 /* The sources of new frames that something depends on: a bit for each port, and the clock. */
 typedef uint64_t stream_set;
 #define PORT_STREAM(port) ((stream_set)1 << (port))
 #define CLOCK_STREAM PORT_STREAM(MAX_PORTS)
+/* Time sets the pace only of what no other source does. */
+#define TIME_STREAM PORT_STREAM(MAX_PORTS + 1)
 
 /* How an image outside the plan is stored. Inside, all of this is zero but the format. */
 struct layout {
@@ -49,10 +51,11 @@ struct resource {
     int slot; /* the index of its buffer or port, or its offset in the block; else -1 */
 
     const double *numbers;     /* a setting's or literal's value, or an unlinked image's colour */
-    const void *table;         /* of shape.width * shape.height bytes */
+    const void *table;         /* all its bytes, as they lie on the device */
     struct resource *previous; /* the state that it swaps with on each new frame */
     bool is_read_outside;      /* the application may read it */
     bool has_host_copy;        /* for a CPU pass */
+    bool has_many_stages;      /* that write it: state that is cleared, or shared by formulas */
     bool is_recycled;          /* its buffer has other tenants, so it does not outlast a frame */
 
     stream_set streams;
@@ -96,10 +99,17 @@ enum pass_kind {
     PASS_UPLOAD,
 };
 
+/* Text of a user's that is code in a program. */
+struct users_code {
+    const struct terminal *input;
+    const char *text;
+};
+
 struct program {
     const char *source;
     const char *where; /* how a message about it begins */
     int index;
+    LIST(struct users_code) users_code;
 };
 
 struct pass {
@@ -144,7 +154,31 @@ struct history {
     const char *name; /* the node's and its type's: the key by which state survives an edit */
     stream_set streams;
     struct resource *age, *new_frame, *reset;
+    struct resource *delta; /* if a pass reads it */
     resource_list states;
+};
+
+/* A setting that the host computes for each frame. */
+struct computed_setting {
+    const struct resource *resource;
+    struct quantity quantity;
+};
+
+/* What a value node remembers. */
+struct recollection {
+    const char *name; /* with its type and variables: the key by which it survives an edit */
+    term_list states;
+};
+
+/* The host's share of the formulas, and where the device keeps the state of its own. */
+struct calculation {
+    int sheet_size;
+    term_list terms;       /* that the host evaluates, in order */
+    struct term **readers; /* by terminal: the first of the terms that have its value, or NULL */
+    LIST(struct computed_setting) settings;
+    LIST(struct recollection) recollections;
+    const struct resource *cells; /* NULL if the device has no state */
+    int history;                  /* the index of the one that has those */
 };
 
 struct buffer {
@@ -169,9 +203,11 @@ struct extent {
 /* A pin that the application reads or has bound. */
 struct outlet {
     const char *name;
+    int index;
     ph_shape shape;
     struct resource *readable, *target; /* either may be NULL */
     struct terminal *terminal;
+    const struct quantity *quantity;     /* if a formula gives it */
     LIST(struct bottleneck) bottlenecks; /* of all that a readable one is made from */
 };
 
@@ -183,6 +219,7 @@ struct plan {
     struct extent *extents;            /* likewise */
     struct resource **settings;        /* likewise; NULL where no pass reads the value */
     struct resource *clock;            /* the frame's number, if a pass reads it */
+    struct resource *time;             /* likewise, its time */
     struct resource *ports[MAX_PORTS]; /* NULL for those that are not used */
     resource_list resources;
     stage_list stages;
@@ -191,6 +228,7 @@ struct plan {
     LIST(struct buffer) buffers;
     LIST(struct history) histories;
     LIST(struct outlet) outlets;
+    struct calculation calculation;
     string_list conversions; /* for people */
     size_t block_bytes;      /* of the results, which are on the device */
     size_t value_bytes;      /* of those and the settings after them, as the host holds them */
@@ -216,6 +254,12 @@ struct launch_shape {
 
 enum { POINTWISE_PIXELS = 4 }; /* a quad, which is what emit_quad() takes */
 
+/* An image or list that a graph's file gives, as it is to lie on the device. */
+struct stated_data {
+    ph_shape shape;
+    const void *bytes;
+};
+
 struct plan_request {
     struct network *network;
     const struct port_request *ports; /* one for each of the network's */
@@ -226,6 +270,9 @@ struct plan_request {
     struct launch_shape launch; /* may be zero for a plan that is not to run */
     ph_device_profile device;   /* likewise */
     bool keeps_buffers_apart;
+    /* Gives a picture that lasts until the plan is made, or NULL and an error. May be NULL. */
+    const struct stated_data *(*read_still)(void *reader, const char *path, const char *where);
+    void *reader;
 };
 
 ph_status plan_create(const struct plan_request *request, struct plan **plan);

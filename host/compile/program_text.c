@@ -117,6 +117,10 @@ static void define_node(struct program_text *program, struct macros *macros,
 void add_own_code(struct program_text *program, const struct planned_node *node)
 {
     define_node(program, &(struct macros){.text = &program->own_code}, node);
+    if (node->functions) {
+        add_with_libraries(program, node->compiler->network->registry->kernels.formula);
+        text_add(&program->own_code, "%s", node->functions);
+    }
     text_add(&program->own_code, "%s", node->type->source->text);
 }
 

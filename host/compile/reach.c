@@ -2,14 +2,15 @@
 
 #include "compile/node.h"
 
-static bool reads_clock(const struct planned_node *node)
+/* Whether a kernel takes the host's value of that name. */
+static bool takes(const struct planned_node *node, const char *name)
 {
-    if (!node->type->source || node_terminal(node, "frame", false))
+    if (!node->type->source || node_terminal(node, name, false))
         return false;
     EACH (function, node->type->source->functions)
         if (function->body || function == node->type->entry)
             EACH (parameter, function->parameters)
-                if (same(parameter->binds, "frame"))
+                if (same(parameter->binds, name))
                     return true;
     return false;
 }
@@ -35,11 +36,15 @@ void trace_streams(struct compiler *compiler)
 {
     const int count = compiler->network->nodes.count;
     EACH (port, compiler->network->ports)
-        if (wire_of(compiler, port)->is_linked)
+        if (wire_of(compiler, port)->is_linked && !wire_of(compiler, port)->stated)
             wire_of(compiler, port)->streams = PORT_STREAM(port->port);
-    for (int i = 0; i < count; i++)
-        if (reads_clock(&compiler->nodes[i]))
-            compiler->nodes[i].streams = CLOCK_STREAM;
+    for (int i = 0; i < count; i++) {
+        struct planned_node *node = &compiler->nodes[i];
+        if (takes(node, "frame"))
+            node->streams = CLOCK_STREAM;
+        else if (node->follows_time || (takes(node, "time") && !node->ignores_time))
+            node->streams = TIME_STREAM;
+    }
     spread_streams(compiler);
 
     /* State that no frames reach would never advance, so it follows the clock. */

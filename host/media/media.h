@@ -1,4 +1,4 @@
-/* Files, cameras and streams. This is a module that the command loads on first use, so that all
+/* Files, cameras and streams. This is a module that is loaded on first use, so that all
  * else runs without FFmpeg and libvips. It is built with the command and is no public API. */
 #ifndef MEDIA_MEDIA_H
 #define MEDIA_MEDIA_H
@@ -111,6 +111,13 @@ struct media_module {
      * playable if a frame reached it. */
     ph_status (*close_writer)(struct media_writer *writer, bool *is_playable);
 };
+
+/* For the library, which leaves the host's own FFmpeg as it is. Hands a still's first picture to
+ * `take`, and returns NULL, or else this thread's message. */
+typedef const char *media_still_reader(const char *path, void (*take)(void *user, const ph_frame *),
+                                       void *user);
+#define MEDIA_STILL_READER "pinhole_read_still"
+PH_EXPORT media_still_reader pinhole_read_still;
 
 #define MEDIA_ENTRY_POINT "pinhole_media"
 PH_EXPORT const struct media_module *pinhole_media(void);

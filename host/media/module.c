@@ -81,3 +81,24 @@ const struct media_module *pinhole_media(void)
     avdevice_register_all();
     return &module;
 }
+
+const char *pinhole_read_still(const char *path, void (*take)(void *user, const ph_frame *),
+                               void *user)
+{
+    struct stills_reader *reader = NULL;
+    struct media_info info = {0};
+    ph_frame frame = {0};
+    error_clear();
+    if (stills_open(&(struct media_source){.name = path}, &reader, &info) == PH_OK && !reader)
+        INVALID("%s is not a still picture; feed a video to an input of the graph", path);
+    ph_status status = reader ? PH_BUSY : error_status();
+    while (status == PH_BUSY)
+        status = stills_read(reader, 1, &frame, &(struct media_span){0});
+    if (status == PH_OK)
+        take(user, &frame);
+    else if (!error_count())
+        INVALID("%s has no picture in it", path);
+    if (reader)
+        stills_close(reader);
+    return status == PH_OK ? NULL : error_text();
+}

@@ -25,8 +25,8 @@ cJSON *document_empty(struct arena *arena)
 
 cJSON *document_of_node(struct arena *arena, const struct node_type *type)
 {
-    static const char *const for_nodes_only[] = {"role",   "delayed", "formats",
-                                                 "fields", "like",    "holds"};
+    static const char *const for_nodes_only[] = {"role", "delayed", "formats", "fields",
+                                                 "like", "holds",   "generic"};
     cJSON *document = document_empty(arena);
     cJSON *node = json_section(arena, json_get(document, "nodes"), type->name);
     json_put(arena, node, "type", cJSON_CreateString(type->name));
@@ -113,14 +113,50 @@ cJSON *document_copy(struct network *network, void *original)
     return document_of_network(&network->arena, original);
 }
 
-void document_move(struct arena *arena, cJSON *document, const char *from, const char *to)
+/* Where a path in the network's file leads, if it would lead elsewhere from the file `to`. */
+static const char *moved_path(struct arena *arena, const struct network *network, const char *path,
+                              const char *to)
+{
+    const char *place = file_beside(arena, network->location, path);
+    return os_same_file(place, file_beside(arena, to, path)) ? path : place;
+}
+
+static void move_path(struct arena *arena, const struct network *network, cJSON *path,
+                      const char *to)
+{
+    const char *moved = moved_path(arena, network, path->valuestring, to);
+    if (moved != path->valuestring && !cJSON_SetValuestring(path, moved))
+        arena_give_up(arena);
+}
+
+/* The value of an input where the network's own file has it, or NULL. */
+static cJSON *stated_value(const cJSON *document, const struct terminal *input)
+{
+    if (input->is_output || input->is_nested)
+        return NULL;
+    if (!input->owner)
+        return json_get(json_get(json_get(document, "inputs"), input->name), "default");
+    const cJSON *node = json_get(json_get(document, "nodes"), input->owner);
+    return json_get(json_get(node, "set"), input->pin->name);
+}
+
+void document_move(struct arena *arena, cJSON *document, const struct network *network,
+                   const char *to)
 {
     const cJSON *nodes = json_get(document, "nodes");
-    JSON_EACH (node, nodes) {
-        const char *type = json_get(node, "type")->valuestring;
-        if (names_graph_file(type) &&
-            !os_same_file(file_beside(arena, from, type), file_beside(arena, to, type)))
-            json_put(arena, node, "type", cJSON_CreateString(file_beside(arena, from, type)));
+    JSON_EACH (node, nodes)
+        if (names_graph_file(json_get(node, "type")->valuestring))
+            move_path(arena, network, json_get(node, "type"), to);
+    cJSON *folders = json_get(document, "node_folders");
+    if (cJSON_IsString(folders))
+        move_path(arena, network, folders, to);
+    JSON_EACH (folder, folders)
+        move_path(arena, network, folder, to);
+    /* What names no file may be something else, such as a font's family or an image's colour. */
+    EACH (input, network->terminals) {
+        cJSON *path = input->is_path && input->file_stamp ? stated_value(document, input) : NULL;
+        if (cJSON_IsString(path))
+            move_path(arena, network, path, to);
     }
 }
 

@@ -31,8 +31,9 @@ cJSON *document_of_network(struct arena *arena, const struct network *network);
 
 /* The same, as a document_maker. */
 cJSON *document_copy(struct network *network, void *original);
-/* Keeps its nested graphs findable when it is saved as another file. */
-void document_move(struct arena *arena, cJSON *document, const char *from, const char *to);
+/* Keeps the paths in a network's document right when it is saved as the file `to`. */
+void document_move(struct arena *arena, cJSON *document, const struct network *network,
+                   const char *to);
 
 /* Has a new node of `type` supply all that the image input `name` did. A size of 0 is its own. */
 void document_stand_in(struct arena *arena, cJSON *document, const char *name, const char *type,

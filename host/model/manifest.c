@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "model/format.h"
 
-static const char *const kind_names[] = {"pointwise", "stencil", "kernel", "module"};
+static const char *const kind_names[] = {"pointwise", "stencil", "kernel",
+                                         "module",    "value",   "record"};
 
 /* In the order of the constants in kernels/border.cl. */
 static const char *const border_names[] = {"reflect_101", "replicate", "reflect", "wrap", "zero"};
@@ -103,11 +104,36 @@ static void check_output(struct arena *arena, const struct node_type *type, cons
     check_like(type, pin, path);
     if (pin->format)
         check_format(type, pin->format, where);
+    JSON_EACH (field, pin->adds) {
+        record_field_type(arena, field, where);
+        if (cJSON_GetArraySize(pin->adds) > MAX_ADDED_FIELDS && !field->next)
+            INVALID("%s adds more than the limit of %d fields", where, MAX_ADDED_FIELDS);
+    }
     check_planning_pin(type, pin->size, PH_TYPE_VEC2, "size", where);
     check_planning_pin(type, pin->capacity_pin, PH_TYPE_INT, "capacity", where);
     if (type->kind <= KIND_STENCIL && pin->type != PH_TYPE_IMAGE)
         INVALID("%s: a %s node gives only images; use the kind \"kernel\"", where,
                 kind_names[type->kind]);
+}
+
+static void check_formula_pins(const struct node_type *type, const pin_list *pins, const char *path)
+{
+    int lists = 0;
+    int others = 0;
+    EACH (pin, *pins) {
+        lists += pin->type == PH_TYPE_LIST;
+        others += pin->type != PH_TYPE_LIST && (type_is_data(pin->type) || pins == &type->outputs);
+        if (pin->is_generic && !has_formula(type))
+            INVALID("%s: only a value or record node can make \"%s\" generic", path, pin->name);
+        if (type->kind == KIND_VALUE && type_is_data(pin->type))
+            INVALID("%s: a value node has only values, and \"%s\" is %s; use the kind \"kernel\"",
+                    path, pin->name, type_phrase(pin->type));
+        if (type->kind == KIND_RECORD && pins == &type->outputs &&
+            (pin->record || pin->capacity || pin->capacity_pin))
+            INVALID("%s: a record node's output is just \"like\" its list", path);
+    }
+    if (type->kind == KIND_RECORD && (lists != 1 || others))
+        INVALID("%s: a record node takes one list and any values, and gives one list", path);
 }
 
 static void check_border(const struct node_type *type, const char *path)
@@ -198,6 +224,8 @@ struct node_type *manifest_read(struct arena *arena, const char *folder)
             check_like(type, pin, path);
         EACH (pin, type->outputs)
             check_output(arena, type, pin, path);
+        check_formula_pins(type, &type->inputs, path);
+        check_formula_pins(type, &type->outputs, path);
         check_border(type, path);
         add_host_pins(arena, type, json, path);
         if (type->kind == KIND_STENCIL)

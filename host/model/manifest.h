@@ -3,12 +3,14 @@
 #define MODEL_MANIFEST_H
 
 #include "model/pin.h"
+#include "model/record.h"
 #include "model/source.h"
 
 #include <pinhole/node.h>
 
-enum node_kind { KIND_POINTWISE, KIND_STENCIL, KIND_KERNEL, KIND_MODULE };
+enum node_kind { KIND_POINTWISE, KIND_STENCIL, KIND_KERNEL, KIND_MODULE, KIND_VALUE, KIND_RECORD };
 
+enum { MAX_ADDED_FIELDS = 32 };
 enum { MAX_STENCIL_RADIUS = 10 }; /* its tile fills the 32 KiB that every device has */
 
 struct node_type {
@@ -27,22 +29,23 @@ struct node_type {
     bool loaded;
     const char *problem; /* why it cannot be used */
     const struct source *source;
-    const struct function *entry; /* for all but a "module" */
+    const struct function *entry;       /* of that source, for all but a "module" */
+    const char *formula, *formula_path; /* in place of those, with its comments blanked */
     ph_module module;
     file_stamps files;
 };
 
 const char *node_kind_name(enum node_kind kind);
 
+static inline bool has_formula(const struct node_type *type)
+{
+    return type->kind == KIND_VALUE || type->kind == KIND_RECORD;
+}
+
 /* Reads `folder`/node.json. Reports any errors, and gives NULL if it has not even a name. */
 struct node_type *manifest_read(struct arena *arena, const char *folder);
 
-/* Reads kernel.cl and loads the module. Reports any errors. */
+/* Reads kernel.cl or formula.txt, and loads the module. Reports any errors. */
 void node_type_load(struct arena *arena, struct node_type *type, const char *library_folder);
-
-/* Reads NAME.record.json; NULL and errors on failure. */
-const ph_record *record_read(struct arena *arena, const char *path);
-const ph_field *record_field(const ph_record *record, const char *name);
-bool record_equal(const ph_record *a, const ph_record *b);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/written_list.h"
 
 #include <stdlib.h>
 
@@ -89,6 +90,9 @@ ph_status terminal_check(const struct terminal *terminal, const struct value *va
     if (terminal->is_nested)
         return INVALID("%s is inside a nested graph; make it one of that graph's inputs",
                        terminal->where);
+    if (terminal->record && *value->text &&
+        written_list_read(value->text, terminal->record, NULL, terminal->where) < 0)
+        return error_status();
     return value_check_range(terminal->pin->type, value, terminal->min, terminal->max,
                              terminal->where)
                ? PH_OK
@@ -99,13 +103,15 @@ ph_status terminal_set(struct terminal *terminal, const struct value *value)
 {
     TRY(terminal_check(terminal, value));
     char *text = NULL;
-    if (terminal->pin->type == PH_TYPE_STRING && !(text = strdup(value->text)))
+    if (type_has_text(terminal->pin->type) && !(text = strdup(value->text)))
         return error_out_of_memory();
     free(terminal->owned_text);
     terminal->value = *value;
     terminal->value.text = text ? text : "";
     terminal->owned_text = text;
     terminal->was_set = true;
+    terminal->folder = terminal->own_folder;
+    terminal_file_changed(terminal);
     return PH_OK;
 }
 
@@ -114,14 +120,20 @@ void terminal_blame(const struct terminal *terminal, int first)
     error_locate(first, terminal->owner, terminal->pin->name);
 }
 
-const ph_record *terminal_record(const struct network *network, struct terminal *terminal)
+const char *terminal_path(const struct terminal *terminal, char path[OS_PATH_BYTES])
 {
-    if (terminal->pin->type != PH_TYPE_LIST)
-        return NULL;
-    while (!terminal->pin->record) {
-        const struct terminal *output = terminal_origin(terminal);
-        const struct pin *like = pin_find(&output->node->type->inputs, output->pin->like.items[0]);
-        terminal = terminal_origin(node_input(output->node, like));
-    }
-    return registry_record(network->registry, terminal->pin->record);
+    const char *text = terminal->value.text;
+    const bool is_whole = !*text || os_is_absolute(text);
+    snprintf(path, OS_PATH_BYTES, "%s%s%s", is_whole ? "" : terminal->folder, is_whole ? "" : "/",
+             text);
+    return path;
+}
+
+bool terminal_file_changed(struct terminal *terminal)
+{
+    char path[OS_PATH_BYTES];
+    const uint64_t before = terminal->file_stamp;
+    if (terminal->is_path && *terminal->value.text)
+        terminal->file_stamp = os_file_stamp(terminal_path(terminal, path));
+    return terminal->file_stamp != before;
 }

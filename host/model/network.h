@@ -4,6 +4,7 @@
 #ifndef MODEL_NETWORK_H
 #define MODEL_NETWORK_H
 
+#include "base/os.h"
 #include "model/registry.h"
 
 enum {
@@ -26,14 +27,19 @@ struct terminal {
 
     /* For an input with no link: */
     struct value value;
-    char *owned_text; /* behind `value`, once a string was set */
-    bool was_set;     /* since the document was read */
-    bool is_stated;   /* the document gives it a value */
-    uint64_t in_file; /* the hash of the value that the graph's file gives it; 0 for none */
-    bool is_code;     /* a string that some node takes as code or as a path */
-    double min, max;  /* what all the pins that it supplies allow */
-    bool replans;     /* one of them is needed for planning */
-    int port;         /* of the graph's own image, matrix or list input; else -1 */
+    char *owned_text;        /* behind `value`, once text was set */
+    const char *folder;      /* of the graph's file that gives the value */
+    const char *own_folder;  /* of the network's own file, which gets a value that is set */
+    const ph_record *record; /* of a list that is written there */
+    bool is_path;            /* its text is one, from that folder */
+    uint64_t file_stamp;     /* of the file at that path */
+    bool was_set;            /* since the document was read */
+    bool is_stated;          /* the document gives it a value */
+    uint64_t in_file;        /* the hash of the value that the graph's file gives it; 0 for none */
+    bool is_code;            /* a string that some node takes as code or as a path */
+    double min, max;         /* what all the pins that it supplies allow */
+    bool replans;            /* one of them is needed for planning */
+    int port;                /* of the graph's own image, matrix or list input; else -1 */
 };
 
 typedef LIST(struct terminal) terminal_list;
@@ -54,9 +60,9 @@ struct nested_file {
 struct network {
     struct arena arena;
     atomic_int references;
-    struct registry *registry;
-    const char *path;     /* names the graph in messages */
-    const char *location; /* the same, whatever the working folder comes to be */
+    struct registry *registry; /* with a layer for each folder of nodes that its files name */
+    const char *path;          /* names the graph in messages */
+    const char *location;      /* the same, whatever the working folder comes to be */
     cJSON *document;
     struct map nested_files;
     int box_count; /* nodes and nested graphs */
@@ -94,9 +100,10 @@ ph_status terminal_set(struct terminal *terminal, const struct value *value);
 
 /* Says that the errors from number `first` on are about this pin. */
 void terminal_blame(const struct terminal *terminal, int first);
-/* What a list holds; NULL for another type. An output may have it from the input that it is like.
- */
-const ph_record *terminal_record(const struct network *network, struct terminal *terminal);
+/* Where an input's text leads as a path. "" if it has no text. */
+const char *terminal_path(const struct terminal *terminal, char path[OS_PATH_BYTES]);
+/* True once for each change to the file that a path names. */
+bool terminal_file_changed(struct terminal *terminal);
 
 /* Whether it is past a limit, so that making it goes no further. */
 bool network_is_full(const struct network *network);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/written_list.h"
 
 #include <math.h>
 
@@ -79,6 +80,10 @@ static bool check_link(const struct terminal *input)
 {
     const struct pin *from = input->link->pin;
     const struct pin *to = input->pin;
+    /* What a generic pin really carries is known only to the plan. */
+    if ((from->is_generic && type_numbers(to->type)) ||
+        (to->is_generic && type_numbers(from->type)))
+        return true;
     if (!type_converts(from->type, to->type))
         INVALID("%s takes %s, but \"%s\" is %s; link it to %s", input->where, type_phrase(to->type),
                 input->link->name, type_phrase(from->type), type_phrase(to->type));
@@ -94,16 +99,15 @@ static bool check_link(const struct terminal *input)
 static void constrain_origin(struct network *network, struct terminal *input)
 {
     struct terminal *origin = terminal_origin(input);
-    if (origin->is_output) {
-        if (input->node && input->pin == input->node->type->reset)
-            INVALID("%s cannot follow \"%s\", which only the device knows; link it to an input "
-                    "of the graph",
-                    input->where, origin->name);
+    const bool is_string = input->node && input->pin->type == PH_TYPE_STRING;
+    /* From another node, `apply` is a switch within the plan. */
+    const bool is_switch =
+        origin->is_output && input->node && input->pin == input->node->type->apply;
+    origin->replans |= input->pin->role != ROLE_VALUE && !is_switch;
+    origin->is_path |= is_string && input->pin->holds == HOLDS_PATH;
+    origin->is_code |= origin->is_path || (is_string && input->pin->holds == HOLDS_CODE);
+    if (origin->is_output || type_numbers(origin->pin->type) > type_numbers(input->pin->type))
         return;
-    }
-    origin->replans |= input->pin->role != ROLE_VALUE;
-    origin->is_code |=
-        input->node && input->pin->type == PH_TYPE_STRING && input->pin->holds != HOLDS_TEXT;
     origin->min = fmax(origin->min, input->pin->min);
     origin->max = fmin(origin->max, input->pin->max);
     if (origin != input)
@@ -119,8 +123,27 @@ static void check_input(struct network *network, struct terminal *input)
     input->in_file = input->is_stated ? value_hash(input->pin, &input->value) : 0;
     if (!type_is_data(input->pin->type))
         constrain_origin(network, input);
+    else if (input->record && *input->value.text)
+        written_list_read(input->value.text, input->record, NULL, input->where);
+    if (!input->link && type_has_text(input->pin->type) && type_is_data(input->pin->type))
+        input->replans = true;
+    if (input->pin->type == PH_TYPE_IMAGE)
+        input->is_path = input->is_code = true;
     if (input->pin->type == PH_TYPE_BANG && !input->link)
         APPEND(&network->arena, network->bangs, input);
+}
+
+/* A plan that needs a value node's result needs all that it is computed from. */
+static void spread_replanning(const struct network *network)
+{
+    for (int i = network->nodes.count - 1; i >= 0; i--) {
+        const struct node *node = network->nodes.items[i];
+        bool replans = false;
+        EACH (output, node->outputs)
+            replans |= output->replans && node->type->kind == KIND_VALUE;
+        EACH (input, node->inputs)
+            terminal_origin(input)->replans |= replans;
+    }
 }
 
 void network_check(struct network *network)
@@ -132,6 +155,9 @@ void network_check(struct network *network)
             check_input(network, terminal);
         terminal_blame(terminal, errors);
     }
+    spread_replanning(network);
+    EACH (terminal, network->terminals)
+        terminal_file_changed(terminal);
     EACH (input, network->inputs) {
         if (!type_is_data(input->pin->type))
             continue;

@@ -23,6 +23,8 @@ struct scope {
     struct box *own;
     const char *location; /* of `path` */
     const struct map *known_files;
+    const char *folder;           /* of `location` */
+    LIST(struct registry) layers; /* for the folders of nodes that it names */
     struct map boxes;
     string_list box_names;
 };
@@ -32,6 +34,13 @@ static void expand_document(struct scope *scope, const cJSON *document);
 static const char *full_name(const struct scope *scope, const char *name)
 {
     return scope->name ? arena_format(scope->arena, "%s/%s", scope->name, name) : name;
+}
+
+static const struct scope *outermost(const struct scope *scope)
+{
+    while (scope->outer)
+        scope = scope->outer;
+    return scope;
 }
 
 static bool check_name(const struct scope *scope, const char *kind, const char *name)
@@ -51,7 +60,9 @@ static struct terminal *add_terminal(const struct scope *scope, struct box *box,
     struct terminal *terminal =
         NEW(arena, struct terminal, .owner = owner, .pin = pin, .index = network->terminals.count,
             .is_output = is_output, .is_nested = owner && strchr(owner, '/'), .value = pin->initial,
-            .min = pin->min, .max = pin->max, .port = -1);
+            .min = pin->min, .max = pin->max, .port = -1, .folder = scope->folder,
+            .own_folder = outermost(scope)->folder,
+            .record = is_output ? NULL : registry_record(network->registry, pin->record));
     terminal->name = owner ? arena_format(arena, "%s.%s", owner, pin->name) : pin->name;
     terminal->where =
         arena_format(arena, "%s: %s \"%s\"", box->where, is_output ? "output" : "input", pin->name);
@@ -129,6 +140,30 @@ static bool add_nested_graph(const struct scope *scope, struct box *box, const c
     return document && error_count() == errors;
 }
 
+/* Among a graph's own nodes, then those of the graphs that nest it, and then the context's. */
+static const struct node_type *find_type(const struct scope *scope, const char *name,
+                                         const char *where)
+{
+    struct registry *bottom = registry_bottom(scope->network->registry);
+    struct guess guess = {.wanted = name};
+    struct text unread = {.arena = scope->arena};
+    for (const struct scope *outer = scope; outer; outer = outer->outer) {
+        EACH (layer, outer->layers) {
+            if (registry_find(layer, name))
+                return registry_find(layer, name);
+            EACH (type, layer->types)
+                guess_consider(&guess, type->name);
+            text_add(&unread, "%s", layer->unread);
+        }
+    }
+    const struct node_type *type = registry_find(bottom, name);
+    if (!type)
+        INVALID("%s has an unknown type \"%s\"%s%s", where, name,
+                guess.best ? guess_hint(&guess) : registry_hint(bottom, scope->arena, name),
+                text_string(&unread));
+    return type;
+}
+
 static bool fill_box(const struct scope *scope, struct box *box, const cJSON *json)
 {
     if (!check_name(scope, "node", json->string) ||
@@ -140,13 +175,9 @@ static bool fill_box(const struct scope *scope, struct box *box, const cJSON *js
         return false;
     }
     const bool is_graph = names_graph_file(type_name);
-    struct registry *registry = scope->network->registry;
-    const struct node_type *type = is_graph ? NULL : registry_find(registry, type_name);
-    if (!type && !is_graph) {
-        INVALID("%s has an unknown type \"%s\"%s", box->where, type_name,
-                registry_hint(registry, scope->arena, type_name));
+    const struct node_type *type = is_graph ? NULL : find_type(scope, type_name, box->where);
+    if (!type && !is_graph)
         return false;
-    }
     box->where = arena_format(scope->arena, "%s (%s)", box->where, type_name);
     if (is_graph)
         return add_nested_graph(scope, box, box->name, type_name);
@@ -242,6 +273,12 @@ static struct terminal *find_box_input(const struct box *box, const char *name)
     return found;
 }
 
+static void state_value(const struct scope *scope, struct terminal *input, const cJSON *json)
+{
+    input->is_stated = value_from_json(scope->arena, input->pin, json, &input->value, input->where);
+    input->folder = scope->folder;
+}
+
 static void link_box(const struct scope *scope, const struct box *box, const cJSON *json)
 {
     const cJSON *links = json_object(json, "link", box->where);
@@ -267,8 +304,7 @@ static void link_box(const struct scope *scope, const struct box *box, const cJS
         if (input && json_get(links, value->string))
             INVALID("%s is both linked and set; remove one", input->where);
         else if (input)
-            input->is_stated =
-                value_from_json(scope->arena, input->pin, value, &input->value, input->where);
+            state_value(scope, input, value);
         error_locate(errors, box->name, value->string);
     }
 }
@@ -314,13 +350,37 @@ static void add_graph_outputs(const struct scope *scope, const cJSON *outputs)
     }
 }
 
+static void add_node_folders(struct scope *scope, const cJSON *document)
+{
+    enum { MAX_FOLDERS = 64 };
+    const string_list names = json_strings(scope->arena, document, "node_folders", scope->path);
+    if (names.count > MAX_FOLDERS) {
+        INVALID("%s: more than the limit of %d folders of nodes", scope->path, MAX_FOLDERS);
+        return;
+    }
+    EACH (name, names) {
+        const char *folder = file_beside(scope->arena, scope->location, name);
+        if (!os_is_folder(folder)) {
+            INVALID("%s: there is no folder of nodes %s", scope->path, folder);
+            continue;
+        }
+        struct registry *layer = registry_layer(&scope->network->registry, folder);
+        if (!layer)
+            arena_give_up(scope->arena);
+        APPEND(scope->arena, scope->layers, layer);
+    }
+}
+
 static void expand_document(struct scope *scope, const cJSON *document)
 {
     if (!json_check_version(document, scope->path))
         return;
-    json_check_object(scope->arena, document, "$schema pinhole summary inputs nodes outputs editor",
+    json_check_object(scope->arena, document,
+                      "$schema pinhole summary node_folders inputs nodes outputs editor",
                       arena_format(scope->arena, "%s: the graph", scope->path));
     const cJSON *nodes = json_object(document, "nodes", scope->path);
+    scope->folder = os_folder_of(scope->arena, scope->location);
+    add_node_folders(scope, document);
     add_graph_inputs(scope, json_names(document, "inputs", scope->path));
     add_boxes(scope, nodes);
     if (network_is_full(scope->network))

@@ -1,4 +1,4 @@
-/* Loads the code of a node type: its kernel.cl, and its module if it has one. */
+/* Loads the code of a node type: its kernel.cl or formula.txt, and its module if it has one. */
 #include "model/manifest.h"
 
 #include "base/error.h"
@@ -67,9 +67,22 @@ static void find_pixel_function(struct node_type *type)
                 type->source->path);
 }
 
+static void load_formula(struct arena *arena, struct node_type *type)
+{
+    type->formula_path = arena_format(arena, "%s/formula.txt", type->folder);
+    char *text = file_read_text(arena, type->formula_path, &type->files);
+    if (text)
+        blank_comments(text);
+    type->formula = text;
+}
+
 void node_type_load(struct arena *arena, struct node_type *type, const char *library_folder)
 {
     load_module(arena, type);
+    if (has_formula(type)) {
+        load_formula(arena, type);
+        return;
+    }
     const char *path = arena_format(arena, "%s/kernel.cl", type->folder);
     if (type->kind == KIND_MODULE && !os_is_file(path))
         return;

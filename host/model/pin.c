@@ -7,12 +7,13 @@
 #include <math.h>
 
 static const char *const role_names[] = {"value", "shape", "variant"};
-static const char *const content_names[] = {"code", "path", "text"};
+static const char *const content_names[] = {"code", "path", "text", "formula"};
 
 #define INPUT_KEYS "type help default min max slider options optional record"
 static const char *const keys_by_place[] = {
-    [NODE_INPUT] = (INPUT_KEYS " role delayed formats fields like holds"),
-    [NODE_OUTPUT] = "type help options like format size record capacity keeps_best remainder",
+    [NODE_INPUT] = (INPUT_KEYS " role delayed formats fields like holds generic"),
+    [NODE_OUTPUT] =
+        "type help options like format size record capacity keeps_best remainder adds generic",
     [GRAPH_INPUT] = (INPUT_KEYS " editor"),
 };
 
@@ -113,8 +114,10 @@ static void parse_default(struct arena *arena, struct pin *pin, const char *wher
     const cJSON *json = json_get(pin->json, "default");
     const char *place = arena_format(arena, "%s: the default", where);
     pin->initial.text = "";
-    if (json && pin->type == PH_TYPE_IMAGE) {
+    const bool is_path = cJSON_IsString(json) && json->valuestring[0] != '#';
+    if (json && type_is_data(pin->type))
         pin->optional = json_flag(pin->json, "optional", true, where);
+    if (json && pin->type == PH_TYPE_IMAGE && !is_path) {
         value_from_json(arena, &color, json, &pin->initial, place);
     } else if (json) {
         value_from_json(arena, pin, json, &pin->initial, place);
@@ -131,6 +134,10 @@ static void parse_output_shape(struct pin *pin, const char *where)
 {
     pin->format = json_string(pin->json, "format", where);
     pin->size = json_string(pin->json, "size", where);
+    pin->adds = json_names(pin->json, "adds", where);
+    if (pin->adds && (pin->record || !pin->like.count))
+        INVALID("%s: a list that \"adds\" fields is \"like\" an input, and has no \"record\"",
+                where);
     const cJSON *capacity = json_get(pin->json, "capacity");
     if (cJSON_IsNumber(capacity))
         pin->capacity = capacity->valueint;
@@ -169,6 +176,7 @@ struct pin *pin_parse(struct arena *arena, const cJSON *json, enum pin_place pla
     pin->record = json_string(json, "record", where);
     pin->like = json_strings(arena, json, "like", where);
     pin->fields = json_strings(arena, json, "fields", where);
+    pin->takes_other_records = json_get(json, "fields");
     if (pin->type == PH_TYPE_LIST && !pin->record && !(place == NODE_OUTPUT && pin->like.count))
         INVALID("%s is a list and needs a \"record\", such as \"keypoint\"", where);
 
@@ -176,7 +184,10 @@ struct pin *pin_parse(struct arena *arena, const cJSON *json, enum pin_place pla
         json_choice(json, "holds", content_names, COUNT_OF(content_names), HOLDS_CODE, where);
     pin->keeps_best = json_flag(json, "keeps_best", false, where);
     pin->has_remainder = json_flag(json, "remainder", false, where);
+    pin->is_generic = json_flag(json, "generic", false, where);
 
+    check_key_suits(pin, "generic", PH_TYPE_FLOAT, where);
+    check_key_suits(pin, "adds", PH_TYPE_LIST, where);
     check_key_suits(pin, "remainder", PH_TYPE_IMAGE, where);
     check_key_suits(pin, "holds", PH_TYPE_STRING, where);
     check_key_suits(pin, "keeps_best", PH_TYPE_LIST, where);

@@ -15,7 +15,7 @@ enum role {
 };
 
 /* What a string is used as. One that does not say is taken to be code. */
-enum content { HOLDS_CODE, HOLDS_PATH, HOLDS_TEXT };
+enum content { HOLDS_CODE, HOLDS_PATH, HOLDS_TEXT, HOLDS_FORMULA };
 
 struct pin {
     const char *name;
@@ -27,6 +27,7 @@ struct pin {
     double slider_min, slider_max;
     string_list options;
     enum content holds;
+    bool is_generic; /* a float that may also be any vector, in a node with a formula */
     const cJSON *json;
 
     bool optional;
@@ -34,7 +35,8 @@ struct pin {
     ph_format *formats;
     int format_count;
     const char *record;
-    string_list fields; /* a list input takes any record that has these */
+    bool takes_other_records;
+    string_list fields; /* that those must have */
 
     /* The inputs that an output takes its shape from, or whose size an input must have. */
     string_list like;
@@ -42,6 +44,7 @@ struct pin {
     const char *size;
     const char *capacity_pin;
     int capacity;
+    const cJSON *adds;  /* the fields that a list has beyond those of the one that it is like */
     bool has_remainder; /* an rg32f whose y is only what x lost in rounding */
     bool keeps_best;    /* a list that is meant to drop its weakest records when it is full */
 };

@@ -1,15 +1,16 @@
-/* The records that lists are made of, laid out as OpenCL C lays out a struct. */
-#include "model/manifest.h"
+#include "model/record.h"
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/type.h"
+#include "model/value.h"
 
 static int round_up(int number, int step)
 {
     return (number + step - 1) / step * step;
 }
 
-static ph_type field_type(struct arena *arena, const cJSON *json, const char *path)
+ph_type record_field_type(struct arena *arena, const cJSON *json, const char *path)
 {
     const char *where = arena_format(arena, "%s: field \"%s\"", path, json->string);
     if (!json_check_object(arena, json, "type help", where))
@@ -24,6 +25,21 @@ static ph_type field_type(struct arena *arena, const cJSON *json, const char *pa
     return PH_TYPE_INT;
 }
 
+ph_record *record_of_fields(struct arena *arena, const char *name, const ph_field *fields,
+                            int count)
+{
+    ph_field *placed = arena_copy(arena, fields, sizeof(*fields) * count);
+    int size = 0;
+    int alignment = 1;
+    for (int i = 0; i < count; i++) {
+        const int bytes = value_bytes(fields[i].type);
+        placed[i].offset = round_up(size, bytes);
+        size = placed[i].offset + bytes;
+        alignment = bytes > alignment ? bytes : alignment;
+    }
+    return NEW(arena, ph_record, name, placed, count, round_up(size, alignment));
+}
+
 const ph_record *record_read(struct arena *arena, const char *path)
 {
     const int errors = error_count();
@@ -33,18 +49,11 @@ const ph_record *record_read(struct arena *arena, const char *path)
     json_check_object(arena, json, "$schema pinhole name summary fields", path);
     const cJSON *declared = json_names(json, "fields", path);
     ph_field *fields = NEW_ARRAY(arena, ph_field, cJSON_GetArraySize(declared));
-    ph_record *record = NEW(arena, ph_record, json_string(json, "name", path), fields, 0, 0);
-
-    int alignment = 1;
-    JSON_EACH (item, declared) {
-        const ph_type type = field_type(arena, item, path);
-        const int bytes = value_bytes(type);
-        const int offset = round_up(record->size, bytes);
-        fields[record->field_count++] = (ph_field){item->string, type, offset};
-        record->size = offset + bytes;
-        alignment = bytes > alignment ? bytes : alignment;
-    }
-    record->size = round_up(record->size, alignment);
+    int count = 0;
+    JSON_EACH (item, declared)
+        fields[count++] = (ph_field){item->string, .type = record_field_type(arena, item, path)};
+    const ph_record *record =
+        record_of_fields(arena, json_string(json, "name", path), fields, count);
     if (!record->name || !is_identifier(record->name) || !record->field_count)
         INVALID("%s: a record needs a \"name\" of letters, digits and _, and \"fields\"", path);
     return error_count() == errors ? record : NULL;

@@ -104,6 +104,13 @@ static void fill_registry(void *argument)
     registry->unread = text_string(&search->unread);
 
     registry->library_folder = arena_format(&registry->arena, "%s", search->library_folder);
+    if (registry->beneath) {
+        registry->own_folder = arena_format(&registry->arena, "%s", search->folders->items[0]);
+        registry->kernels = registry->beneath->kernels;
+        return;
+    }
+    registry->kernels.restart = read_host_kernels(registry, "restart.cl");
+    registry->kernels.formula = read_host_kernels(registry, "formula.cl");
     registry->kernels.pointwise = read_host_kernels(registry, "pointwise.cl");
     registry->kernels.stencil = read_host_kernels(registry, "stencil.cl");
     registry->kernels.convert = read_host_kernels(registry, "convert.cl");
@@ -111,14 +118,16 @@ static void fill_registry(void *argument)
         INVALID("Pinhole's own files are missing or damaged; install it again");
 }
 
-ph_status registry_create(const string_list *folders, const char *library_folder,
-                          struct registry **result)
+static ph_status create(struct registry *beneath, const string_list *folders,
+                        const char *library_folder, struct registry **result)
 {
     struct registry *registry = calloc(1, sizeof(*registry));
     if (!registry)
         return error_out_of_memory();
     registry->references = 1;
+    registry->beneath = beneath ? registry_retain(beneath) : NULL;
     pthread_mutex_init(&registry->lock, NULL);
+    pthread_mutex_init(&registry->extended.lock, NULL);
     struct search search = {registry,
                             folders,
                             library_folder,
@@ -132,6 +141,37 @@ ph_status registry_create(const string_list *folders, const char *library_folder
     return PH_OK;
 }
 
+ph_status registry_create(const string_list *folders, const char *library_folder,
+                          struct registry **result)
+{
+    return create(NULL, folders, library_folder, result);
+}
+
+struct registry *registry_layer(struct registry **top, const char *folder)
+{
+    for (struct registry *layer = *top; layer->beneath; layer = layer->beneath)
+        if (os_same_file(layer->own_folder, folder))
+            return layer;
+    struct saved_error callers;
+    struct registry *layer = NULL;
+    error_save(&callers);
+    create(*top, &(string_list){(const char *[]){folder, NULL}, 1}, (*top)->library_folder, &layer);
+    error_clear();
+    error_restore(&callers);
+    if (layer) {
+        registry_release(*top);
+        *top = layer;
+    }
+    return layer;
+}
+
+struct registry *registry_bottom(struct registry *registry)
+{
+    while (registry->beneath)
+        registry = registry->beneath;
+    return registry;
+}
+
 struct registry *registry_retain(struct registry *registry)
 {
     registry->references++;
@@ -143,14 +183,12 @@ void registry_release(struct registry *registry)
     if (!registry || --registry->references > 0)
         return;
     pthread_mutex_destroy(&registry->lock);
+    pthread_mutex_destroy(&registry->extended.lock);
     free(registry->catalogue);
+    arena_free(&registry->extended.arena);
     arena_free(&registry->arena);
+    registry_release(registry->beneath);
     free(registry);
-}
-
-const ph_record *registry_record(const struct registry *registry, const char *name)
-{
-    return name ? map_get(&registry->records, name) : NULL;
 }
 
 struct loading {

@@ -22,9 +22,11 @@ static const struct traits {
     [PH_TYPE_MAT3] = {"mat3", "a mat3", "a list of nine numbers, by rows", .numbers = 9},
     [PH_TYPE_ENUM] = {"enum", "an enum", "the name of an option", .numbers = 1, .is_whole = true},
     [PH_TYPE_STRING] = {"string", "a string", "text", .numbers = 0},
-    [PH_TYPE_IMAGE] = {"image", "an image", FED, .is_data = true},
+    [PH_TYPE_IMAGE] = {"image", "an image", "linked, fed, or the path of a picture",
+                       .is_data = true},
     [PH_TYPE_MATRIX] = {"matrix", "a matrix", FED, .is_data = true},
-    [PH_TYPE_LIST] = {"list", "a list", FED, .is_data = true},
+    [PH_TYPE_LIST] = {"list", "a list", "linked, fed, or records such as [[x, y], [x, y]]",
+                      .is_data = true},
     [PH_TYPE_BYTES] = {NULL, "plain memory", FED, .is_data = true},
 };
 
@@ -76,7 +78,12 @@ bool type_is_switch(ph_type type)
     return type == PH_TYPE_BOOL || type == PH_TYPE_BANG;
 }
 
-bool type_converts(ph_type from, ph_type to)
+bool type_has_text(ph_type type)
+{
+    return type == PH_TYPE_STRING || type == PH_TYPE_IMAGE || type == PH_TYPE_LIST;
+}
+
+bool type_widens(ph_type from, ph_type to)
 {
     const bool from_switch = type_is_switch(from);
     const bool from_number = from == PH_TYPE_INT || from == PH_TYPE_FLOAT;
@@ -92,4 +99,12 @@ bool type_converts(ph_type from, ph_type to)
     case PH_TYPE_RECT: return from == to || from == PH_TYPE_VEC4;
     default: return from == to;
     }
+}
+
+bool type_converts(ph_type from, ph_type to)
+{
+    const bool from_number = type_numbers(from) == 1 || from == PH_TYPE_COLOR;
+    const bool fills = to == PH_TYPE_VEC2 || to == PH_TYPE_VEC4 || to == PH_TYPE_COLOR;
+    return type_widens(from, to) || (from_number && type_numbers(to) == 1) ||
+           (type_numbers(from) == 1 && fills);
 }

@@ -24,5 +24,9 @@ bool type_is_whole(ph_type type);
 bool type_is_switch(ph_type type);
 /* Whether an output of one type can be linked to an input of the other. */
 bool type_converts(ph_type from, ph_type to);
+/* Whether that only repeats a number or takes it as it is, so that nothing has to be computed. */
+bool type_widens(ph_type from, ph_type to);
+/* Whether a graph's value for it is text: a string, a still's path, or a list's records as JSON. */
+bool type_has_text(ph_type type);
 
 #endif

@@ -43,7 +43,7 @@ bool value_from_numbers(const struct pin *pin, const double *numbers, int count,
 {
     const int needed = type_numbers(pin->type);
     const bool is_color = pin->type == PH_TYPE_COLOR;
-    const bool fills = count == 1 && (is_color || type_converts(PH_TYPE_FLOAT, pin->type));
+    const bool fills = count == 1 && type_converts(PH_TYPE_FLOAT, pin->type);
     if (needed == 0 || (count != needed && !fills && !(is_color && count == 3))) {
         INVALID("%s must be %s, not %d number%s", where, type_form(pin->type), count,
                 count == 1 ? "" : "s");
@@ -154,13 +154,14 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
                      struct value *value, const char *where)
 {
     const char *text = cJSON_GetStringValue(json);
+    const bool takes_text = pin->type == PH_TYPE_STRING || pin->type == PH_TYPE_IMAGE;
     /* Other bytes could be saved, but not read again. */
-    if (text && pin->type == PH_TYPE_STRING && !os_is_utf8(arena, text)) {
+    if (text && takes_text && !os_is_utf8(arena, text)) {
         INVALID("%s must be UTF-8 text, with no NUL in it", where);
         return false;
     }
-    if (text && pin->type == PH_TYPE_STRING) {
-        *value = (struct value){.text = text};
+    if ((text && takes_text) || (cJSON_IsArray(json) && pin->type == PH_TYPE_LIST)) {
+        *value = (struct value){.text = text ? text : json_line(arena, json)};
         return true;
     }
     if (pin->type == PH_TYPE_STRING && (cJSON_IsNumber(json) || cJSON_IsBool(json))) {
@@ -178,7 +179,7 @@ bool value_from_json(struct arena *arena, const struct pin *pin, const cJSON *js
     int count = 1;
     if (text && pin->type == PH_TYPE_COLOR)
         count = gather_hex_color(text, numbers);
-    else if (!cJSON_IsBool(json) || !type_converts(pin->type, PH_TYPE_BOOL))
+    else if (!cJSON_IsBool(json) || !type_is_switch(pin->type))
         count = value_gather_numbers(json, numbers, 0);
     if (count > 0 && type_numbers(pin->type))
         return value_from_numbers(pin, numbers, count, value, where);
@@ -200,16 +201,16 @@ bool value_equal(const struct value *a, const struct value *b)
 
 uint64_t value_hash(const struct pin *pin, const struct value *value)
 {
-    const char *text = pin->type == PH_TYPE_ENUM     ? pin->options.items[(int)value->numbers[0]]
-                       : pin->type == PH_TYPE_STRING ? value->text
-                                                     : NULL;
+    const char *text = pin->type == PH_TYPE_ENUM  ? pin->options.items[(int)value->numbers[0]]
+                       : type_has_text(pin->type) ? value->text
+                                                  : NULL;
     return text ? hash_bytes(HASH_SEED, text, strlen(text))
                 : hash_bytes(HASH_SEED, value->numbers, sizeof(value->numbers));
 }
 
 bool value_is_word(const struct pin *pin, const char *text)
 {
-    return pin->type == PH_TYPE_STRING ||
+    return pin->type == PH_TYPE_STRING || pin->type == PH_TYPE_IMAGE ||
            index_of(text, pin->options.items, pin->options.count) >= 0;
 }
 
@@ -230,7 +231,9 @@ cJSON *value_to_json(const struct pin *pin, const struct value *value)
     case PH_TYPE_INT:
     case PH_TYPE_FLOAT: return cJSON_CreateNumber(value->numbers[0]);
     case PH_TYPE_ENUM: return cJSON_CreateString(pin->options.items[(int)value->numbers[0]]);
+    case PH_TYPE_IMAGE:
     case PH_TYPE_STRING: return cJSON_CreateString(value->text);
+    case PH_TYPE_LIST: return cJSON_Parse(*value->text ? value->text : "[]");
     default: return cJSON_CreateDoubleArray(value->numbers, type_numbers(pin->type));
     }
 }

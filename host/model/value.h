@@ -10,7 +10,7 @@ struct pin;
 
 struct value {
     double numbers[PH_MAX_NUMBERS];
-    const char *text; /* of a string */
+    const char *text; /* see type_has_text() */
 };
 
 /* Each returns false and an error that starts with `where` if the pin cannot have the value. */

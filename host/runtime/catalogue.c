@@ -1,5 +1,6 @@
 /* Nodes and graphs described as JSON, for editors and for generating bindings. */
 #include "model/document.h"
+#include "model/list_record.h"
 #include "runtime/entry.h"
 #include "runtime/graph.h"
 
@@ -32,15 +33,15 @@ static bool has_range(ph_type type)
 static void put_input(struct arena *arena, cJSON *json, const struct terminal *input,
                       const struct pin *inner)
 {
-    if (!type_is_data(input->pin->type))
+    if (!type_is_data(input->pin->type) || *input->value.text)
         json_put(arena, json, "default", value_to_json(input->pin, &input->value));
     if (has_range(input->pin->type))
         put_range(arena, json, input);
     if (input->pin->optional)
         json_put(arena, json, "optional", cJSON_CreateTrue());
-    if (input->replans)
+    if (input->replans && !type_is_data(input->pin->type))
         json_put(arena, json, "replans", cJSON_CreateTrue());
-    if (input->is_code)
+    if (input->is_code && !type_is_data(input->pin->type))
         json_put(arena, json, "code", cJSON_CreateTrue());
     cJSON *formats =
         inner->format_count ? json_put(arena, json, "formats", cJSON_CreateArray()) : NULL;
@@ -69,6 +70,8 @@ static void put_pin(struct arena *arena, cJSON *pins, const struct network *netw
     put_text(arena, json, "type", type_name(pin->type));
     if (!terminal->is_output)
         put_input(arena, json, terminal, type ? pin_find(&type->inputs, pin->name) : pin);
+    if ((type && !terminal->is_output ? pin_find(&type->inputs, pin->name) : pin)->is_generic)
+        json_put(arena, json, "generic", cJSON_CreateTrue());
     if (pin->options.count)
         json_put(arena, json, "options",
                  cJSON_CreateStringArray(pin->options.items, pin->options.count));

@@ -134,6 +134,8 @@ static void carry_marks(const struct network *old, const struct network *network
             continue;
         now->was_set = terminal->was_set;
         now->in_file = terminal->in_file;
+        if (same(now->value.text, terminal->value.text))
+            now->file_stamp = terminal->file_stamp;
         if (now->pin->type == PH_TYPE_BANG && terminal->value.numbers[0] != 0)
             now->value.numbers[0] = 1;
     }

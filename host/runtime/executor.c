@@ -1,5 +1,6 @@
 #include "runtime/executor.h"
 
+#include "runtime/blame.h"
 #include "runtime/executor_memory.h"
 #include "runtime/executor_pass.h"
 #include "runtime/executor_state.h"
@@ -36,7 +37,10 @@ static void fill_executor(void *argument)
     executor->histories = NEW_ARRAY(arena, struct history_state, plan->histories.count);
     executor->stage_runs = NEW_ARRAY(arena, bool, plan->stages.count);
     executor->values = arena_allocate(arena, plan->value_bytes);
-    executor->submitted_values = arena_allocate(arena, plan->value_bytes);
+    executor->submitted = NEW_ARRAY(arena, struct value, plan->outlets.count);
+    executor->terms = NEW_ARRAY(arena, double, plan->calculation.sheet_size);
+    EACH (term, plan->calculation.terms)
+        executor->terms[term->index] = term->varies ? 0 : term->value;
     EACH (pass, plan->passes)
         add_pass_state(executor, pass);
     EACH (resource, plan->resources)
@@ -77,14 +81,18 @@ static ph_status create_kernels(struct executor *executor, const struct stage *s
     cl_program program = NULL;
     ph_status status = PH_OK;
     EACH (pass, stage->passes) {
-        if (status == PH_OK && pass->program && !program)
+        if (pass->program && !program)
             status = program_get(executor->device, pass->program->source, pass->where, &program);
         if (status == PH_OK && pass->program) {
             cl_int result = CL_SUCCESS;
             executor->passes[pass->index].kernel = clCreateKernel(program, pass->kernel, &result);
             status = opencl_status(result, pass->where);
         }
+        if (status == PH_ERROR_BUILD && pass->program)
+            blame_users_code(pass->program);
         error_locate(0, pass->owner, NULL);
+        if (status != PH_OK)
+            break;
     }
     if (program)
         clReleaseProgram(program);

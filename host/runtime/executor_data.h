@@ -31,8 +31,24 @@ struct pass_state {
 
 struct history_state {
     int32_t frames_seen;
+    double time;  /* of the last of them */
     int ancestor; /* the index of the history in the plan before that it continues, or -1 */
 };
+
+/* What is particular to one submit. */
+struct moment {
+    uint64_t frame;
+    double time, delta; /* in seconds */
+    stream_set fresh;   /* the sources that have a new frame */
+    stream_set moving;  /* those whose frames keep coming */
+};
+
+/* Whether what these streams reach gets a new frame. Time gives one wherever no source moves. */
+static inline bool streams_advance(stream_set streams, const struct moment *moment)
+{
+    return (streams & (moment->fresh | CLOCK_STREAM)) ||
+           ((streams & TIME_STREAM) && !(streams & moment->moving));
+}
 
 struct executor {
     struct arena arena;
@@ -50,10 +66,11 @@ struct executor {
     bool *stage_runs;
     bool has_run;
 
-    struct lease block;        /* the values that passes compute */
-    uint8_t *values;           /* the host's copy of those, and then the settings */
-    uint8_t *submitted_values; /* the settings that outlets read, as the last frame had them */
-    uint64_t revision;         /* counts the changes of settings */
+    struct lease block;      /* the values that passes compute */
+    uint8_t *values;         /* the host's copy of those, and then the settings */
+    struct value *submitted; /* by outlet: a setting that it reads, as the last frame had it */
+    double *terms;           /* the values of the formulas' terms on the host */
+    uint64_t revision;       /* counts the changes of settings */
 };
 
 #endif

@@ -1,5 +1,6 @@
 #include "runtime/executor_frame.h"
 
+#include "runtime/executor_formulas.h"
 #include "runtime/executor_memory.h"
 #include "runtime/executor_pass.h"
 #include "runtime/executor_state.h"
@@ -54,16 +55,19 @@ static bool is_needed(const struct executor *executor, const struct pass *pass)
     return numbers[0] > pass->needed_above;
 }
 
-ph_status executor_run(struct executor *executor, uint64_t frame, stream_set fresh,
+ph_status executor_run(struct executor *executor, const struct moment *moment,
                        ph_graph_stats *stats)
 {
     const struct plan *plan = executor->plan;
-    const int turn = (int)(frame % RING);
+    const int turn = (int)(moment->frame % RING);
     if (plan->clock)
-        executor_set(executor, plan->clock, &(double){(double)(frame & INT32_MAX)});
+        executor_set(executor, plan->clock, &(double){(double)(moment->frame & INT32_MAX)});
+    if (plan->time)
+        executor_set(executor, plan->time, &moment->time);
+    formulas_evaluate(executor, moment);
     if (!executor->has_run)
         TRY(memory_refresh(executor));
-    TRY(state_advance(executor, fresh | CLOCK_STREAM));
+    TRY(state_advance(executor, moment));
 
     choose_stages(executor);
     EACH (pass, plan->passes) {

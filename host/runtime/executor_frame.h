@@ -6,7 +6,7 @@
 
 /* Queues the passes whose inputs changed, and counts them in `stats`. Only a module's
  * failure is PH_ERROR_INVALID. */
-ph_status executor_run(struct executor *executor, uint64_t frame, stream_set fresh,
+ph_status executor_run(struct executor *executor, const struct moment *moment,
                        ph_graph_stats *stats);
 /* Once a profiled frame is done. `report` may be NULL. */
 void executor_report_times(struct executor *executor, uint64_t frame,

@@ -3,6 +3,8 @@
 #include "runtime/executor_memory.h"
 #include "runtime/executor_values.h"
 
+#include <math.h>
+
 static bool same_states(const struct history *a, const struct history *b)
 {
     bool alike = a->states.count == b->states.count;
@@ -70,6 +72,7 @@ void state_take_over(struct executor *executor, const struct executor *old)
         /* Again, since each new frame has swapped a state's buffer with its previous one. */
         share_states(executor, i, old);
         history->frames_seen = old->histories[history->ancestor].frames_seen;
+        history->time = old->histories[history->ancestor].time;
     }
 }
 
@@ -94,7 +97,7 @@ static void set_quietly(struct executor *executor, const struct resource *settin
     executor->resources[setting->index].has_changed = false;
 }
 
-static ph_status advance(struct executor *executor, int index, stream_set fresh)
+static ph_status advance(struct executor *executor, int index, const struct moment *moment)
 {
     const struct history *history = executor->plan->histories.items[index];
     int32_t *seen = &executor->histories[index].frames_seen;
@@ -103,7 +106,12 @@ static ph_status advance(struct executor *executor, int index, stream_set fresh)
             TRY(resource_reset(executor, state));
         *seen = 0;
     }
-    const bool is_new = !*seen || (history->streams & fresh);
+    const bool is_new = !*seen || streams_advance(history->streams, moment);
+    double *last = &executor->histories[index].time;
+    if (is_new && history->delta)
+        executor_set(executor, history->delta,
+                     &(double){*seen ? fmax(moment->time - *last, 0) : 0});
+    *last = is_new ? moment->time : *last;
     /* After a year of frames the age wraps, but not to 0, which means a first frame. */
     if (is_new)
         *seen = *seen < INT32_MAX ? *seen + 1 : INT32_MAX / 2 + 1;
@@ -122,9 +130,9 @@ static ph_status advance(struct executor *executor, int index, stream_set fresh)
     return PH_OK;
 }
 
-ph_status state_advance(struct executor *executor, stream_set fresh)
+ph_status state_advance(struct executor *executor, const struct moment *moment)
 {
     for (int i = 0; i < executor->plan->histories.count; i++)
-        TRY(advance(executor, i, fresh));
+        TRY(advance(executor, i, moment));
     return PH_OK;
 }

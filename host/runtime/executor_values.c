@@ -21,8 +21,13 @@ void executor_send(struct executor *executor, const struct terminal *input)
         return;
     const struct plan *plan = executor->plan;
     const struct terminal *planned = map_get(&plan->network->inputs_by_name, input->name);
-    if (planned && planned->pin->type == input->pin->type && plan->settings[planned->index])
+    if (!planned || planned->pin->type != input->pin->type)
+        return;
+    if (plan->settings[planned->index])
         executor_set(executor, plan->settings[planned->index], input->value.numbers);
+    for (const struct term *term = plan->calculation.readers[planned->index]; term;
+         term = term->next)
+        executor->terms[term->index] = input->value.numbers[term->component];
 }
 
 void executor_send_all(struct executor *executor, const struct network *network)
@@ -36,8 +41,13 @@ void executor_note_submitted(struct executor *executor)
 {
     EACH (outlet, executor->plan->outlets) {
         const struct resource *read = outlet->readable;
-        if (read && read->storage == STORAGE_SETTING)
-            memcpy(executor->submitted_values + read->slot, executor->values + read->slot,
-                   value_bytes(read->shape.type));
+        if (!read || read->storage != STORAGE_SETTING)
+            continue;
+        double *numbers = executor->submitted[outlet->index].numbers;
+        value_unpack(read->shape.type, executor->values + read->slot, numbers);
+        /* A float would not hold the time of a long show. */
+        for (int i = 0; outlet->quantity && i < outlet->quantity->count; i++)
+            if (outlet->quantity->at[i]->is_precise)
+                numbers[i] = executor->terms[outlet->quantity->at[i]->index];
     }
 }

@@ -57,6 +57,7 @@ static ph_status fill_graph(ph_graph *graph, const ph_graph_desc *desc)
     TRY(check_flags(desc->flags,
                     PH_GRAPH_LIVE | PH_GRAPH_NO_FUSE | PH_GRAPH_POISON | PH_GRAPH_NO_REUSE));
     graph->surroundings.flags = desc->flags;
+    graph->surroundings.stills = &graph->stills;
     graph->on_pass = desc->on_pass;
     graph->log = (struct log){desc->on_log, desc->user};
     graph->planner = planner_create(&graph->surroundings);
@@ -151,6 +152,8 @@ static bool notice_changes(const struct network *network)
         changed |= stamp != file->stamp;
         file->stamp = stamp;
     }
+    EACH (terminal, network->terminals)
+        changed |= terminal_file_changed(terminal);
     return changed;
 }
 
@@ -170,6 +173,7 @@ void ph_graph_destroy(ph_graph *graph)
     copier_destroy(graph->copier);
     ports_prune(&around->ports, around->device, NULL, NULL);
     taps_destroy(around->taps, around->device);
+    stills_end(&graph->stills);
     trials_end(&graph->trials);
     network_release(graph->network);
     network_release(graph->rejected);

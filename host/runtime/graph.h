@@ -23,12 +23,16 @@ struct ph_graph {
     struct trials trials;
 
     struct surroundings surroundings;
+    struct stills stills;
     struct planner *planner;
     struct copier *copier;
 
     struct frame frames[RING]; /* those in flight */
     uint64_t finished;         /* frames; `stats` has the number submitted */
-    struct executor *latest;   /* the one that ran the last frame, whose results can be read */
+    double time;               /* of the last */
+    double clock_start;        /* on the system's clock, if it `follows_clock` */
+    bool follows_clock;
+    struct executor *latest; /* the one that ran the last frame, whose results can be read */
 
     void (*on_pass)(void *user, const ph_pass_time *time);
     struct log log;

@@ -1,9 +1,13 @@
 #include "runtime/graph_frames.h"
 
+#include "base/os.h"
 #include "runtime/entry.h"
 #include "runtime/executor_frame.h"
 #include "runtime/executor_values.h"
 #include "runtime/graph_plan.h"
+
+#include <float.h>
+#include <math.h>
 
 static int64_t frames_in_flight(const ph_graph *graph)
 {
@@ -59,11 +63,12 @@ static void move_values_on(ph_graph *graph, struct executor *executor)
         planner_invalidate(graph->planner, trials_advance(&graph->trials, executor));
 }
 
-static ph_status queue_passes(ph_graph *graph, struct executor *executor, stream_set fresh)
+static ph_status queue_passes(ph_graph *graph, struct executor *executor,
+                              const struct moment *moment)
 {
     struct frame *frame = &graph->frames[graph->stats.frames % RING];
     cl_command_queue queue = executor->device->queue;
-    TRY(executor_run(executor, graph->stats.frames, fresh, &graph->stats));
+    TRY(executor_run(executor, moment, &graph->stats));
     /* A barrier does a marker's job in an in-order queue, and costs NVIDIA's driver less time. */
     TRY_CL(clEnqueueBarrierWithWaitList(queue, 0, NULL, &frame->done), "ending a frame");
     clFlush(queue);
@@ -72,12 +77,14 @@ static ph_status queue_passes(ph_graph *graph, struct executor *executor, stream
     planner_release(graph->planner, graph->latest);
     frame->executor = graph->latest = executor;
     graph->stats.frames++;
+    graph->time = moment->time;
+    graph->follows_clock = false;
     move_values_on(graph, executor);
     return PH_OK;
 }
 
 /* Sets `is_refused` if the failure is a node's own. */
-static ph_status try_frame(ph_graph *graph, enum poll_reason reason, bool *is_refused)
+static ph_status try_frame(ph_graph *graph, double time, enum poll_reason reason, bool *is_refused)
 {
     const struct surroundings *around = &graph->surroundings;
     const ph_status planned = graph_poll(graph, reason);
@@ -88,12 +95,13 @@ static ph_status try_frame(ph_graph *graph, enum poll_reason reason, bool *is_re
     if (planned < 0)
         log_errors(&graph->log, PH_SEVERITY_ERROR);
 
-    stream_set fresh = 0;
+    const uint64_t number = graph->stats.frames;
+    struct moment moment = {number, time, .delta = number ? fmax(time - graph->time, 0) : 0};
     ph_status status = taps_deliver(around->taps, executor);
     if (status == PH_OK)
-        status = ports_deliver(around->ports, executor, &fresh, &graph->stats.uploads);
+        status = ports_deliver(around->ports, executor, &moment, &graph->stats.uploads);
     if (status == PH_OK)
-        *is_refused = (status = queue_passes(graph, executor, fresh)) == PH_ERROR_INVALID;
+        *is_refused = (status = queue_passes(graph, executor, &moment)) == PH_ERROR_INVALID;
     if (status == PH_OK)
         return PH_OK;
     /* No frame stands for what was queued, so nothing else would wait for it. If even that fails,
@@ -103,9 +111,11 @@ static ph_status try_frame(ph_graph *graph, enum poll_reason reason, bool *is_re
     return finished == CL_SUCCESS ? status : opencl_status(finished, "running a frame");
 }
 
-ph_status ph_graph_submit(ph_graph *graph, uint64_t *frame)
+ph_status ph_graph_submit_at(ph_graph *graph, double seconds, uint64_t *frame)
 {
     ENTER(graph);
+    if (!(fabs(seconds) <= FLT_MAX))
+        return INVALID("%s: a frame's time cannot be %g seconds", graph->network->path, seconds);
     /* Asking the driver about a frame costs a microsecond, so it is asked only when three frames
      * are in flight, or when profiling needs their times. */
     const int unasked = graph->context->profile ? 0 : PH_FRAMES_IN_FLIGHT - 1;
@@ -116,12 +126,24 @@ ph_status ph_graph_submit(ph_graph *graph, uint64_t *frame)
         return status;
 
     bool is_refused = false;
-    status = try_frame(graph, POLL_FOR_FRAME, &is_refused);
+    status = try_frame(graph, seconds, POLL_FOR_FRAME, &is_refused);
     while (is_refused && (graph_retreat(graph, false) || graph_retreat(graph, true)))
-        status = try_frame(graph, POLL_FOR_COMPLETION, &is_refused);
+        status = try_frame(graph, seconds, POLL_FOR_COMPLETION, &is_refused);
     if (status == PH_OK && frame)
         *frame = graph->stats.frames - 1;
     return status;
+}
+
+ph_status ph_graph_submit(ph_graph *graph, uint64_t *frame)
+{
+    ENTER(graph);
+    /* The clock goes on from the last time, and starts only once the kernels are built. */
+    const bool is_running = graph->follows_clock;
+    TRY(ph_graph_submit_at(graph, is_running ? os_seconds() - graph->clock_start : graph->time,
+                           frame));
+    graph->clock_start = is_running ? graph->clock_start : os_seconds() - graph->time;
+    graph->follows_clock = true;
+    return PH_OK;
 }
 
 void ph_graph_get_stats(const ph_graph *graph, ph_graph_stats *stats)

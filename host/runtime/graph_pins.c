@@ -1,4 +1,5 @@
 /* Listing a graph's pins. */
+#include "model/list_record.h"
 #include "runtime/entry.h"
 #include "runtime/graph.h"
 

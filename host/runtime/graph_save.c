@@ -19,7 +19,7 @@ static void print_graph(void *argument)
     const struct network *network = printing->graph->network;
     cJSON *document = document_of_network(arena, network);
     if (printing->path)
-        document_move(arena, document, network->location, printing->path);
+        document_move(arena, document, network, printing->path);
     printing->json = arena_format(arena, "%s\n", json_print(arena, document));
 }
 

@@ -43,6 +43,15 @@ static void set_numbers(const struct setting *setting, const double *numbers, in
         set_value(setting, &value);
 }
 
+/* Whoever sets a path while a graph runs means it from their own folder, if the file is there. */
+static void anchor_path(struct setting *setting, struct value *value)
+{
+    if (setting->input->is_path && os_is_file(value->text) &&
+        !os_same_file(value->text,
+                      file_beside(&setting->arena, setting->graph->network->location, value->text)))
+        value->text = os_absolute_path(&setting->arena, value->text);
+}
+
 static void set_from_text(void *argument)
 {
     struct setting *setting = argument;
@@ -52,10 +61,12 @@ static void set_from_text(void *argument)
     double numbers[PH_MAX_NUMBERS];
     const int count = setting->is_from_controller ? value_gather_numbers(json, numbers, 0) : 0;
     struct value value;
-    if (count > 0 && type_numbers(pin->type))
+    if (count > 0 && type_numbers(pin->type)) {
         set_numbers(setting, numbers, count);
-    else if (value_from_json(&setting->arena, pin, json, &value, setting->input->where))
+    } else if (value_from_json(&setting->arena, pin, json, &value, setting->input->where)) {
+        anchor_path(setting, &value);
         set_value(setting, &value);
+    }
 }
 
 /* From the setting's text if it has one, and else from the numbers. */

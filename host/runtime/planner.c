@@ -2,6 +2,7 @@
 
 #include "model/document.h"
 #include "runtime/builder.h"
+#include "runtime/executor_formulas.h"
 #include "runtime/executor_state.h"
 #include "runtime/executor_values.h"
 
@@ -109,8 +110,10 @@ void planner_invalidate(struct planner *planner, enum verdict verdict)
 static void adopt(struct planner *planner, struct executor *executor, struct snapshot snapshot,
                   const struct network *network)
 {
-    if (planner->running)
+    if (planner->running) {
         state_take_over(executor, planner->running);
+        formulas_take_over(executor, planner->running);
+    }
     planner_release(planner, planner->running);
     planner->running = executor;
     planner->is_unfit = false;

@@ -2,6 +2,7 @@
 
 #include "runtime/executor_memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { SMALLEST_LIST = 256 };
@@ -179,7 +180,22 @@ static ph_status upload(struct port *port, const struct device *device)
     return PH_OK;
 }
 
-ph_status ports_deliver(struct port *ports, struct executor *executor, stream_set *fresh,
+/* A port moves while its last two frames are both recent. Else it has a still, or has stopped. */
+static void note_frame(struct port *port, stream_set stream, struct moment *moment)
+{
+    const double recent = 1; /* seconds */
+    if (port->is_fresh) {
+        port->frames += port->frames < 2;
+        port->times[1] = port->times[0];
+        port->times[0] = moment->time;
+        moment->fresh |= stream;
+    }
+    if (port->frames == 2 && fabs(moment->time - port->times[1]) < recent)
+        moment->moving |= stream;
+    port->is_fresh = false;
+}
+
+ph_status ports_deliver(struct port *ports, struct executor *executor, struct moment *moment,
                         uint64_t *uploads)
 {
     const struct plan *plan = executor->plan;
@@ -197,8 +213,7 @@ ph_status ports_deliver(struct port *ports, struct executor *executor, stream_se
         if (!resource)
             continue;
         TRY(executor_place(executor, resource, &port->latest.placement, port->is_fresh));
-        *fresh |= port->is_fresh ? resource->streams : 0;
-        port->is_fresh = false;
+        note_frame(port, resource->streams, moment);
     }
     return PH_OK;
 }

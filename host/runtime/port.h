@@ -19,7 +19,9 @@ struct arrival {
 struct port {
     struct port *next;
     struct arrival latest;
-    bool is_fresh; /* fed since the last submit */
+    bool is_fresh;   /* fed since the last submit */
+    int frames;      /* that have been submitted, counted up to 2 */
+    double times[2]; /* of the last of them, and of the one before */
 
     ph_shape ring_shape;
     struct {
@@ -48,8 +50,9 @@ ph_status port_fill(struct port *port, const struct device *device, struct copie
 enum verdict port_accept(struct port *port, const struct arrival *arrival,
                          const struct executor *running);
 
-/* Starts the uploads, counts them, and tells the executor where the frames are. */
-ph_status ports_deliver(struct port *ports, struct executor *executor, stream_set *fresh,
+/* Starts the uploads, counts them, tells the executor where the frames are, and fills in the
+ * moment's streams. */
+ph_status ports_deliver(struct port *ports, struct executor *executor, struct moment *moment,
                         uint64_t *uploads);
 /* Destroys those that neither network has an input for. Either may be NULL. */
 void ports_prune(struct port **ports, const struct device *device, const struct network *one,

@@ -60,12 +60,10 @@ ph_status reading_start(struct reading *reading, const struct executor *executor
     }
     plan_retain(executor->plan);
     plan_release(reading->plan);
-    *reading = (struct reading){reading->host, NULL, frame, executor->plan, outlet};
-    if (resource->storage == STORAGE_SETTING) {
-        memcpy(reading->host.data, executor->submitted_values + resource->slot,
-               result_bytes(resource));
+    *reading = (struct reading){reading->host,  NULL,   frame,
+                                executor->plan, outlet, executor->submitted[outlet->index]};
+    if (resource->storage == STORAGE_SETTING)
         return PH_OK;
-    }
     const ph_status status = queue_copies(reading, executor);
     /* No event stands for what was queued, and its memory may be freed next. */
     if (status != PH_OK)
@@ -86,7 +84,9 @@ static ph_result result_of(const struct reading *reading)
                         .image_width = extent.width, .image_height = extent.height};
     result.shape.record = resource->record ? resource->record->name : NULL;
     if (is_value(resource)) {
-        value_unpack(resource->shape.type, reading->host.data, result.value);
+        memcpy(result.value, reading->setting.numbers, sizeof(result.value));
+        if (resource->storage != STORAGE_SETTING)
+            value_unpack(resource->shape.type, reading->host.data, result.value);
         return result;
     }
     const struct plane plane = shape_planes(&resource->shape).at[0];

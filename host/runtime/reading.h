@@ -11,6 +11,7 @@ struct reading {
     uint64_t frame;
     struct plan *plan; /* retained, since the outlet is part of it */
     const struct outlet *outlet;
+    struct value setting;
 };
 
 /* Queues the copy behind the frame that `executor` ran last. */

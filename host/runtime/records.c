@@ -1,6 +1,8 @@
 /* The numbers in a result's rows and records, so that no host has to know how they lie. */
 #include "model/format.h"
-#include "model/manifest.h"
+#include "model/record.h"
+#include "model/type.h"
+#include "model/value.h"
 
 const ph_field *ph_record_field(const ph_record *record, const char *name)
 {

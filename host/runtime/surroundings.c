@@ -21,7 +21,7 @@ static struct port_request port_state(const struct planning *planning, const str
 static bool needs_stand_in(const struct planning *planning, const struct terminal *input)
 {
     return planning->around->stand_in && input->pin->type == PH_TYPE_IMAGE &&
-           !input->pin->optional && !port_state(planning, input).shape.type;
+           !input->pin->optional && !*input->value.text && !port_state(planning, input).shape.type;
 }
 
 /* Stand-ins take the size of the first image that was fed. */
@@ -75,6 +75,8 @@ ph_status plan_in(const struct surroundings *around, struct network *network, bo
         planning.request.device = around->device->traits;
     planning.request.fuse = !(around->flags & PH_GRAPH_NO_FUSE);
     planning.request.keeps_buffers_apart = around->flags & PH_GRAPH_NO_REUSE;
+    planning.request.read_still = stills_get;
+    planning.request.reader = around->stills;
     bool has_stand_ins = false;
     EACH (input, network->ports)
         has_stand_ins |= needs_stand_in(&planning, input);
@@ -88,6 +90,7 @@ ph_status plan_in(const struct surroundings *around, struct network *network, bo
     ph_status status = error_try(&planning.arena, gather_request, &planning);
     if (status == PH_OK)
         status = plan_create(&planning.request, plan);
+    stills_prune(around->stills);
     arena_free(&planning.arena);
     network_release(planning.request.network);
     return status;

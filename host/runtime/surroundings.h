@@ -2,6 +2,7 @@
 #ifndef RUNTIME_SURROUNDINGS_H
 #define RUNTIME_SURROUNDINGS_H
 
+#include "runtime/stills.h"
 #include "runtime/tap.h"
 
 struct surroundings {
@@ -9,6 +10,7 @@ struct surroundings {
     struct launch_shape launch;
     struct port *ports;
     struct tap *taps;
+    struct stills *stills;
     char *stand_in; /* the node type that supplies images which are not fed; may be NULL */
     uint64_t flags; /* the graph's */
 };

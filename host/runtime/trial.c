@@ -52,7 +52,7 @@ ph_status trials_add(struct trials *trials, struct terminal *input, const struct
     }
     struct trial trial = {input, true, input->value, NULL};
     /* The network's own text would go with it in an edit. */
-    const bool is_text = input->pin->type == PH_TYPE_STRING;
+    const bool is_text = type_has_text(input->pin->type);
     if (is_text && !(trial.other_text = strdup(input->value.text)))
         return error_out_of_memory();
     trial.other.text = is_text ? trial.other_text : "";

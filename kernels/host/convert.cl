@@ -18,7 +18,7 @@ float4 ph_choose(float4 input, float4 result, bool apply)
 }
 
 /* Any list, word by word, behind the two indirect draws that pinhole.h describes. */
-kernel void ph_share_list(const Matrix list, Matrix shared)
+kernel void share_list(const Matrix list, Matrix shared)
 {
     const int count = clamp(*list.count, 0, list.rows);
     if (get_global_id(0) == 0)

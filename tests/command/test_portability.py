@@ -1,10 +1,11 @@
 """`pinhole test` warns of what other GPUs would refuse, and of nothing that is guarded."""
 
 import json
+import re
 
 import pytest
 
-from support import BUILD, command, context
+from support import BUILD, command
 
 SIZES = {"launch": {"group": [32, 16]}}
 PINS = {"inputs": {f"color{index}": {"type": "color"} for index in range(64)}}
@@ -60,7 +61,7 @@ def report(tmp_path_factory):
 @pytest.mark.parametrize("name", NODES)
 def test_a_node_passes_and_gets_its_one_warning(report, name):
     expected = NODES[name][2]
-    if name == "LargeTile" and context().device.driver.startswith("6."):
+    if name == "LargeTile" and re.search(r"Language, driver 6\.", command("devices").stdout):
         pytest.skip("PoCL 6 says of every kernel that it has no local memory")
     lines = [line for line in report.stderr.splitlines() if line.startswith(f"warning: {name}: ")]
     assert report.stdout.count(f"ok     {name}: ") == 2

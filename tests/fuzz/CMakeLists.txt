@@ -5,7 +5,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
 
 cmake_path(SET host NORMALIZE ${PROJECT_SOURCE_DIR}/../../host)
-file(GLOB sources CONFIGURE_DEPENDS ${host}/base/*.c ${host}/model/*.c ${host}/compile/*.c)
+file(GLOB sources CONFIGURE_DEPENDS ${host}/base/*.c ${host}/model/*.c ${host}/formula/*.c
+    ${host}/compile/*.c)
 add_executable(fuzz-readers readers.c mutate_json.c ${sources}
     ${host}/cli/io/npy.c ${host}/cli/io/pixels.c)
 target_include_directories(fuzz-readers PRIVATE ${host} ${host}/include)

@@ -21,6 +21,7 @@ struct tester {
     ph_context *context;
     ph_graph *graph;
     const char *path; /* of the test.json */
+    double time;      /* of the next case, unless it says */
     int passed, failed;
     struct portability portability;
 };
@@ -107,7 +108,7 @@ static ph_status check_output(const struct tester *tester, const cJSON *json, do
 static ph_status run_case(struct tester *tester, const char *node, const cJSON *json)
 {
     const char *where = "the case";
-    json_check_object(tester->arena, json, "name inputs expect tolerance continues", where);
+    json_check_object(tester->arena, json, "name inputs expect tolerance continues time", where);
     const cJSON *inputs = json_object(json, "inputs", where);
     const cJSON *expected = json_object(json, "expect", where);
     const cJSON *tolerance = json_get(json, "tolerance");
@@ -116,13 +117,16 @@ static ph_status run_case(struct tester *tester, const char *node, const cJSON *
             "a case needs an output under \"expect\", and its \"tolerance\" is a number");
     if (!json_flag(json, "continues", false, where) || !tester->graph) {
         ph_graph_destroy(tester->graph);
+        tester->time = 0;
         const ph_graph_desc desc = {.path = node, .flags = PH_GRAPH_POISON};
         TRY(from_library(ph_graph_create(tester->context, &desc, &tester->graph)));
     }
     JSON_EACH (input, inputs)
         give_input(tester, input);
     TRY(error_status());
-    TRY(from_library(ph_graph_submit(tester->graph, NULL)));
+    if (json_get(json, "time"))
+        tester->time = cJSON_GetNumberValue(json_get(json, "time"));
+    TRY(from_library(ph_graph_submit_at(tester->graph, tester->time++, NULL)));
     TRY(warn_of_other_gpus(&tester->portability, tester->graph, node));
     JSON_EACH (output, expected)
         check_output(tester, output, tolerance ? tolerance->valuedouble : usual_tolerance);

@@ -25,7 +25,9 @@ static ph_status open_graph(struct session *session, const ph_graph_desc *desc)
 static void set_value(ph_graph *graph, const struct assignment *value)
 {
     ph_pin_info pin;
-    if (ph_graph_find_pin(graph, PH_INPUTS, value->pin, &pin) == PH_OK && ph_type_is_data(pin.type))
+    if (ph_graph_find_pin(graph, PH_INPUTS, value->pin, &pin) == PH_OK &&
+        ph_type_is_data(pin.type) && !(pin.type == PH_TYPE_LIST && value->text[0] == '[') &&
+        !(pin.type == PH_TYPE_IMAGE && strchr(pin.name, '.')))
         INVALID("\"%s\" is of type %s; give it a source with --in", pin.name,
                 ph_type_name(pin.type));
     else
@@ -176,7 +178,7 @@ bool session_listen(struct session *session)
 ph_status session_submit(struct session *session)
 {
     TRY(from_library(ph_graph_wait(session->graph, PH_FRAMES_IN_FLIGHT - 1)));
-    TRY(from_library(ph_graph_submit(session->graph, NULL)));
+    TRY(from_library(ph_graph_submit_at(session->graph, session->pairing.span.time, NULL)));
     report_frame(session->report);
     session->spans[session->frames++ % COUNT_OF(session->spans)] = session->pairing.span;
     EACH (sink, session->sinks) {

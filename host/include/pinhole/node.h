@@ -136,6 +136,8 @@ struct ph_host {
     void (*call_cpu)(ph_node *, const ph_function_pass *pass);
     void (*next_stage)(ph_node *);
     ph_device_profile (*device)(ph_node *);
+    const char *(*path)(ph_node *, const char *pin);
+    void (*ignore_time)(ph_node *);
 };
 
 typedef struct ph_module {
@@ -237,6 +239,14 @@ static inline const char *ph_text(ph_node *node, const char *pin)
     return node->host->text(node, pin);
 }
 
+/* Where an input that "holds" a "path" leads, from the graph's file; "" if it is empty. The host
+ * plans again when that file changes, if it watches the graph's. */
+static inline const char *ph_path(ph_node *node, const char *pin)
+{
+    return node->host->size > offsetof(ph_host, path) ? node->host->path(node, pin)
+                                                      : node->host->text(node, pin);
+}
+
 /* The folder that the node was loaded from. */
 static inline const char *ph_folder(ph_node *node)
 {
@@ -267,6 +277,14 @@ static inline void ph_set_shape(ph_node *node, const char *output, ph_shape shap
 static inline void ph_set_constant(ph_node *node, const char *output, const double *numbers)
 {
     node->host->set_constant(node, output, numbers);
+}
+
+/* Says that the kernels' parameter `time` goes unused with these inputs. It is then always 0, and
+ * the node does not run just because time has passed. */
+static inline void ph_ignore_time(ph_node *node)
+{
+    if (node->host->size > offsetof(ph_host, ignore_time))
+        node->host->ignore_time(node);
 }
 
 /* ---- In plan: memory ----------------------------------------------------------------------- */

@@ -157,7 +157,7 @@ typedef struct ph_node_info {
     const char *name;
     const char *category;
     const char *summary;
-    const char *kind; /* "pointwise", "stencil", "kernel" or "module" */
+    const char *kind; /* "pointwise", "stencil", "kernel", "module", "value" or "record" */
     const char *folder;
     uint64_t reserved[4];
 } ph_node_info;
@@ -258,7 +258,7 @@ typedef struct ph_pin_info {
     const ph_record *record;  /* of a list, if the pin takes only one kind */
     const ph_format *formats; /* what the pin takes without conversion; none means all */
     int32_t format_count;
-    int32_t is_code; /* a string that is used as code or as a path: take none from a network */
+    int32_t is_code; /* its text is used as code or as a path: take none from a network */
     uint64_t reserved[4];
 } ph_pin_info;
 
@@ -282,7 +282,9 @@ PH_API ph_status ph_graph_describe(ph_graph *graph, const char **json);
  * the index of its option. */
 PH_API ph_status ph_graph_set(ph_graph *graph, const char *pin, const double *numbers,
                               int32_t count);
-/* The same from JSON, or from a bare word for an enum or a string. */
+/* The same from JSON, or from a bare word for an enum or a string. A list takes its records, and an
+ * image the path of a still. A relative path is from the working folder if the file is there, and
+ * else from the graph's file. */
 PH_API ph_status ph_graph_set_text(ph_graph *graph, const char *pin, const char *text);
 
 /* These two set a value that comes from a controller during a show, and so must not end it.
@@ -363,6 +365,10 @@ PH_API ph_status ph_graph_await_plan(ph_graph *graph);
  * Only the passes whose inputs changed are run. `frame`, if not NULL, gets its number, from 0.
  * Returns PH_BUSY, having queued nothing, while three frames are in flight. */
 PH_API ph_status ph_graph_submit(ph_graph *graph, uint64_t *frame);
+/* The same with the source's time, in seconds, so that a run over files repeats exactly. Without
+ * one, a graph's time is the clock's, from 0 at its first submit. A time may be earlier than the
+ * last, as after a seek; no time has passed then. */
+PH_API ph_status ph_graph_submit_at(ph_graph *graph, double seconds, uint64_t *frame);
 
 /* Waits until at most `in_flight` frames are unfinished: 0 for all to be done, 2 for room. */
 PH_API ph_status ph_graph_wait(ph_graph *graph, int32_t in_flight);
@@ -460,11 +466,12 @@ enum {
  * stay, unless the file's own value has changed since. The context, and its other graphs, keep the
  * nodes as they read them. */
 PH_API ph_status ph_graph_reload(ph_graph *graph, uint64_t flags);
-/* True once for each change to a file that the graph or one of its nodes was read from. */
+/* True once for each change to a file that the graph or one of its nodes was read from, or that
+ * one of its paths names. */
 PH_API int32_t ph_graph_files_changed(ph_graph *graph);
 
 /* Writes the graph with its present values. An existing file is replaced whole or not at all.
- * In another folder, the paths of nested graphs are made absolute. */
+ * In another folder, the paths in it are made absolute. */
 PH_API ph_status ph_graph_save(ph_graph *graph, const char *path);
 /* The same as text, paths as they are, valid until the next call that returns this graph's text. */
 PH_API ph_status ph_graph_json(ph_graph *graph, const char **json);

@@ -55,6 +55,7 @@ static int decode(const struct image_file *file, AVCodecContext *codec, AVPacket
     codec->opaque = (void *)file->name;
     codec->get_buffer2 = allocate_within_limits;
     codec->max_pixels = MAX_PIXELS;
+    codec->log_level_offset = AV_LOG_MAX_OFFSET; /* so that it prints nothing in a host */
     codec->execute2 = decode_blocks;
     /* Otherwise the missing part is made up. In a TIFF, an unknown tag would count as damage. */
     codec->err_recognition = codec->codec_id == AV_CODEC_ID_TIFF ? 0 : AV_EF_EXPLODE;

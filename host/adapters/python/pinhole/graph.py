@@ -88,10 +88,14 @@ class Graph:
         self.close()
 
     def __call__(self, /, **inputs: Any) -> dict[str, Any]:
-        """Feeds or sets these inputs, runs a frame, and returns all the graph's outputs."""
+        """Feeds or sets these inputs, runs a frame, and returns all the graph's outputs.
+
+        `time` is the frame's, as for submit(), unless the graph has an input of that name.
+        """
+        time = inputs.pop("time") if "time" in inputs and "time" not in self.inputs else None
         for name, value in inputs.items():
             (self.feed if self.pin(name).is_data else self.set)(name, value)
-        self.submit()
+        self.submit(time)
         return {name: self.read(name) for name in self.outputs}
 
     def _pins(self, kind: int) -> dict[str, Pin]:
@@ -221,10 +225,15 @@ class Graph:
         function = library.ph_graph_await_plan if wait else library.ph_graph_prepare
         return self._log.check(function(self.handle)) != BUSY
 
-    def submit(self) -> int:
-        """Queues a frame, waiting only while three are in flight, and returns its number."""
+    def submit(self, time: float | None = None) -> int:
+        """Queues a frame, waiting only while three are in flight, and returns its number.
+
+        `time` is the source's, in seconds. Without it, the graph follows the clock.
+        """
         frame = c_uint64()
-        while self._log.check(library.ph_graph_submit(self.handle, byref(frame))) == BUSY:
+        function = library.ph_graph_submit if time is None else library.ph_graph_submit_at
+        given = () if time is None else (c_double(time),)
+        while self._log.check(function(self.handle, *given, byref(frame))) == BUSY:
             self.wait(2)
         return frame.value
 

@@ -1,0 +1,14 @@
+/* Terms as OpenCL C. */
+#ifndef COMPILE_TERM_TEXT_H
+#define COMPILE_TERM_TEXT_H
+
+#include "formula/quantity.h"
+
+/* Declares them, on one line, and gives each its spelling. They are in order. A leaf that is no
+ * literal and has no code of its own must have been spelt already, as must all that the host
+ * computes. */
+void declare_terms(struct text *text, const term_list *terms);
+/* The part of a stored value of that type, as a suffix: ".s2", or "" for a number. */
+const char *component_suffix(struct arena *arena, ph_type type, int component);
+
+#endif
