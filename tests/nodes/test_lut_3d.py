@@ -1,5 +1,6 @@
 """Lut3D against barycentric coordinates in NumPy, on files as other programs write them."""
 
+import json
 import os
 import re
 import sys
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 import pinhole
-from support import ROOT, assert_close, assert_same, execute, from_unit, noise, run, to_unit
+from support import ROOT, assert_close, assert_same, chain, execute, from_unit, noise, run, to_unit
 
 SIZE = (67, 35)
 LATTICE = np.random.default_rng(0).random((5, 5, 5, 3)).round(6)  # by blue, green and red
@@ -134,6 +135,12 @@ def test_what_is_no_table_is_refused_unread(tmp_path):
     for name, message in problems.items():
         with pytest.raises(pinhole.Error, match=f"cannot read .*{message}"):
             run("Lut3D", input=PICTURE, file=str(tmp_path / name))
+
+
+def test_the_file_is_found_beside_the_graph(tmp_path):
+    (tmp_path / "look.cube").write_text(PLAIN)
+    (tmp_path / "graph.json").write_text(json.dumps(chain(("Lut3D", {"file": "look.cube"}))))
+    assert_graded(run(tmp_path / "graph.json", image=PICTURE), tetrahedral)
 
 
 def test_a_german_locale_reads_the_same(tmp_path, german):

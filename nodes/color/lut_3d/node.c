@@ -26,7 +26,7 @@ static struct parameters plan_table(ph_node *node, const char *name, struct colo
 static void plan(ph_node *node)
 {
     const struct cube cube =
-        *ph_text(node, "file") ? read_cube(node, ph_text(node, "file")) : (struct cube){0};
+        *ph_text(node, "file") ? read_cube(node, ph_path(node, "file")) : (struct cube){0};
     const struct parameters curves = plan_table(node, "curves", cube.curves);
     const struct parameters lattice = plan_table(node, "lattice", cube.lattice);
     launch_quads(node, (ph_kernel_pass){
