@@ -30,6 +30,11 @@ WORKOUTS = {
     "Bloom": both(radius=20) + once("rgba32f", input=WILD),
     "GuidedFilter": once("rgba8", input=TALL[:5], radius=9)
     + once(size=STRIP, guide=WILD, subsample=1),
+    "Trails": both(frames=2) + once("rgba32f", frames=2, input=WILD, mode="over"),
+    "DrawLabels": [
+        Workout({"size": 6, "field": "octave", "names": "a,,bc"}, size=TILES),
+        Workout({"field": "x"}, "rgba8"),
+    ],
     "DrawPolygon": once(size=TILES)
     + once(size=TILES, fill=True)
     + once(size=TILES, points=CORNERS, fill=True),

@@ -75,14 +75,17 @@ FT_Face face_with(struct fonts *fonts, const uint32_t *characters, size_t count)
     return NULL;
 }
 
-bool open_fonts(struct fonts *fonts, const char *name, int32_t size)
+bool open_fonts(struct fonts *fonts, const char *file, const char *name, int32_t size)
 {
     *fonts = (struct fonts){.size = size};
     if (FT_Init_FreeType(&fonts->library))
         return false;
-    fonts->wanted = FcNameParse((const FcChar8 *)(is_path(name) ? "sans-serif" : name));
+    fonts->chosen = open_face(fonts, file, 0);
+    const bool is_file = fonts->chosen || is_path(name);
+    fonts->wanted = FcNameParse((const FcChar8 *)(is_file ? "sans-serif" : name));
     /* The nearest installed font always does, so a name fails only on a system that has none. */
-    fonts->chosen = is_path(name) ? open_face(fonts, name, 0) : face_with(fonts, NULL, 0);
+    if (!fonts->chosen)
+        fonts->chosen = is_file ? open_face(fonts, name, 0) : face_with(fonts, NULL, 0);
     return fonts->chosen;
 }
 

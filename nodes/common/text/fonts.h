@@ -18,9 +18,9 @@ struct fonts {
     FT_Face *faces;
 };
 
-/* `name` is a file or a fontconfig pattern, and `size` is the em in pixels. Call close_fonts() even
- * if this fails. */
-bool open_fonts(struct fonts *fonts, const char *name, int32_t size);
+/* Takes the font in `file`, or if there is none by `name`: a file too, or a fontconfig pattern.
+ * `size` is the em in pixels. Call close_fonts() even if this fails. */
+bool open_fonts(struct fonts *fonts, const char *file, const char *name, int32_t size);
 
 /* The first face that has all of these characters, or NULL. It lasts until close_fonts(). */
 FT_Face face_with(struct fonts *fonts, const uint32_t *characters, size_t count);

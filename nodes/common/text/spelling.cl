@@ -39,12 +39,10 @@ Spelling spell(float value, int decimals)
     return spelling;
 }
 
-Spelling spell_whole(int number)
+Spelling spell_whole(uint number)
 {
     Spelling spelling = {{0}, 0};
-    prepend_digits(&spelling, abs(number), 1);
-    if (number < 0)
-        prepend(&spelling, MINUS);
+    prepend_digits(&spelling, number, 1);
     return spelling;
 }
 

@@ -185,7 +185,7 @@ static void begin(struct typesetter *setter, ph_node *node, int32_t piece_count)
     *setter = (struct typesetter){.node = node, .lettering.piece_count = piece_count};
     setter->lettering.pieces = ph_allocate(node, piece_count * sizeof(Piece));
     const char *font = ph_text(node, "font");
-    if (!open_fonts(&setter->fonts, font, ph_int(node, "size"))) {
+    if (!open_fonts(&setter->fonts, ph_path(node, "font"), font, ph_int(node, "size"))) {
         close_fonts(&setter->fonts);
         ph_fail(node, "cannot load the font \"%s\"; set \"font\" to a TrueType or OpenType file",
                 font);

@@ -6,6 +6,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+from pinhole.context import default_context
+
 from .. import steps
 from ..pictures import ROOT, SIZE, color, cut_out, grey, mask
 from ..row import Row, within_levels
@@ -31,6 +33,13 @@ def four_quarters(work: Work, *images: Any) -> Any:
         columns = slice(column * HALF[0], (column + 1) * HALF[0])
         work(cv2.resize, image, HALF, dst=steps.region(canvas, rows, columns))
     return canvas
+
+
+def fade_and_lighten(work: Work, image: Any) -> Any:
+    """In bytes, so its trail can lose only whole levels."""
+    trail = work.resident(np.zeros_like(color()))
+    faded = work(cv2.subtract, trail, steps.scalar(4, 4, 4, 0))
+    return work(cv2.max, image, faded, dst=trail)
 
 
 def turn_hue(work: Work, image: Any) -> Any:
@@ -59,6 +68,7 @@ def layers() -> Iterator[Row]:
     )
     four = {pin: color() for pin in ("input", "input2", "input3", "input4")}
     yield Row("Tile, four", "Tile", four, four_quarters, {"size": SIZE})
+    yield Row("Trails", "Trails", {"input": color()}, fade_and_lighten)
     translucent = np.dstack([cut_out()[..., :3], grey()])
     yield Row(
         "Premultiply",
@@ -113,9 +123,31 @@ def polygon(name: str, fill: bool, function: Any, *arguments: Any) -> Row:
     )
 
 
+def write_numbers(image: Any, records: list[dict[str, int]]) -> Any:
+    for index, record in enumerate(records):
+        place = record["x"] + 10, record["y"] - 10
+        cv2.putText(image, str(index), place, cv2.FONT_HERSHEY_SIMPLEX, 0.6, INK, 1, cv2.LINE_AA)
+    return image
+
+
+def labels() -> Row:
+    places = np.random.default_rng(0).integers(0, SIZE, (100, 2)).tolist()
+    records = [{"x": x, "y": y} for x, y in places]
+    return Row(
+        "DrawLabels, 100",
+        "DrawLabels",
+        {"input": color()},
+        lambda work, image: work.on_host(lambda x: write_numbers(x, records), fetched(image)),
+        {"list": records, "background": (0, 0, 0, 0)},
+        within_levels(1, 0.9),
+    )
+
+
 def rows() -> Iterator[Row]:
     yield from layers()
     yield from sources()
     yield from looks()
     yield polygon("filled", True, cv2.fillPoly, INK, cv2.LINE_AA)
     yield polygon("outline", False, cv2.polylines, True, INK, 2, cv2.LINE_AA)
+    if "DrawLabels" in default_context().nodes:
+        yield labels()
