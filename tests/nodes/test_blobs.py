@@ -1,4 +1,4 @@
-"""Label, Blobs and Contours against OpenCV, and BlobTracker against ground truth."""
+"""Label, Blobs, Contours and their drawing, against OpenCV."""
 
 import cv2
 import numpy as np
@@ -8,12 +8,9 @@ import pinhole
 from support import (
     COLOR,
     GREY,
-    ROOT,
     SIZES,
-    VIDEO,
     assert_close,
     assert_same,
-    data_file,
     noise,
     open_graph,
     run,
@@ -235,135 +232,6 @@ def test_polygons(tolerance):
         ]
         result = run("Contours", input=mask, simplify="polygon", tolerance=tolerance)
         assert sorted(traced(result)) == sorted(expected)
-
-
-def track(graph, *positions, **values):
-    blobs = [{"x": x, "y": y, "area": 10} for x, y in positions]
-    return graph(blobs=blobs, **values)["blobs"]
-
-
-def test_200_discs_keep_their_ids():
-    """Each circles in its own cell, and now and then is missing for up to three frames."""
-    random = np.random.default_rng(1)
-    cells = np.indices((20, 10)).reshape(2, -1).T * 48 + 24
-    phases, speeds = random.uniform(0, 7, 200), random.uniform(-0.25, 0.25, 200)
-    returns = np.zeros(200)
-    tracking = {
-        "pinhole": 1,
-        "inputs": {"mask": {"type": "image"}},
-        "nodes": {
-            "find": {"type": "Blobs", "link": {"input": "mask"}},
-            "follow": {"type": "BlobTracker", "link": {"blobs": "find.blobs"}},
-        },
-        "outputs": {"blobs": "follow.blobs"},
-    }
-    ids = np.zeros(200, int)
-    with open_graph(tracking) as graph:
-        for frame in range(60):
-            turns = phases + speeds * frame
-            drift = np.array([3, 1]) * frame
-            centers = np.int32(cells + drift + 16 * np.stack([np.cos(turns), np.sin(turns)], -1))
-            leaves = (returns < frame) & (random.random(200) < 0.05) & (frame > 0)
-            returns[leaves] = frame + random.integers(1, 4, leaves.sum())
-            visible = np.flatnonzero(returns <= frame)
-            mask = np.zeros((540, 1140), np.uint8)
-            for center in centers[visible]:
-                cv2.circle(mask, center.tolist(), 5, 255, -1)
-            blobs = graph(mask=mask)["blobs"]
-            id_at = dict(zip(map(tuple, places(blobs).tolist()), blobs["id"], strict=True))
-            seen = [id_at.pop(tuple(center)) for center in centers[visible].tolist()]
-            if frame == 0:
-                ids[:] = seen
-            assert (seen, id_at) == (ids[visible].tolist(), {})
-            assert (blobs["age"] == frame).all()
-    assert sorted(ids) == list(range(1, 201))
-
-
-def test_tracker_pairs_the_closest_first():
-    random = np.random.default_rng(2)
-    before, after = random.integers(0, 300, (700, 2)), random.integers(0, 300, (600, 2))
-    squared = ((before[:, None] - after) ** 2).sum(-1)
-    expected, taken = {}, set()
-    for pair in np.argsort(squared, None, "stable")[: (squared <= 20**2).sum()]:
-        old, new = divmod(pair, len(after))
-        if old + 1 not in expected and new not in taken:
-            expected[old + 1] = after[new].tolist()
-            taken.add(new)
-    for new in sorted(set(range(len(after))) - taken):
-        expected[max(*expected, len(before)) + 1] = after[new].tolist()
-    with open_graph("BlobTracker") as graph:
-        track(graph, *before, max_distance=20)
-        blobs = track(graph, *after)
-    assert dict(zip(blobs["id"].tolist(), places(blobs).tolist(), strict=True)) == expected
-
-
-def test_blobs_that_cross_keep_their_ids():
-    with open_graph("BlobTracker") as graph:
-        for x in range(0, 200, 20):
-            blobs = track(graph, *sorted([(x, 0), (190 - x, 4)]))
-    assert blobs["id"].tolist() == [1, 2]
-    assert blobs["velocity"].tolist() == [[20, 0], [-20, 0]]
-
-
-def test_tracker_prefers_a_blob_of_the_same_size():
-    with open_graph("BlobTracker") as graph:
-        graph(blobs=[{"x": 0, "area": 900}])
-        blobs = graph(blobs=[{"x": 2, "area": 9}, {"x": 10, "area": 880}])["blobs"]
-    assert blobs[["id", "area"]].tolist() == [(1, 880), (2, 9)]
-
-
-def test_persistence():
-    with open_graph("BlobTracker") as graph:
-        assert len(track(graph, persistence=2, max_distance=12)) == 0
-        track(graph, (0, 0))
-        track(graph, (10, 0))
-        assert len(track(graph)) == 0
-        assert track(graph, list_missing=True)[["x", "missing"]].tolist() == [(30, 2)]
-        assert track(graph, (40, 0))[["id", "age", "missing"]].tolist() == [(1, 4, 0)]
-        assert [len(track(graph)) for _ in range(3)] == [1, 1, 0]
-        assert track(graph, (80, 0))["id"].tolist() == [2]
-
-
-def test_tracker_advances_only_with_a_new_frame():
-    with open_graph("BlobTracker") as graph:
-        assert len(track(graph, (0, 0), min_age=1)) == 0
-        track(graph, (3, 4))
-        assert graph(max_distance=50)["blobs"][["id", "age"]].tolist() == [(1, 1)]
-        assert track(graph, (6, 8), reset=True, min_age=0)[["id", "age"]].tolist() == [(1, 0)]
-
-
-def test_tracker_overflows_and_ignores_what_has_no_place():
-    wild = [(np.nan, 0), (0, np.nan), (np.inf, 0)]
-    with open_graph("BlobTracker") as graph:
-        for _ in range(2):
-            blobs = track(graph, *wild, (0, 0), (100, 0), (200, 0), max_count=2)
-            assert blobs[["id", "x"]].tolist() == [(1, 0), (2, 100)]
-            assert graph.result("blobs").found == 3
-
-
-def test_tracker_shows_blobs_that_it_has_not_looked_at_and_can_be_given_room():
-    grid = np.indices((70, 60)).reshape(2, -1).T * 100
-    with open_graph("BlobTracker") as graph:
-        assert len(track(graph, *grid, max_count=4096)) == 4096
-        assert graph.result("blobs").found == len(grid)
-        assert len(track(graph, *grid, max_count=len(grid))) == len(grid)
-
-
-def test_people_keep_their_ids():
-    """A woman walks in, stands and leaves, and then a man does. The frames are model-labelled."""
-    video = cv2.VideoCapture(str(data_file(VIDEO)))
-    if not video.isOpened():
-        pytest.skip("needs an OpenCV that reads video")
-    largest = []
-    with open_graph(ROOT / "examples/people-tracking.json") as graph:
-        for _ in range(260):
-            graph.feed("image", video.read()[1], "bgr8")
-            graph.submit()
-            blobs = graph.read("blobs")
-            largest.append(int(blobs["id"][blobs["area"].argmax()]) if len(blobs) else None)
-    assert set(largest[:55]) == set(largest[205:220]) == {None}
-    (woman,), (man,) = set(largest[66:193]), set(largest[232:])
-    assert woman < man
 
 
 @pytest.mark.parametrize("format", GREY + COLOR)

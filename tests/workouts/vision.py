@@ -68,7 +68,6 @@ WORKOUTS = {
     "Blobs": once(input=mask(TILES), connectivity=4, max_count=37, overflows="blobs"),
     "Contours": once(input=mask(SMALL, 0.3), max_points=61, max_count=29, overflows="points")
     + once(input=mask(SMALL, cell=3), max_points=700, max_count=3, simplify="polygon"),
-    "BlobTracker": once(frames=3, max_count=9, max_distance=2, overflows="blobs"),
     "DrawText": [Workout({"text": "a{}\nb", "value": -1.5, "size": 4, "position": (-3, 4)})],
     "Fast": once(size=TILES, max_count=9, threshold=0.5, suppress=False, overflows="keypoints"),
     "GoodFeatures": once(max_count=2, subpixel=True, min_distance=2)
