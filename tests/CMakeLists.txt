@@ -93,7 +93,8 @@ target_link_libraries(template-module PRIVATE Pinhole::Node)
 # The nodes that only tests use, and the examples' nodes, built into one folder.
 foreach(parent tests/plugins examples/nodes)
     set(folder ${PROJECT_SOURCE_DIR}/${parent})
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.json ${folder}/*.cl)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.json ${folder}/*.cl
+        ${folder}/*formula.txt)
     foreach(file ${files})
         configure_file(${folder}/${file} ${PROJECT_BINARY_DIR}/test-nodes/${file} COPYONLY)
     endforeach()

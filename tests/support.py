@@ -133,3 +133,17 @@ def read_image(path):
     """With its channels in Pinhole's order."""
     image = cv2.imread(str(path), cv2.IMREAD_UNCHANGED)
     return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGRA2RGBA)
+
+
+def node(type_, /, **pins):
+    """A graph's node. A pin given as "@name" is linked to that, and any other is set."""
+    links = {pin: value[1:] for pin, value in pins.items() if str(value).startswith("@")}
+    values = {pin: value for pin, value in pins.items() if pin not in links}
+    return {"type": type_, "link": links, "set": values}
+
+
+def graph_of(nodes, outputs, **inputs):
+    """Each input is its type, or its whole description."""
+    inputs = {name: {"type": it} if isinstance(it, str) else it for name, it in inputs.items()}
+    outputs = {"output": outputs} if isinstance(outputs, str) else outputs
+    return {"pinhole": 1, "inputs": inputs, "nodes": nodes, "outputs": outputs}

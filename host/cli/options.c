@@ -46,7 +46,8 @@ static const struct flag {
     {"dot", "", SWITCH, AT(dot), "as a Graphviz graph"},
     {"source", "", SWITCH, AT(source), "as the generated OpenCL C"},
     {"json", "", SWITCH, AT(json), "as JSON"},
-    {"kind", "KIND", TEXT, AT(kind), "pointwise (the default), stencil, kernel or module"},
+    {"kind", "KIND", TEXT, AT(kind),
+     "pointwise (the default), stencil, kernel, module, value or record"},
 };
 
 void options_print_help(const struct command *command)

@@ -6,7 +6,7 @@ _pinhole() {
     elif [[ $word == -* ]]; then
         choices=$("$pinhole" "${COMP_WORDS[1]}" --help 2>/dev/null | awk '/^  --/ {print $1}')
     elif [ "$before" = --kind ]; then
-        choices="pointwise stencil kernel module"
+        choices="pointwise stencil kernel module value record"
     elif [ "$before" = --interop ]; then
         choices="shared-image shared-buffer host-memory copy"
     elif [ "$before" = --codec ]; then

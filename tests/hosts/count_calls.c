@@ -12,7 +12,7 @@
 
 enum { MAX_MEMORIES = 1024, CL_MEM_SIZE = 0x1102 };
 
-static atomic_int allocations, builds, reads, launches;
+static atomic_int allocations, builds, reads, launches, others;
 static atomic_size_t allocated_bytes, written_bytes;
 
 /* All these functions take only integers and pointers, and callers clean up their own arguments,
@@ -91,6 +91,9 @@ COUNT(clEnqueueReadBufferRect, reads)
 COUNT(clEnqueueReadImage, reads)
 COUNT(clEnqueueMapImage, reads)
 COUNT(clEnqueueNDRangeKernel, launches)
+COUNT(clEnqueueFillBuffer, others)
+COUNT(clEnqueueCopyBuffer, others)
+COUNT(clEnqueueMapBuffer, others)
 
 /* Prints the counts since it was last called. */
 EXPORT void report_calls(void);
@@ -99,6 +102,13 @@ void report_calls(void)
     printf("{\"allocations\": %d, \"builds\": %d, \"reads\": %d, \"launches\": %d}\n", allocations,
            builds, reads, launches);
     allocations = builds = reads = launches = 0;
+}
+
+/* How many fills, copies and maps there have been since it was last called. */
+EXPORT int take_other_commands(void);
+int take_other_commands(void)
+{
+    return atomic_exchange(&others, 0);
 }
 
 /* Each gives the bytes since it was last called. */

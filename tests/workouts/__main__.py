@@ -10,7 +10,9 @@ from .inputs import STRIP, once, usual_input
 
 
 def work_out(context, node, workout):
-    with pinhole.Graph(workout.graph or node, context, poison=True, reuse=False) as graph:
+    with pinhole.Graph(
+        workout.graph or node, context, poison=True, reuse=False, on_log=lambda _: None
+    ) as graph:
         data = [pin for pin in graph.inputs.values() if pin.type in ("image", "matrix", "list")]
         for frame in range(workout.frames):
             inputs = {pin.name: usual_input(pin, workout, frame) for pin in data} | workout.values

@@ -121,12 +121,15 @@ gboolean runner_bind(struct runner *runner, const GstVideoInfo *out, gboolean ke
 }
 
 gboolean runner_run(struct runner *runner, const GstVideoFrame *in, GstVideoFrame *out,
-                    GError **error)
+                    GstClockTime time, GError **error)
 {
     const ph_frame frame = frame_of_video(in);
     if (runner->input && !succeeded(ph_graph_feed(runner->graph, runner->input, &frame), error))
         return FALSE;
-    return succeeded(ph_graph_submit(runner->graph, NULL), error) &&
-           (!out || target_download(&runner->target, out, error)) &&
+    const ph_status status =
+        GST_CLOCK_TIME_IS_VALID(time)
+            ? ph_graph_submit_at(runner->graph, (double)time / GST_SECOND, NULL)
+            : ph_graph_submit(runner->graph, NULL);
+    return succeeded(status, error) && (!out || target_download(&runner->target, out, error)) &&
            succeeded(ph_graph_wait(runner->graph, 0), error);
 }

@@ -37,8 +37,9 @@ gboolean runner_keeps_prediction(struct runner *runner);
 /* Has that picture written as `out`. Unless it `keeps_alpha`, it is laid over black. */
 gboolean runner_bind(struct runner *runner, const GstVideoInfo *out, gboolean keeps_alpha,
                      GError **error);
-/* Runs a frame to its end. `out` is NULL if the graph gives no picture. */
+/* Runs a frame to its end. `out` is NULL if the graph gives no picture. Without a valid `time`, the
+ * graph follows the clock. */
 gboolean runner_run(struct runner *runner, const GstVideoFrame *in, GstVideoFrame *out,
-                    GError **error);
+                    GstClockTime time, GError **error);
 
 #endif

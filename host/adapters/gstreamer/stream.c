@@ -178,6 +178,13 @@ static void follow_pins(GstPinhole *self)
     post_log(GST_ELEMENT(self), &self->runner->log);
 }
 
+static GstClockTime stream_time(const GstBaseTransform *base, const GstBuffer *buffer)
+{
+    if (base->segment.format != GST_FORMAT_TIME)
+        return GST_CLOCK_TIME_NONE;
+    return gst_segment_to_stream_time(&base->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
+}
+
 /* The base class negotiates again, if need be, between this and the frame. */
 static void before_transform(GstBaseTransform *base, GstBuffer *buffer)
 {
@@ -185,12 +192,8 @@ static void before_transform(GstBaseTransform *base, GstBuffer *buffer)
     g_autoptr(GError) error = NULL;
     if (g_atomic_int_get(&self->settings_changed) && !replace_runner(self, &error))
         post_warning(GST_ELEMENT(self), error->message, NULL);
-    if (base->segment.format == GST_FORMAT_TIME) {
-        const GstClockTime time =
-            gst_segment_to_stream_time(&base->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
-        if (GST_CLOCK_TIME_IS_VALID(time))
-            gst_object_sync_values(self->runner_pins, time);
-    }
+    if (GST_CLOCK_TIME_IS_VALID(stream_time(base, buffer)))
+        gst_object_sync_values(self->runner_pins, stream_time(base, buffer));
     apply_pins(self);
     follow_pins(self);
 }
@@ -198,8 +201,9 @@ static void before_transform(GstBaseTransform *base, GstBuffer *buffer)
 static GstFlowReturn transform_frame(GstVideoFilter *filter, GstVideoFrame *in, GstVideoFrame *out)
 {
     GstPinhole *self = (GstPinhole *)filter;
+    const GstClockTime time = stream_time(GST_BASE_TRANSFORM(self), in->buffer);
     GError *error = NULL;
-    if (runner_run(self->runner, in, out, &error) && g_atomic_int_get(&self->post_messages))
+    if (runner_run(self->runner, in, out, time, &error) && g_atomic_int_get(&self->post_messages))
         succeeded(post_outputs(GST_BASE_TRANSFORM(self), self->runner->graph, in->buffer), &error);
     /* A value that the graph has taken back is not to be read from its property. */
     if (!g_queue_is_empty(&self->runner->log))

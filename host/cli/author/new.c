@@ -70,8 +70,10 @@ ph_status command_new(const struct options *options)
 
     TRY(copy_template(arena, arena_format(arena, "%s/%s", templates, guess.wanted), folder, name));
     TRY(build_module(arena, folder));
-    printf(
-        "Made the node %s in %s. Try:\n  pinhole test %s\n  pinhole view %s --nodes %s --watch\n",
-        name, folder, folder, name, folder);
+    printf("Made the node %s in %s. Try:\n  pinhole test %s\n", name, folder, folder);
+    if (has_word("value record", guess.wanted))
+        printf("  pinhole nodes %s --nodes %s\n", name, folder);
+    else
+        printf("  pinhole view %s --nodes %s --watch\n", name, folder);
     return PH_OK;
 }
