@@ -25,14 +25,14 @@ static const char *quote(const struct reader *reader, const char *start, size_t 
 static const char *with_place(const struct reader *reader, const char *message)
 {
     if (reader->pin) {
-        const size_t before = reader->at - reader->text;
+        const size_t before = reader->taken - reader->text;
         const size_t skipped = before > LONGEST_QUOTE ? before - LONGEST_QUOTE / 2 : 0;
         const char *start = reader->text + character_start(reader->text, skipped);
         return arena_format(arena_of(reader), "is %s: %s", quote(reader, start, LONGEST_QUOTE),
                             message);
     }
     int line = 1;
-    for (const char *at = reader->text; at < reader->at; at++)
+    for (const char *at = reader->text; at < reader->taken; at++)
         line += *at == '\n';
     return arena_format(arena_of(reader), "%s:%d: %s", reader->path, line, message);
 }
@@ -110,11 +110,13 @@ static void move_to(struct reader *reader, const char *at)
 void reader_start(struct reader *reader)
 {
     move_to(reader, reader->text);
+    reader->taken = reader->at;
 }
 
 const char *reader_take(struct reader *reader)
 {
     const char *token = reader->token;
+    reader->taken = reader->at;
     move_to(reader, reader->at + strlen(token));
     return token;
 }

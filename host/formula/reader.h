@@ -21,6 +21,7 @@ struct reader {
     const struct pin *pin;
     const struct reader *caller;
 
+    const char *taken;                 /* where the last token that was taken starts */
     const char *at;                    /* where the token starts */
     const char *token;                 /* "" at the end */
     const struct variable *last_input; /* whose expression this one has just used */

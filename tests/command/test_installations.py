@@ -18,15 +18,15 @@ TO_PICTURE = cv2.getPerspectiveTransform(
 # When each starts, how deep in the room, and the x of each frame, in centimetres.
 WALKS = [
     (3, 170, np.r_[20:380:12]),
-    (36, 150, np.r_[380:20:-12]),
-    (70, 170, np.r_[200:292:12, [292, 298] * 6, 300:380:12]),  # dithers on the line
-    (104, 160, np.r_[100:230:12, [232] * 20]),  # stops in the middle zone
-    (40, -60, np.r_[60:340:12]),  # on the wall, outside the region
+    (52, 150, np.r_[380:20:-12]),
+    (86, 170, np.r_[200:292:12, [292, 298] * 6, 300:380:12]),  # dithers on the line
+    (120, 160, np.r_[100:230:12, [232] * 20]),  # stops in the middle zone
+    (56, -60, np.r_[60:340:12]),  # on the wall, outside the region
 ]
 
 
 def floor_scene():
-    frames = np.full((140, 432, 768), 200, np.uint8)
+    frames = np.full((156, 432, 768), 200, np.uint8)
     for start, depth, places in WALKS:
         feet = cv2.perspectiveTransform(np.float32([[(x, depth) for x in places]]), TO_PICTURE)[0]
         for frame, (x, y) in zip(frames[start:], np.int32(feet), strict=False):
@@ -43,10 +43,10 @@ def test_every_count_on_the_floor_is_exact():
     assert events["zone"][events["is_entry"] == 1].tolist() == [0, 1, 2, 2, 1, 0, 1, 2, 0, 1]
     assert max(len(frame["people"]) for frame in frames) == 1
 
-    (person,) = frames[130]["people"]
+    (person,) = frames[146]["people"]
     assert (person["x"], person["y"], person["zone"]) == pytest.approx((232, 160, 1), abs=2)
-    assert person["dwell"] == pytest.approx((130 - 112) / RATE)
-    assert frames[130]["counts"]["count"].tolist() == [0, 1, 0]
+    assert person["dwell"] == pytest.approx((146 - 128) / RATE)
+    assert frames[146]["counts"]["count"].tolist() == [0, 1, 0]
 
 
 def test_the_floor_goes_out_over_osc_and_tuio(tmp_path):

@@ -17,12 +17,12 @@ def pixel(*numbers):
     ("given", "value", "taken", "expected"),
     [
         ("float", 2.5, "int", 3),
-        ("float", -0.2, "bool", True),
-        ("int", 0, "bool", False),
+        ("float", -0.2, "bool", 1),
+        ("int", 0, "bool", 0),
         ("float", 0.5, "color", (0.5, 0.5, 0.5, 1)),
         ("bool", True, "color", (1, 1, 1, 1)),
         ("color", [1, 0, 0, 1], "float", 0.299),
-        ("color", [0, 0, 0, 1], "bool", False),
+        ("color", [0, 0, 0, 1], "bool", 0),
         ("bool", True, "vec2", (1, 1)),
     ],
 )

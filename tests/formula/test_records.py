@@ -72,8 +72,9 @@ def test_a_filtered_list_that_had_overflowed_warns():
     image = np.zeros((5, 21), np.uint8)
     image[2, ::4] = 255
     with open_graph(graph_of(nodes, "kept.list", image="image")) as graph:
+        graph.feed("image", image)
         with pytest.warns(pinhole.GraphWarning, match=r'raise "blobs.max_count"'):
-            assert len(graph(image=image)["output"]) == 2
+            assert len(graph()["output"]) == 2
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The example graphs that no other file has. Their picture stands still."""
 
 import functools
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ from ..chroma_key import key
 from ..pictures import ROOT, SIZE, color, grey, scene
 from ..row import Row, same_where_opaque, within_levels
 from ..work import Work
+from .blobs import on_test_scene
 from .motion import displace_by_offsets, farneback, track
 
 
@@ -68,6 +70,45 @@ def leave_trails(work: Work, image: Any) -> Any:
     return work(cv2.addWeighted, image, 1, glow, 0.8, 0)
 
 
+def with_people(name: str) -> dict[str, Any]:
+    """TestScene's balls stand in for people, so that the lists and trails have something in them."""
+    document: dict[str, Any] = json.loads((ROOT / "examples" / name).read_text())
+    for node in document["nodes"].values():
+        if node["type"].endswith(".json"):
+            node["type"] = str(ROOT / "examples" / node["type"])
+    return on_test_scene(document)
+
+
+def installations() -> Iterator[Row]:
+    backdrop = {"backdrop": np.ascontiguousarray(color()[:, SIZE[0] // 8 :])}
+    yield example("floor.json", None, check=lambda outputs, _: len(outputs["counts"]) == 3)
+    yield Row(
+        "TestScene into floor.json",
+        with_people("floor.json"),
+        {},
+        None,
+        {"region": [(0, 0), (SIZE[0], 0), SIZE, (0, SIZE[1])], "min_area": 100},
+        lambda outputs, _: len(outputs["people"]) > 0,
+        frames_first=12,
+    )
+    yield Row(
+        "mirror.json",
+        ROOT / "examples/mirror.json",
+        {"image": color()} | backdrop,
+        None,
+        check=lambda outputs, _: np.array_equal(outputs["output"], backdrop["backdrop"]),
+    )
+    yield Row(
+        "TestScene into mirror.json, at its full blur",
+        with_people("mirror.json"),
+        backdrop,
+        None,
+        {"softness.to_min": 6},
+        lambda outputs, _: not np.array_equal(outputs["output"], backdrop["backdrop"]),
+        frames_first=4,
+    )
+
+
 def rows() -> Iterator[Row]:
     yield example("chroma-key.json", key, scene(), check=within_levels(0, 0.999))
     yield example(
@@ -82,3 +123,4 @@ def rows() -> Iterator[Row]:
         lambda work, x: track(work, steps.to_grey(work, x)),
         check=lambda outputs, _: len(outputs["points"]) >= 100,
     )
+    yield from installations()
