@@ -13,13 +13,17 @@ import pinhole
 
 DOCS = Path(__file__).resolve().parent
 SCENE, TILE, COLUMNS = (480, 270), (240, 135), 8
+UNSEEN = ("Values", "Lists")  # they have no picture to show
 HEAD = """# Nodes
 
 `./dev docs` writes this page from the manifests; `pinhole nodes NAME` shows the same. A node with
 an image `input` and `output` also has `apply`, which passes the input through when false. One that
 remembers earlier frames has `reset`. A change to a pin marked † makes a new plan.
 
-Here each node runs with its defaults on `TestScene`, and a second image is the scene a moment
+[Formulas](formulas.md) describes the expressions of `Math` and the list nodes, which also take other
+records than the one named.
+
+Here each node for pictures runs with its defaults on `TestScene`, and a second image is the scene a moment
 earlier. Lists, matrices and flow are left unlinked.
 
 ![Each node with its defaults](images/nodes.jpg)
@@ -34,6 +38,8 @@ def catalogue() -> list[dict[str, Any]]:
 def describe_type(pin: dict[str, Any]) -> str:
     choices = pin.get("options") or pin.get("formats")
     text = f"list of {pin['record']}" if "record" in pin else str(pin["type"])
+    if pin.get("generic"):
+        text += " or any vector"
     if choices:
         text += ": " + ", ".join(choices)
     if "min" in pin or "max" in pin:
@@ -138,5 +144,5 @@ def contact_sheet(names: list[str]) -> Any:
 if __name__ == "__main__":
     listed = catalogue()
     (DOCS / "nodes.md").write_text(reference(listed))
-    sheet = contact_sheet([node["name"] for node in listed])
+    sheet = contact_sheet([node["name"] for node in listed if node["category"] not in UNSEEN])
     cv2.imwrite(str(DOCS / "images/nodes.jpg"), sheet[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 80])

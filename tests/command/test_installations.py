@@ -71,7 +71,7 @@ def test_the_floor_goes_out_over_osc_and_tuio(tmp_path):
 
 def test_the_mirror_swings_blurs_and_fades_to_nothing():
     backdrop = np.full((90, 200, 4), (0, 0, 60, 255), np.uint8)
-    places = [None] * 3 + [*range(10, 100, 9)] + [100] * 40 + [None] * 17
+    places = [None] * 30 + [*range(10, 100, 9)] + [100] * 40 + [None] * 17
     with open_graph(MIRROR) as graph:
         graph.watch("softness.output")
         graph.feed("backdrop", backdrop)
@@ -82,8 +82,9 @@ def test_the_mirror_swings_blurs_and_fades_to_nothing():
                 image[16:56, x : x + 30] = 30
             pictures.append(graph(image=image, time=index / RATE)["output"])
             blurs.append(graph.read("softness.output"))
-    assert blurs[12] > 3 > 0.1 > blurs[52]
-    assert (pictures[12][45, 150] != backdrop[0, 0]).any()  # the trail, mirrored
-    hues = [colorsys.rgb_to_hsv(*pictures[index][45, 56, :3] / 255)[0] for index in (22, 52)]
+    assert blurs[39] > 3 > 0.1 > blurs[79]
+    assert (pictures[39][45, 150] != backdrop[0, 0]).any()  # the trail, mirrored
+    hues = [colorsys.rgb_to_hsv(*pictures[index][45, 56, :3] / 255)[0] for index in (49, 79)]
     assert (hues[1] - hues[0]) % 1 == pytest.approx(3 / 12, abs=0.02)
+    assert np.array_equal(pictures[0], backdrop)
     assert np.array_equal(pictures[-1], backdrop)

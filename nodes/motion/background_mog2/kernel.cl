@@ -134,11 +134,14 @@ bool is_shadow(const Mixture *mixture, Color color, float threshold, float darke
     return found;
 }
 
+/* What stays for about ten frames becomes background. */
+#define WARM_UP_RATE 0.01f
+
 kernel void subtract(Source input, Sink output, const Image old_used,
                      global const float *old_weights, global const Bell *old_bells, Image used,
                      global float *weights, global Bell *bells, int history, float threshold,
                      bool shadows, float shadow_value, float shadow_threshold,
-                     float background_ratio, float learning_rate, int age)
+                     float background_ratio, float learning_rate, int warm_up, int age)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
@@ -147,15 +150,16 @@ kernel void subtract(Source input, Sink output, const Image old_used,
     const Color color = COLOR(fetch(input, x, y)) * 255;
     /* A mode of NaN or infinity would spoil the background until it had faded. */
     const bool learns = top_level(INPUT_FORMAT) > 0 || isfinite(squared(color));
+    const float chosen = age < warm_up ? fmax(learning_rate, WARM_UP_RATE) : learning_rate;
     const float rate = !learns                         ? 0
-                       : learning_rate >= 0 && age > 0 ? learning_rate
+                       : learning_rate >= 0 && age > 0 ? chosen
                                                        : 1 / fmin(2.0f * age + 2, (float)history);
     Mixture mixture = load_mixture(old_used, old_weights, old_bells, x, y);
     float mask = learn(&mixture, color, rate, threshold, background_ratio) ? 0 : 1;
     if (mask && shadows &&
         is_shadow(&mixture, color, threshold, shadow_threshold, background_ratio))
         mask = shadow_value;
-    emit(output, x, y, pixel_from_float(mask));
+    emit(output, x, y, pixel_from_float(warm_up && age == 0 ? 0 : mask));
     ROW(uchar, used, y)[x] = mixture.count;
     FOR_MODES (i, mixture.count) {
         const int at = (i * used.height + y) * used.width + x;

@@ -71,7 +71,7 @@ def leave_trails(work: Work, image: Any) -> Any:
 
 
 def with_people(name: str) -> dict[str, Any]:
-    """TestScene's balls stand in for people, so that the lists and trails have something in them."""
+    """TestScene's balls stand in for people, so that the lists and trails are not empty."""
     document: dict[str, Any] = json.loads((ROOT / "examples" / name).read_text())
     for node in document["nodes"].values():
         if node["type"].endswith(".json"):

@@ -5,6 +5,7 @@ list is a structured array. nv12 and yuv420p are as in OpenCV: half as many rows
 """
 
 import ctypes
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -54,15 +55,19 @@ def _as_image(array: Array) -> Array:
 
 
 def _as_records(items: Any, dtype: np.dtype[Any]) -> Array:
-    """From a structured array or a sequence of dicts. Missing fields are 0."""
+    """From a structured array, dicts, or rows such as (x, y). Missing fields are 0."""
     records = np.zeros(len(items), dtype)
     if isinstance(items, np.ndarray) and items.dtype.names:
         for name in set(items.dtype.names) & set(dtype.names or ()):
             records[name] = items[name]
         return records
+    plain = list(itertools.takewhile(lambda name: not dtype[name].shape, dtype.names or ()))
     for index, item in enumerate(items):
+        if not isinstance(item, Mapping) and np.ndim(item) == 1 and len(item) <= len(plain):
+            item = dict(zip(plain, item, strict=False))
         if not isinstance(item, Mapping) or not set(item) <= set(dtype.names or ()):
-            raise Error(f"each record must be a dict with keys among {dtype.names}, not {item!r}")
+            wanted = f"a dict with keys among {dtype.names}, or their first numbers"
+            raise Error(f"each record must be {wanted}, not {item!r}")
         for name, value in item.items():
             records[name][index] = value
     return records
