@@ -20,11 +20,11 @@ HEAD = """# Nodes
 an image `input` and `output` also has `apply`, which passes the input through when false. One that
 remembers earlier frames has `reset`. A change to a pin marked † makes a new plan.
 
-[Formulas](formulas.md) describes the expressions of `Math` and the list nodes, which also take other
-records than the one named.
+[Formulas](formulas.md) describes the expressions of `Math` and the list nodes, which also take
+other records than the one named.
 
-Here each node for pictures runs with its defaults on `TestScene`, and a second image is the scene a moment
-earlier. Lists, matrices and flow are left unlinked.
+Here each node for pictures runs with its defaults on `TestScene`, and a second image is the scene a
+moment earlier. Lists, matrices and flow are left unlinked.
 
 ![Each node with its defaults](images/nodes.jpg)
 """
