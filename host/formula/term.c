@@ -43,7 +43,7 @@ struct term *term_literal(struct sheet *sheet, double value, bool is_whole)
 
 bool term_has_whole_operands(const struct term *term)
 {
-    for (int i = 0; i < term->operation->operand_count; i++)
+    for (int i = 0; i < MAX_OPERANDS && term->operands[i]; i++)
         if (!term->operands[i]->is_whole)
             return false;
     return term->operation->on_device_if_whole;
@@ -66,9 +66,11 @@ struct term *term_apply(struct sheet *sheet, const char *operation, struct term 
 {
     struct term term = {TERM_OPERATION, .operation = operation_named(operation),
                         .operands = {a, b, c}};
+    if (!term.operation)
+        __builtin_unreachable(); /* a name from a formula has been looked up before */
     double values[MAX_OPERANDS] = {0};
     bool is_literal = true;
-    for (int i = 0; i < term.operation->operand_count; i++) {
+    for (int i = 0; i < MAX_OPERANDS && term.operands[i]; i++) {
         const struct term *operand = term.operands[i];
         values[i] = operand->value;
         is_literal &= operand->kind == TERM_LITERAL;

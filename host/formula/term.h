@@ -24,10 +24,10 @@ enum { MAX_OPERANDS = 3 };
 struct operation {
     const char *name;
     int operand_count;
+    bool gives_whole; /* whatever its operands are */
     double (*on_host)(double, double, double);
     /* OpenCL C, with a %s for each operand. The second is for whole numbers, and may be NULL. */
     const char *on_device, *on_device_if_whole;
-    bool gives_whole; /* whatever its operands are */
 };
 
 struct term {
@@ -51,6 +51,7 @@ struct term {
     uint64_t streams;  /* that reach the terminal of a TERM_IS_FRESH */
 
     int last_search;      /* that found it */
+    int last_launch;      /* that has counted its arguments, from 1 */
     const char *spelling; /* in the kernel that is being written */
 };
 
