@@ -85,20 +85,30 @@ void order_values(struct compiler *compiler)
 
 typedef LIST(struct order) order_list;
 
-/* How many values the order adds to a launch. */
+/* False if the launch that is being put together has been marked there already. */
+static bool mark_launch(const struct compiler *compiler, int *last_launch)
+{
+    const bool is_new = *last_launch <= compiler->value_launches;
+    *last_launch = compiler->value_launches + 1;
+    return is_new;
+}
+
+/* How many values the order adds to the launch. It skips the terms of the launch's earlier orders,
+ * or a chain of nodes would take a time of its length squared. */
 static int count_results(struct compiler *compiler, const struct order *order)
 {
-    term_list roots = {0};
+    term_list pending = {0};
     int count = order->wire != NULL;
     for (int i = 0; i < order->quantity.count; i++)
-        APPEND(compiler->arena, roots, order->quantity.at[i]);
-    const term_list terms = terms_needed(&compiler->sheet, &roots, true);
-    EACH (term, terms) {
-        if (term->kind == TERM_RESULT) {
-            struct wire *wire = wire_of(compiler, term->terminal);
-            count += wire->last_launch <= compiler->value_launches;
-            wire->last_launch = compiler->value_launches + 1;
-        }
+        APPEND(compiler->arena, pending, order->quantity.at[i]);
+    for (int n = 0; n < pending.count; n++) {
+        struct term *term = pending.items[n];
+        if (!term->is_on_device || !mark_launch(compiler, &term->last_launch))
+            continue;
+        if (term->kind == TERM_RESULT)
+            count += mark_launch(compiler, &wire_of(compiler, term->terminal)->last_launch);
+        for (int i = 0; i < MAX_OPERANDS && term->operands[i]; i++)
+            APPEND(compiler->arena, pending, term->operands[i]);
     }
     return count;
 }
