@@ -113,20 +113,25 @@ cJSON *document_copy(struct network *network, void *original)
     return document_of_network(&network->arena, original);
 }
 
-/* Where a path in the network's file leads, if it would lead elsewhere from the file `to`. */
-static const char *moved_path(struct arena *arena, const struct network *network, const char *path,
-                              const char *to)
-{
-    const char *place = file_beside(arena, network->location, path);
-    return os_same_file(place, file_beside(arena, to, path)) ? path : place;
-}
-
+/* Makes a path of the network's file absolute, if it would lead elsewhere from the file `to`. */
 static void move_path(struct arena *arena, const struct network *network, cJSON *path,
                       const char *to)
 {
-    const char *moved = moved_path(arena, network, path->valuestring, to);
-    if (moved != path->valuestring && !cJSON_SetValuestring(path, moved))
+    const char *text = cJSON_GetStringValue(path);
+    if (!text || !*text || os_is_absolute(text))
+        return;
+    const char *place = file_beside(arena, network->location, text);
+    if (!os_same_file(os_folder_of(arena, network->location), os_folder_of(arena, to)) &&
+        !os_same_file(place, file_beside(arena, to, text)) && !cJSON_SetValuestring(path, place))
         arena_give_up(arena);
+}
+
+/* An image's text is always a path. A string that names no file may be a font's family. */
+static bool names_file(const struct terminal *input)
+{
+    const char *text = input->value.text;
+    return input->is_path && *text &&
+           (input->pin->type == PH_TYPE_IMAGE || input->file_stamp || strchr(text, '/'));
 }
 
 /* The value of an input where the network's own file has it, or NULL. */
@@ -148,16 +153,12 @@ void document_move(struct arena *arena, cJSON *document, const struct network *n
         if (names_graph_file(json_get(node, "type")->valuestring))
             move_path(arena, network, json_get(node, "type"), to);
     cJSON *folders = json_get(document, "node_folders");
-    if (cJSON_IsString(folders))
-        move_path(arena, network, folders, to);
+    move_path(arena, network, folders, to);
     JSON_EACH (folder, folders)
         move_path(arena, network, folder, to);
-    /* What names no file may be something else, such as a font's family or an image's colour. */
-    EACH (input, network->terminals) {
-        cJSON *path = input->is_path && input->file_stamp ? stated_value(document, input) : NULL;
-        if (cJSON_IsString(path))
-            move_path(arena, network, path, to);
-    }
+    EACH (input, network->terminals)
+        if (names_file(input))
+            move_path(arena, network, stated_value(document, input), to);
 }
 
 /* `supplier` is an input's name, or a node's with its dot. */

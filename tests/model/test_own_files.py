@@ -108,6 +108,24 @@ def test_a_path_that_is_set_is_the_callers_and_a_bad_one_is_named():
             assert graph()["output"][0, 0, 0] == 40
 
 
+@pytest.mark.parametrize(
+    ("path", "file", "is_moved"),
+    [
+        ("", "moved.json", False),
+        ("later.png", "moved.json", True),
+        ("later.png", "show/b.json", False),
+    ],
+)
+def test_saving_keeps_a_path_that_leads_to_no_file(path, file, is_moved):
+    paint("show/first.png", 10)
+    document = graph_of({}, "picture", picture={"type": "image", "default": "first.png"})
+    with open_graph(write("show/a.json", document)) as graph:
+        graph.set("picture", path)
+        graph.save(file)
+    saved = json.loads(Path(file).read_text())["inputs"]["picture"]["default"]
+    assert saved == (str(Path.cwd() / "show" / path) if is_moved else path)
+
+
 def test_a_modules_path_is_from_the_graph_too():
     Path("show").mkdir()
     Path("show/dark.cube").write_text("LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n")
