@@ -17,9 +17,10 @@ bool is_field_name(const char *name)
         "auto bool break case char const constant continue default do double else enum extern "
         "false float for generic global goto half if inline int kernel local long private register "
         "restrict return short signed sizeof static struct switch true typedef union unsigned void "
-        "volatile while";
+        "volatile while read_only write_only read_write vec_step pipe asm typeof uniform";
+    const bool is_image_type = starts_with(name, "image") && ends_with(name, "_t");
     return is_identifier(name) && *name >= 'a' && strlen(name) <= LONGEST &&
-           !has_word(keywords, name);
+           !has_word(keywords, name) && !is_image_type;
 }
 
 const ph_record *record_with_additions(const struct network *network, const struct terminal *output,

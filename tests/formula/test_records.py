@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pinhole
-from support import graph_of, node, open_graph
+from support import graph_of, node, open_graph, run
 
 BLOBS = {"type": "list", "record": "tracked_blob"}
 TILT = np.array([[1.2, 0.1, 5], [-0.2, 0.9, 7], [0.001, 0.002, 1]])
@@ -90,3 +90,9 @@ def test_a_wrong_field_is_refused(field, expression, words):
     with open_graph("MapList") as graph, pytest.raises(pinhole.Error) as raised:
         graph(field=field, expression=expression)
     assert words in str(raised.value)
+
+
+@pytest.mark.parametrize("name", ["float", "read_only", "image2d_t", "vec_step"])
+def test_a_word_of_opencl_cannot_name_a_field(name):
+    with pytest.raises(pinhole.Error, match="cannot name a field"):
+        run(graph_of({"n": node("MapList", list=[[1, 2]], field=name)}, "n.list"))
