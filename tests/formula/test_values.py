@@ -151,6 +151,13 @@ def test_an_lfo_keeps_its_phase_for_thirty_days(side):
             assert results["seconds"] == time
 
 
+def test_an_lfo_that_the_device_resets_is_smooth_after_thirty_days():
+    nodes = {"lfo": node("Lfo", period=1, shape="saw", reset="@x")}
+    with fed_by("device", nodes, "lfo.output") as graph:
+        steps = [frame(graph, i == 2, 30 * DAY + 0.5 + i / 60)["output"] for i in range(6)]
+    assert steps == pytest.approx(np.array([30, 31, 0, 1, 2, 3]) / 60, abs=1e-6)
+
+
 def test_without_a_time_a_graph_follows_the_clock():
     with open_graph("Time") as graph:
         assert graph() == {"seconds": 0, "delta": 0}
