@@ -67,13 +67,15 @@ ph_status ph_graph_find_pin(const ph_graph *graph, ph_pin_set set, const char *n
 
 const char *ph_graph_main_image(const ph_graph *graph, ph_pin_set set)
 {
-    const char *first = NULL;
+    const struct terminal *first = NULL;
     EACH (terminal, *pin_set(graph, set)) {
         if (terminal->pin->type != PH_TYPE_IMAGE)
             continue;
         if (set == PH_OUTPUTS && same(terminal->name, "output"))
             return terminal->name;
-        first = first ? first : terminal->name;
+        const bool needs_feeding = !terminal->pin->optional && !*terminal->value.text;
+        if (!first || (set == PH_INPUTS && *first->value.text && needs_feeding))
+            first = terminal;
     }
-    return first;
+    return first ? first->name : NULL;
 }

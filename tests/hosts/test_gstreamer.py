@@ -8,6 +8,7 @@ import shutil
 import threading
 import time
 
+import cv2
 import numpy as np
 import pytest
 
@@ -19,7 +20,9 @@ from support import (
     chain,
     command,
     execute,
+    graph_of,
     needs_ffmpeg,
+    node,
     noise,
     open_graph,
     run,
@@ -466,6 +469,29 @@ def test_lists_are_messages_and_the_video_passes_through():
         player.set("post-messages", False)
         player.push(mask, "GRAY8")
         assert not player.messages(ELEMENT)
+
+
+@needs_ffmpeg
+def test_formulas_see_the_buffers_time_and_a_graph_brings_its_own_poster(tmp_path):
+    cv2.imwrite(str(tmp_path / "poster.png"), GREY // 2)
+    nodes = {
+        "both": node("Max", input="@image", input2="@poster"),
+        "math": node("Math", expression="@formula"),
+    }
+    inputs = {
+        "poster": {"type": "image", "default": "poster.png"},
+        "image": "image",
+        "formula": {"type": "string", "default": "time"},
+    }
+    graph = graph_of(nodes, {"output": "both.output", "number": "math.output"}, **inputs)
+    with Player(f"graph={save(tmp_path / 'graph.json', graph)}") as player:
+        for _ in range(3):
+            assert_same(player.push(255 - GREY, "GRAY8"), np.maximum(255 - GREY, GREY // 2))
+        player.set("pins::formula", "vec2(round(time * 10), 7)")
+        player.push(GREY, "GRAY8")
+        *times, pair = (re.sub(r"\(\w+\)", "", text) for text in player.messages(ELEMENT))
+    assert [float(re.search(r"value=([\d.]+)", text)[1]) for text in times] == [0, 0.1, 0.2]
+    assert "value=< 3, 7 >" in pair
 
 
 def test_unconnected_inputs_have_their_defaults(tmp_path):

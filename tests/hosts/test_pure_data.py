@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from screen import wait_for, window_pixels
-from support import BUILD, BUILT_NODES, chain, execute, noise, run
+from support import BUILD, BUILT_NODES, chain, execute, graph_of, node, noise, run
 
 EXTERNALS = BUILD / "lib/pd/extra"
 SIDE = 128  # of the window; it spans 8 of Gem's units
@@ -212,6 +212,25 @@ def test_an_overflow_warns_once_and_a_list_comes_with_its_images_size(pd):
     assert pd.lines("size")[-1] == "blobs 101 100"
     (warning,) = pd.errors()
     assert re.search(r'Blobs.*found 2500.*raise "max_count"', warning)
+
+
+def test_a_patch_sets_a_list_and_a_formula_of_a_graph_with_its_own_poster(pd):
+    cv2.imwrite(str(pd.folder / "poster.png"), np.full((2, 2), 255, np.uint8))
+    nodes = {
+        "mean": node("Mean", input="poster.png"),
+        "moved": node("MapList", list=[[1, 2]], expression="x + a", a="@mean.luminance"),
+    }
+    (pd.folder / "graph.json").write_text(json.dumps(graph_of(nodes, "moved.list")))
+    pd.start({"it": "pinhole graph.json", "record": "print record"}, "it record")
+
+    def starts_with(numbers):
+        pd.send("it bang")
+        return any(line.startswith(numbers) for line in pd.lines("record"))
+
+    wait_for(lambda: starts_with("0 2 2 "))
+    pd.send(r"it moved.list [[3\,4]\,[5\,6]]", r"it moved.expression max(x\, 4) * 10 + (time >= 0)")
+    wait_for(lambda: starts_with("1 51 6 "))
+    assert not pd.errors()
 
 
 def test_a_fader_is_rounded_and_clamped(pd):
