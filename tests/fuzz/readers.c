@@ -1,9 +1,11 @@
-/* Gives libFuzzer's bytes to the reader that $PINHOLE_FUZZ names: graph, manifest or npy. Each must
- * either succeed or say why not. Files are written to the working folder. */
+/* Gives libFuzzer's bytes to the reader that $PINHOLE_FUZZ names: graph, formula, manifest or npy.
+ * Each must either succeed or say why not. Files are written to the working folder. */
 #include "base/os.h"
+#include "base/text.h"
 #include "cli/io/npy.h"
 #include "cli/status.h"
 #include "compile/plan.h"
+#include "formula/formula.h"
 #include "model/document.h"
 
 #include <stdio.h>
@@ -97,6 +99,49 @@ static void read_graph(void *argument)
     plan_outputs(arena, network);
 }
 
+/* As a node's own formula, with a variable of each size. */
+static void read_statements(struct arena *arena, const char *text)
+{
+    static const char *const names[] = {"a", "b", "c", "d"};
+    static const ph_type types[] = {PH_TYPE_INT, PH_TYPE_VEC2, PH_TYPE_COLOR, PH_TYPE_MAT3};
+    const struct term leaf = {.kind = TERM_SETTING};
+    struct sheet sheet = {.arena = arena};
+    struct scope scope = {&sheet, .restarts = term_literal(&sheet, 1, true)};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        scope_add(&scope, (struct variable){names[i], FOR_ALL,
+                                            .value = quantity_of_leaves(&sheet, types[i], leaf)});
+    require(formula_read(&scope, text, "formula.txt") || scope.problem,
+            "a formula was refused without a message");
+}
+
+/* As a user's expression, which sees values from the device and from the host, or a record. */
+static void read_formula(void *argument)
+{
+    static const char *const nodes[] = {
+        "\"Math\", \"link\": {\"a\": \"mean.luminance\", \"c\": \"mean.mean\"}, \"set\": {",
+        "\"MapList\", \"set\": {\"list\": [[1, 2]], \"field\": \"bounds\", ",
+    };
+    struct input *input = argument;
+    struct arena *arena = &input->arena;
+    const char *text = arena_string(arena, (const char *)input->data, input->size);
+    read_statements(arena, text);
+    for (int i = 0; i < COUNT_OF(nodes); i++) {
+        struct text graph = {.arena = arena};
+        text_add(&graph,
+                 "{\"pinhole\": 1, \"inputs\": {\"image\": {\"type\": \"image\"}}, "
+                 "\"outputs\": {\"output\": \"it.%s\"}, \"nodes\": {"
+                 "\"mean\": {\"type\": \"Mean\", \"link\": {\"input\": \"image\"}}, "
+                 "\"it\": {\"type\": %s\"expression\": %s}}}}",
+                 i ? "list" : "output", nodes[i],
+                 json_line(arena, json_own(arena, cJSON_CreateString(text))));
+        error_clear();
+        struct network *network = open_text(arena, graph.data);
+        require(network || !os_is_utf8(arena, text), "an expression broke its graph");
+        if (network)
+            plan_outputs(arena, network);
+    }
+}
+
 static void read_manifest(void *argument)
 {
     struct input *input = argument;
@@ -126,11 +171,11 @@ static void read_npy(void *argument)
 
 int LLVMFuzzerInitialize(int *count __attribute__((unused)), char ***words __attribute__((unused)))
 {
-    static const char *const names[] = {"graph", "manifest", "npy"};
-    static void (*const readers[])(void *) = {read_graph, read_manifest, read_npy};
+    static const char *const names[] = {"graph", "formula", "manifest", "npy"};
+    static void (*const readers[])(void *) = {read_graph, read_formula, read_manifest, read_npy};
     const char *name = getenv("PINHOLE_FUZZ");
     const int index = name ? index_of(name, names, COUNT_OF(names)) : -1;
-    require(index >= 0, "set PINHOLE_FUZZ to graph, manifest or npy");
+    require(index >= 0, "set PINHOLE_FUZZ to graph, formula, manifest or npy");
     reader = readers[index];
 
     struct arena arena = {0};

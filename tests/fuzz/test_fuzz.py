@@ -9,7 +9,7 @@ import shutil
 import numpy as np
 import pytest
 
-from support import BUILD, ROOT, execute
+from support import BUILD, ROOT, execute, graph_of, node
 
 FUZZER = BUILD / "lib/fuzz-readers"
 
@@ -31,8 +31,34 @@ def write_json(folder, *patterns):
     return sorted(words)
 
 
+def write_graphs(folder):
+    """The examples, and a small graph in which most changes fall on a written list."""
+    nodes = {
+        "near": node("FilterList", list=[[1, 2, 3], {"id": 4, "bounds": [1, 2, 3, 4]}], where="x"),
+        "zones": node("Zones", list="@near.list", polygons=[[[0, 0], [9, 0]], [{"x": 5}]]),
+    }
+    (folder / "lists").write_text(json.dumps(graph_of(nodes, "zones.count")))
+    return write_json(folder, "examples/*.json")
+
+
+def write_formulas(folder):
+    texts = [
+        "a > 0.5 && not b ? sin(time) : -a ^ 2 % 3",
+        "mix(c, color(a, 1e3, .5), smoothstep(0, 1, c.r)).bgra",
+        "inverse(mat3(1, a, 3, c, 8, 9)) * vec2(b, c[1])",
+        "has(id) and inside(vec2(x, y), bounds) ? index / count : min(area, 2, length(velocity))",
+        "state int n = 0; state m = d\nn = n + a; m = m * transpose(d); p = pad(m * b).wzyx",
+    ]
+    for index, text in enumerate(texts):
+        (folder / str(index)).write_text(text)
+    sources = "".join(path.read_text() for path in sorted(ROOT.glob("host/formula/*.c")))
+    names = set(re.findall(r'\{"(\w+)",', sources))
+    return [*sorted(f"{name}(" for name in names), "2147483647", "1e38", "**", "==", "||"]
+
+
 SEEDS = {
-    "graph": lambda folder: write_json(folder, "examples/*.json"),
+    "graph": write_graphs,
+    "formula": write_formulas,
     "manifest": lambda folder: write_json(folder, "nodes/*/*/node.json", "nodes/*/*.record.json"),
     "npy": write_arrays,
 }
@@ -40,7 +66,9 @@ SEEDS = {
 
 @pytest.mark.slow
 @pytest.mark.skipif(not FUZZER.exists(), reason="needs clang")
-@pytest.mark.parametrize(("reader", "runs"), [("graph", 5000), ("manifest", 8000), ("npy", 20000)])
+@pytest.mark.parametrize(
+    ("reader", "runs"), [("graph", 5000), ("formula", 3000), ("manifest", 8000), ("npy", 20000)]
+)
 def test_reader(tmp_path, reader, runs):
     runs *= int(os.environ.get("PINHOLE_FUZZ_RUNS", 1))
     (tmp_path / "corpus").mkdir()
