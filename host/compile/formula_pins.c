@@ -7,10 +7,13 @@
 
 bool is_computed(const struct compiler *compiler, const struct terminal *input)
 {
+    const bool is_reset = input->pin == input->node->type->reset;
     for (; input->link; input = input->link)
         if (!type_widens(input->link->pin->type, input->pin->type))
             return true;
-    return input->is_output && wire_of(compiler, input)->quantity;
+    /* A pass's bang must reset only once, which origin_quantity() sees to. */
+    return input->is_output &&
+           (wire_of(compiler, input)->quantity || (is_reset && input->pin->type == PH_TYPE_BANG));
 }
 
 static struct quantity origin_quantity(struct compiler *compiler, const struct terminal *origin)

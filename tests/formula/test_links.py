@@ -126,6 +126,22 @@ def test_a_bang_from_the_device_counts_once_however_often_the_graph_runs():
         assert [graph()["output"] for _ in range(3)] == [1, 1, 1]
 
 
+def test_a_bang_from_the_device_resets_a_faster_stream_once():
+    nodes = {
+        "line": node("LineCrossing", list="@list"),
+        "state": node("EveryPass", values="@values", reset="@line.crossed"),
+    }
+    people = {"type": "list", "record": "tracked_blob"}
+    with open_graph(graph_of(nodes, "state.frames", list=people, values="matrix")) as graph:
+        records, values = np.zeros(1, graph.pin("list").dtype), np.ones((1, 2), np.float32)
+        frames = []
+        for x in (300, 300, 340):
+            records["id"], records["x"], records["y"] = 1, x, 50
+            frames.append(graph(list=records, values=values)["output"])
+        frames += [graph(values=values)["output"] for _ in range(2)]
+    assert frames == [1, 2, 1, 2, 3]
+
+
 def test_more_sliders_than_a_kernel_has_arguments():
     nodes = {"n0": node("Mean", input="@image")}
     for index in range(1, 101):
