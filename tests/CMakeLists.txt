@@ -28,7 +28,8 @@ target_link_libraries(random-edits PRIVATE pinhole)
 # The library is compiled once for each sanitizer, and `sanitized` builds the programs that link it.
 add_custom_target(sanitized)
 file(GLOB library CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/host/base/*.c
-    ${PROJECT_SOURCE_DIR}/host/model/*.c ${PROJECT_SOURCE_DIR}/host/compile/*.c
+    ${PROJECT_SOURCE_DIR}/host/model/*.c ${PROJECT_SOURCE_DIR}/host/formula/*.c
+    ${PROJECT_SOURCE_DIR}/host/compile/*.c
     ${PROJECT_SOURCE_DIR}/host/runtime/*.c)
 foreach(sanitizer address,undefined thread)
     string(REGEX REPLACE ",.*" "" name pinhole-${sanitizer})

@@ -182,6 +182,23 @@ static int check_kept(struct arena *arena, const struct plan *plan)
     return sharing;
 }
 
+/* Record nodes may be computed again for each list that is made from them, so only their results
+ * count, and not their work. The label names them in order. */
+static void run_records(struct paper *paper, const struct pass *pass)
+{
+    EACH (operand, pass->operands)
+        if (!operand->writes)
+            read_resource(paper, pass, operand->resource);
+    uint64_t hash = read_resource(paper, pass, pass->operands.items[0]->resource);
+    for (const char *name = pass->call.label; *name; name += strspn(name, " +")) {
+        hash = hash_bytes(hash, name, strcspn(name, " "));
+        name += strcspn(name, " ");
+    }
+    const struct resource *list = pass->operands.items[1]->resource;
+    write_resource(paper, pass, list, hash);
+    paper->contents[list->index] = hash;
+}
+
 static struct paper run_on_paper(struct arena *arena, const struct plan *plan)
 {
     struct paper paper = {plan, NEW_ARRAY(arena, uint64_t, plan->resources.count),
@@ -195,6 +212,8 @@ static struct paper run_on_paper(struct arena *arena, const struct plan *plan)
         check_operands(plan, pass);
         if (pass->is_pointwise)
             run_chains(&paper, pass, &pass->call, true);
+        else if (has_word("map_records filter_records", pass->name))
+            run_records(&paper, pass);
         else if (pass->kind != PASS_DOWNLOAD && pass->kind != PASS_UPLOAD)
             run_call(&paper, pass, &pass->call);
     }
