@@ -5,7 +5,7 @@
 #include "compile/literal.h"
 #include "compile/term_text.h"
 
-/* Of four bytes each. With four buffers, they fit the 1024 bytes that every device allows. */
+/* At four bytes each, these and four buffers fit the 1024 bytes that every device allows. */
 enum { MAX_NUMBER_ARGUMENTS = 200 };
 
 struct formula_kernel formula_kernel_begin(struct compiler *compiler, const char *name,

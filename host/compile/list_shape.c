@@ -34,8 +34,8 @@ void check_record(struct planned_node *node, const struct terminal *input)
                  type_phrase(missing->type), missing->name, input->link->name, supplied);
 }
 
-/* A user names the field. Short names are all alike, so only a longer one is taken for a slip, and
- * not one that goes on from a field's, as "area2" does. */
+/* A new name that is close to a field's is probably misspelt. That is not so if the field's name is
+ * short, as "x" is, or if the new one only adds to it, as "area2" does. */
 static void check_new_field(struct planned_node *node, const struct pin *pin, const char *name,
                             const ph_record *base)
 {

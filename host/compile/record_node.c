@@ -6,9 +6,10 @@
 #include "compile/record_scope.h"
 #include "compile/term_text.h"
 
-/* The first is SCAN_GROUP of kernels/scan.cl. More groups would count more of each other's records.
- */
-enum { GROUP = 256, MOST_GROUPS = 64 };
+enum {
+    GROUP = 256,      /* SCAN_GROUP of kernels/scan.cl */
+    MOST_GROUPS = 64, /* since each group of a filter tests the records of all before it again */
+};
 
 static struct quantity zeros(struct sheet *sheet, ph_type type)
 {

@@ -2,13 +2,6 @@
 
 #include "compile/literal.h"
 
-const char *component_suffix(struct arena *arena, ph_type type, int component)
-{
-    if (type_numbers(type) == 1)
-        return "";
-    return arena_format(arena, type == PH_TYPE_MAT3 ? ".at[%d]" : ".s%d", component);
-}
-
 static const char *operation_text(struct arena *arena, const struct term *term)
 {
     const bool is_whole = term_has_whole_operands(term);

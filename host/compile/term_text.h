@@ -8,7 +8,4 @@
  * literal and has no code of its own must have been spelt already, as must all that the host
  * computes. */
 void declare_terms(struct text *text, const term_list *terms);
-/* The part of a stored value of that type, as a suffix: ".s2", or "" for a number. */
-const char *component_suffix(struct arena *arena, ph_type type, int component);
-
 #endif

@@ -1,5 +1,12 @@
 #include "formula/quantity.h"
 
+const char *component_suffix(struct arena *arena, ph_type type, int component)
+{
+    if (type_numbers(type) == 1)
+        return "";
+    return arena_format(arena, type == PH_TYPE_MAT3 ? ".at[%d]" : ".s%d", component);
+}
+
 struct quantity quantity_of_leaves(struct sheet *sheet, ph_type type, struct term model)
 {
     struct quantity quantity = {type_numbers(type), .is_color = type == PH_TYPE_COLOR};
@@ -7,9 +14,9 @@ struct quantity quantity_of_leaves(struct sheet *sheet, ph_type type, struct ter
     for (int i = 0; i < quantity.count; i++) {
         quantity.at[i] = term_add(sheet, model);
         quantity.at[i]->component = i;
-        if (model.code && quantity.count > 1)
-            quantity.at[i]->code = arena_format(
-                sheet->arena, type == PH_TYPE_MAT3 ? "%s.at[%d]" : "%s.s%d", model.code, i);
+        if (model.code)
+            quantity.at[i]->code = arena_format(sheet->arena, "%s%s", model.code,
+                                                component_suffix(sheet->arena, type, i));
     }
     return quantity;
 }

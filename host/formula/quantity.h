@@ -15,6 +15,8 @@ static inline struct quantity quantity_of_term(struct term *term)
     return (struct quantity){1, .at = {term}};
 }
 
+/* The part of a stored value of that type, as a suffix: ".s2", or "" for a number. */
+const char *component_suffix(struct arena *arena, ph_type type, int component);
 /* A leaf like `model` for each number of the type. A named one gets its part's name. */
 struct quantity quantity_of_leaves(struct sheet *sheet, ph_type type, struct term model);
 

@@ -64,7 +64,7 @@ void formulas_take_over(struct executor *executor, const struct executor *old)
     const struct calculation *calculation = &executor->plan->calculation;
     struct history_state *history =
         calculation->cells ? &executor->histories[calculation->history] : NULL;
-    /* Cells that lie as they did have been handed down whole. */
+    /* If the device's state has the old layout, state_take_over() has shared its buffers. */
     const bool copies = history && history->ancestor < 0;
     int place = 0;
     EACH (recollection, calculation->recollections) {
@@ -79,7 +79,7 @@ void formulas_take_over(struct executor *executor, const struct executor *old)
             executor->terms[recollection->states.items[i]->index] =
                 old->terms[earlier->states.items[i]->index];
     }
-    /* So that they are not cleared. A node that is new takes its first values in any case. */
+    /* A first frame would clear the copied cells. A new node does not read its own at first. */
     if (copies)
         history->frames_seen = 1;
 }

@@ -180,7 +180,7 @@ static ph_status upload(struct port *port, const struct device *device)
     return PH_OK;
 }
 
-/* A port moves while its last two frames are both recent. Else it has a still, or has stopped. */
+/* A port counts as video while its last two frames are both recent, and else as a still. */
 static void note_frame(struct port *port, stream_set stream, struct moment *moment)
 {
     const double recent = 1; /* seconds */
