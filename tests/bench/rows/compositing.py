@@ -53,8 +53,17 @@ def glows(outputs: dict[str, Any], _: Any) -> bool:
     return bool(added.min() == 0 and (added[grey() < 128] > 0).any())
 
 
+def coarse_mask() -> Any:
+    return cv2.resize(mask(), None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
+
+
 def sharpens_the_mask(outputs: dict[str, Any], _: Any) -> bool:
-    return bool(((outputs["output"] > 127) == (mask() > 0)).mean() > 0.95)
+    """It must get clearly fewer pixels wrong than plain enlarging does."""
+    refined, plain = (
+        np.count_nonzero((image > 127) != (mask() > 0))
+        for image in (outputs["output"], cv2.resize(coarse_mask(), SIZE))
+    )
+    return bool(refined < 0.85 * plain)
 
 
 def layers() -> Iterator[Row]:
@@ -104,8 +113,7 @@ def looks() -> Iterator[Row]:
     cube = {"file": str(ROOT / "nodes/color/lut_3d/invert.cube")}
     yield Row("Lut3D", "Lut3D", rgba, None, cube, gives(graded))
     yield Row("Bloom", "Bloom", rgba, None, check=glows)
-    coarse = cv2.resize(mask(), (256, 144), interpolation=cv2.INTER_AREA)
-    frames = {"input": coarse, "guide": color()}
+    frames = {"input": coarse_mask(), "guide": color()}
     yield Row("GuidedFilter", "GuidedFilter", frames, None, check=sharpens_the_mask)
 
 
