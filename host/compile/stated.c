@@ -25,11 +25,10 @@ static const struct stated_data *read_still(const struct plan_request *request,
                                             const struct terminal *input)
 {
     char path[OS_PATH_BYTES];
-    if (!os_is_file(terminal_path(input, path)) || !request->read_still) {
-        INVALID("%s: there is no picture %s", input->where, path);
-        return NULL;
-    }
-    return request->read_still(request->reader, path, input->where);
+    if (request->read_still)
+        return request->read_still(request->reader, terminal_path(input, path), input->where);
+    INVALID("%s: this plan can read no picture", input->where);
+    return NULL;
 }
 
 const struct stated_data *read_stated(struct compiler *compiler, const struct terminal *input)

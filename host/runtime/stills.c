@@ -84,11 +84,16 @@ const struct stated_data *stills_get(void *stills, const char *path, const char 
 {
     struct kept_still **first = &((struct stills *)stills)->first;
     const uint64_t stamp = os_file_stamp(path);
+    /* A show goes on with a picture whose file has gone. */
     for (struct kept_still *still = *first; still; still = still->next) {
-        if (still->stamp == stamp && same(still->path, path)) {
+        if ((still->stamp == stamp || !stamp) && same(still->path, path)) {
             still->is_wanted = true;
             return &still->data;
         }
+    }
+    if (!os_is_file(path)) {
+        INVALID("%s: there is no picture %s", where, path);
+        return NULL;
     }
     struct kept_still *still = malloc(sizeof(*still));
     if (!still) {

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pinhole
-from support import graph_of, node, open_graph, run
+from support import command, graph_of, node, open_graph, run
 
 DAY = 86400
 TIMES = np.cumsum(np.random.default_rng(1).uniform(0.01, 0.05, 150))
@@ -196,3 +196,10 @@ def test_transforms_and_vectors():
     move[:2, 2] += 3, 4
     np.testing.assert_allclose(np.ravel(results["back"]), np.linalg.inv(tilt @ move).ravel(), 1e-4)
     np.testing.assert_allclose([*results["color"], results["blue"]], [0.1, 0.2, 0.3, 1, 0.3], 1e-6)
+
+
+@pytest.mark.parametrize(("name", "last"), [("a.csv", "1,0.5,1,2"), ("a.jsonl", "[1,2]}")])
+def test_the_command_gives_time_and_writes_a_vector(tmp_path, name, last):
+    words = "--set", "expression=vec2(time * 2, 2)", "--frames", 2, "--rate", 2
+    command("run", "Math", *words, "--out", f"output={tmp_path / name}")
+    assert (tmp_path / name).read_text().splitlines()[-1].endswith(last)

@@ -103,6 +103,9 @@ def test_a_path_that_is_set_is_the_callers_and_a_bad_one_is_named():
         assert graph.pin("flip.input").is_code
         graph.set("flip.input", "mine.png")
         assert graph()["output"][0, 0, 0] == 40
+        Path("mine.png").unlink()
+        graph.watch("flip.output")
+        assert graph(**{"flip.apply": False})["output"][0, 0, 0] == 40
         with pytest.warns(pinhole.GraphWarning, match=r"broken\.png"):
             graph.control("flip.input", "broken.png")
             assert graph()["output"][0, 0, 0] == 40

@@ -219,6 +219,9 @@ static ph_status write_result(struct sink *sink, const ph_result *result, struct
 
 ph_status sink_write(struct sink *sink, const ph_result *result, struct media_span span)
 {
+    /* A generic pin is listed as a float, and only its first result tells what it carries. */
+    if (!sink->frames && sink->pin.type == PH_TYPE_FLOAT && ph_type_numbers(result->shape.type))
+        sink->pin.type = result->shape.type;
     /* The next edit may put this right, so the sink has not failed. */
     if (result->shape.type != sink->pin.type)
         return INVALID("%s: \"%s\" is no longer of type %s", sink->name, sink->pin.name,

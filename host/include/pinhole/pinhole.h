@@ -246,7 +246,7 @@ enum {
 typedef struct ph_pin_info {
     const char *name;
     const char *help;
-    ph_type type;
+    ph_type type;                 /* float for a pin that carries any vector; see the result's */
     int32_t optional;             /* an image, matrix or list that need not be fed */
     double value[PH_MAX_NUMBERS]; /* an input's present value */
     const char *text;             /* the same, for a string or an enum */
@@ -271,7 +271,8 @@ PH_API ph_status ph_graph_find_pin(const ph_graph *graph, ph_pin_set set, const 
                                    ph_pin_info *pin);
 
 /* The name of the picture that a host should feed or show if it is not told which: an image output
- * named "output", or else the set's first image. NULL if it has none. Valid as a pin's name is. */
+ * named "output", or else the set's first image, where an input that has a still comes last.
+ * NULL if it has none. Valid as a pin's name is. */
 PH_API const char *ph_graph_main_image(const ph_graph *graph, ph_pin_set set);
 
 /* The graph's `name`, `inputs` and `outputs` as a JSON object; for a node type, its `category`,
