@@ -90,7 +90,8 @@ ph_status plan_in(const struct surroundings *around, struct network *network, bo
     ph_status status = error_try(&planning.arena, gather_request, &planning);
     if (status == PH_OK)
         status = plan_create(&planning.request, plan);
-    stills_prune(around->stills);
+    if (status == PH_OK)
+        stills_prune(around->stills);
     arena_free(&planning.arena);
     network_release(planning.request.network);
     return status;

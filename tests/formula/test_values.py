@@ -198,7 +198,7 @@ def test_transforms_and_vectors():
     np.testing.assert_allclose([*results["color"], results["blue"]], [0.1, 0.2, 0.3, 1, 0.3], 1e-6)
 
 
-@pytest.mark.parametrize(("name", "last"), [("a.csv", "1,0.5,1,2"), ("a.jsonl", "[1,2]}")])
+@pytest.mark.parametrize(("name", "last"), [("a.csv", "1,0.500000,1,2"), ("a.jsonl", "[1,2]}")])
 def test_the_command_gives_time_and_writes_a_vector(tmp_path, name, last):
     words = "--set", "expression=vec2(time * 2, 2)", "--frames", 2, "--rate", 2
     command("run", "Math", *words, "--out", f"output={tmp_path / name}")
