@@ -161,9 +161,13 @@ def test_records_are_laid_out_as_the_librarys(package):
     source = (WORK / "work/Nodes.cs").read_text()
     structs = re.findall(r'RecordAttribute\("(\w+)"\).*?Size = (\d+)(.*?)\n}', source, re.DOTALL)
     assert len(structs) > 10
+    dtypes = {}
+    for graph in map(open_graph, context().nodes):
+        for side, pins in ("inputs", graph.inputs), ("outputs", graph.outputs):
+            described = graph.description[side]
+            dtypes |= {described[name].get("record"): pin.dtype for name, pin in pins.items()}
     for record, size, body in structs:
-        graph = open_graph({"pinhole": 1, "inputs": {"it": {"type": "list", "record": record}}})
-        dtype = graph.pin("it").dtype
+        dtype = dtypes[record]
         offsets = list(map(int, re.findall(r"FieldOffset\((\d+)", body)))
         assert (int(size), offsets) == (dtype.itemsize, [at for _, at in dtype.fields.values()])
 
@@ -176,7 +180,8 @@ def test_every_shipped_node_has_a_class_that_works_unconnected(patch, package):
     manifests = (package / "runtimes/win-x64/native/pinhole/nodes").glob("*/*/node.json")
     shipped = {json.loads(file.read_text())["name"] for file in manifests}
     others = {name for name, node in context().nodes.items() if str(BUILT_NODES) in node.folder}
-    assert set(patch("Unconnected").stdout.split()) == shipped | others
+    classes = {name + "Node" * (name in ("Math", "Random")) for name in shipped | others}
+    assert set(patch("Unconnected").stdout.split()) == classes
     assert len(shipped) > 90
 
 

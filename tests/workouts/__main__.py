@@ -1,5 +1,6 @@
 """Runs the nodes named as arguments. nodes/test_oclgrind.py starts this under Oclgrind."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -33,6 +34,8 @@ def main():
         for index, workout in enumerate(WORKOUTS.get(node, once("rgba8", STRIP))):
             print(f"\nworkout {node} {index}", file=sys.stderr, flush=True)
             work_out(context, node, workout)
+    # CLBlast releases its programs at exit, when Oclgrind has already freed what that call uses.
+    os._exit(0)
 
 
 if __name__ == "__main__":

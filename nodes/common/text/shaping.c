@@ -42,7 +42,31 @@ static bool set_faces(raqm_t *layout, struct fonts *fonts, const uint32_t *chara
     return true;
 }
 
-static struct glyphs copy_glyphs(ph_node *node, raqm_t *layout)
+struct line {
+    uint32_t *characters;
+    size_t *origins; /* of each, among those that were given */
+    size_t count;
+};
+
+/* A non-joiner after each f keeps ligatures of style, such as "fi", from forming. Turning the
+ * font's feature off would do the same, but raqm 0.7 leaks every feature that it is given. */
+static struct line without_ligatures(ph_node *node, const uint32_t *characters, size_t count)
+{
+    enum { NON_JOINER = 0x200C };
+    struct line line = {ph_allocate(node, 2 * count * sizeof(*line.characters)),
+                        ph_allocate(node, 2 * count * sizeof(*line.origins)), 0};
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && characters[i - 1] == 'f' && !belongs_to_letter(characters[i])) {
+            line.origins[line.count] = i - 1;
+            line.characters[line.count++] = NON_JOINER;
+        }
+        line.origins[line.count] = i;
+        line.characters[line.count++] = characters[i];
+    }
+    return line;
+}
+
+static struct glyphs copy_glyphs(ph_node *node, raqm_t *layout, const struct line *line)
 {
     struct glyphs glyphs = {0};
     const raqm_glyph_t *shaped = raqm_get_glyphs(layout, &glyphs.count);
@@ -51,7 +75,7 @@ static struct glyphs copy_glyphs(ph_node *node, raqm_t *layout)
         glyphs.items[i] = (struct glyph){
             .face = shaped[i].ftface,
             .index = shaped[i].index,
-            .character = shaped[i].cluster,
+            .character = line->origins[shaped[i].cluster],
             .x = to_pixels(shaped[i].x_offset),
             .y = -to_pixels(shaped[i].y_offset),
             .advance = to_pixels(shaped[i].x_advance),
@@ -63,13 +87,12 @@ struct glyphs shape_line(ph_node *node, struct fonts *fonts, const uint32_t *cha
                          size_t count)
 {
     struct glyphs glyphs = {0};
+    const struct line line = without_ligatures(node, characters, count);
     raqm_t *layout = raqm_create();
-    /* Ligatures of style, such as "fi", are off; those that a script needs are another feature. */
-    if (layout && raqm_set_text(layout, characters, count) &&
-        set_faces(layout, fonts, characters, count) &&
-        raqm_set_freetype_load_flags(layout, GLYPH_LOADING) &&
-        raqm_add_font_feature(layout, "-liga", -1) && raqm_layout(layout))
-        glyphs = copy_glyphs(node, layout);
+    if (layout && raqm_set_text(layout, line.characters, line.count) &&
+        set_faces(layout, fonts, line.characters, line.count) &&
+        raqm_set_freetype_load_flags(layout, GLYPH_LOADING) && raqm_layout(layout))
+        glyphs = copy_glyphs(node, layout, &line);
     raqm_destroy(layout);
     return glyphs;
 }

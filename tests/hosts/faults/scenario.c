@@ -120,7 +120,10 @@ static bool edit(void)
     OK(ph_edit_begin(app.graph, &changes));
     ph_edit_add(changes, "scale", "Scale");
     ph_edit_set(changes, "scale.gain", "0.5");
-    ph_edit_link(changes, "scale.input", "average.output");
+    /* Its state is the one thing that the new plan cannot borrow, so the builder allocates. */
+    ph_edit_add(changes, "again", "RunningAverage");
+    ph_edit_link(changes, "again.input", "average.output");
+    ph_edit_link(changes, "scale.input", "again.output");
     ph_edit_link(changes, "output", "scale.output");
     ph_edit_annotate(changes, "scale", "[10, 20]");
     OK(ph_edit_commit(changes));
