@@ -38,8 +38,8 @@ enum operation_kind {
     OPERATION_CONCAT,    /* along `axis` */
     OPERATION_PAD,       /* `before` elements in front on each axis, and the rest behind */
     OPERATION_GATHER,    /* along `axis`, at the second input's indices; below 0, from the end */
-    OPERATION_REDUCE,    /* `reduction` over each axis that has size 1 in the output, of equal rank */
-    OPERATION_SOFTMAX,   /* along `axis` */
+    OPERATION_REDUCE,  /* `reduction` over each axis that has size 1 in the output, of equal rank */
+    OPERATION_SOFTMAX, /* along `axis` */
     /* To a mean of 0 and a variance of 1, over all axes from `axis` on, with `epsilon`. */
     OPERATION_NORMALIZE,
     /* Of the last two axes. Both inputs have the output's rank, and the others are broadcast. */
