@@ -35,6 +35,7 @@ struct planned_node {
     struct compiler *compiler;
     const struct node *node;
     const struct node_type *type;
+    const struct source *source; /* the type's, unless its module has written another */
     enum phase phase;
     jmp_buf *escape;
 

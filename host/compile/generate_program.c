@@ -47,7 +47,8 @@ static void note_users_code(struct compiler *compiler, struct program *program,
 {
     const terminal_list none = {0};
     EACH (input, *(call->node ? &call->node->node->inputs : &none))
-        if (input->pin->type == PH_TYPE_STRING && input->pin->holds == HOLDS_CODE)
+        if (input->pin->type == PH_TYPE_STRING && input->pin->holds == HOLDS_CODE &&
+            call->node->type->source)
             APPEND(compiler->arena, program->users_code,
                    NEW(compiler->arena, struct users_code, input,
                        wire_of(compiler, input)->value.text));
@@ -77,7 +78,7 @@ static void generate_stage(struct compiler *compiler, const struct stage *stage,
             add_with_libraries(&text, pass->call.function->source);
         if (node && !own) {
             add_own_code(&text, node);
-            own = node->type->source;
+            own = node->source;
         }
         note_users_code(compiler, program, &pass->call);
         pass->program = program;

@@ -188,7 +188,7 @@ static void launch(ph_node *handle, const ph_kernel_pass *pass)
 {
     struct planned_node *node = in_phase(handle, PHASE_PLAN, "ph_launch");
     const char *name = pass->kernel ? pass->kernel : "";
-    const struct source *source = node->type->source;
+    const struct source *source = node->source;
     const struct function *kernel = source ? source_find(source, name) : NULL;
     if (!kernel || !kernel->body)
         node_fail(node, "%s/kernel.cl has no kernel \"%s\"", node->type->folder, name);
@@ -252,6 +252,24 @@ static void ignore_time(ph_node *handle)
     in_phase(handle, PHASE_INFER, "ph_ignore_time")->ignores_time = true;
 }
 
+static void *file(ph_node *handle)
+{
+    return planned(handle)->type->file;
+}
+
+static void set_source(ph_node *handle, const char *code)
+{
+    struct planned_node *node = in_phase(handle, PHASE_PLAN, "ph_set_source");
+    struct arena *arena = node->compiler->arena;
+    if (node->stage || node->source != node->type->source)
+        node_fail(node, "ph_set_source() comes once, before any pass");
+    node->source =
+        source_of_text(arena, code, arena_format(arena, "%s/generated.cl", node->type->folder),
+                       node->compiler->network->registry->library_folder);
+    if (!node->source)
+        node_fail(node, "the source that its module wrote cannot be read");
+}
+
 const ph_host module_host = {
     .size = sizeof(ph_host),
     .abi = PH_NODE_ABI,
@@ -279,4 +297,6 @@ const ph_host module_host = {
     .device = device,
     .path = path,
     .ignore_time = ignore_time,
+    .file = file,
+    .set_source = set_source,
 };

@@ -44,8 +44,8 @@ static void compile(void *argument)
     plan->settings = NEW_ARRAY(compiler->arena, struct resource *, network->terminals.count);
     compiler->sheet.arena = compiler->arena;
     EACH (node, network->nodes)
-        compiler->nodes[node->index] =
-            (struct planned_node){{&module_host}, compiler, node, node->type, .phase = PHASE_INFER};
+        compiler->nodes[node->index] = (struct planned_node){
+            {&module_host}, compiler, node, node->type, node->type->source, .phase = PHASE_INFER};
 
     const int count = compiler->request->shapes_only ? STEPS_FOR_SHAPES : COUNT_OF(steps);
     for (int i = 0; i < count && !error_count(); i++)

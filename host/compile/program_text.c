@@ -94,11 +94,9 @@ static void define_resource(struct program_text *program, struct macros *macros,
     }
 }
 
-/* What a node's code may know at compile time: options, variants, formats and records. */
-static void define_node(struct program_text *program, struct macros *macros,
+static void define_pins(struct program_text *program, struct macros *macros,
                         const struct planned_node *node)
 {
-    add_libraries(program, node->type->source);
     EACH (handle, node->inputs)
         define_resource(program, macros, handle->name, handle);
     EACH (handle, node->outputs)
@@ -107,6 +105,15 @@ static void define_node(struct program_text *program, struct macros *macros,
                             ? arena_format(program->arena, "%s_out", handle->name)
                             : handle->name,
                         handle);
+}
+
+/* What a node's code may know at compile time: options, variants, formats and records. */
+static void define_node(struct program_text *program, struct macros *macros,
+                        const struct planned_node *node)
+{
+    add_libraries(program, node->source);
+    if (node->source == node->type->source)
+        define_pins(program, macros, node);
     EACH (handle, node->owned)
         if (handle->resource->record)
             record_type(program, handle->resource->record);
@@ -121,7 +128,7 @@ void add_own_code(struct program_text *program, const struct planned_node *node)
         add_with_libraries(program, node->compiler->network->registry->kernels.formula);
         text_add(&program->own_code, "%s", node->functions);
     }
-    text_add(&program->own_code, "%s", node->type->source->text);
+    text_add(&program->own_code, "%s", node->source->text);
 }
 
 const char *add_pixel_function(struct program_text *program, const struct call *call)

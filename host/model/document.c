@@ -29,7 +29,7 @@ cJSON *document_of_node(struct arena *arena, const struct node_type *type)
                                                  "like", "holds",   "generic"};
     cJSON *document = document_empty(arena);
     cJSON *node = json_section(arena, json_get(document, "nodes"), type->name);
-    json_put(arena, node, "type", cJSON_CreateString(type->name));
+    json_put(arena, node, "type", cJSON_CreateString(type->path ? type->path : type->name));
     EACH (pin, type->inputs) {
         cJSON *input = json_put(arena, json_get(document, "inputs"), pin->name,
                                 cJSON_Duplicate(pin->json, true));
@@ -150,7 +150,8 @@ void document_move(struct arena *arena, cJSON *document, const struct network *n
 {
     const cJSON *nodes = json_get(document, "nodes");
     JSON_EACH (node, nodes)
-        if (names_graph_file(json_get(node, "type")->valuestring))
+        if (is_path_type(json_get(node, "type")->valuestring) &&
+            os_is_file(file_beside(arena, network->location, json_get(node, "type")->valuestring)))
             move_path(arena, network, json_get(node, "type"), to);
     cJSON *folders = json_get(document, "node_folders");
     move_path(arena, network, folders, to);

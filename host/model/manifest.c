@@ -195,12 +195,11 @@ static const char *required_string(const cJSON *json, const char *key, const cha
     return text ? text : "";
 }
 
-struct node_type *manifest_read(struct arena *arena, const char *folder)
+struct node_type *manifest_parse(struct arena *arena, const cJSON *json, const char *folder,
+                                 const char *path)
 {
     const int errors = error_count();
     struct node_type *type = NEW(arena, struct node_type, .folder = folder);
-    const char *path = arena_format(arena, "%s/node.json", folder);
-    const cJSON *json = json_read(arena, path, &type->files);
     if (!json || !json_check_version(json, path))
         return NULL;
     json_check_object(arena, json,
@@ -233,4 +232,25 @@ struct node_type *manifest_read(struct arena *arena, const char *folder)
         parse_launch(arena, type, json_get(json, "launch"), path);
     }
     return is_identifier(type->name) ? type : NULL;
+}
+
+struct node_type *manifest_read(struct arena *arena, const char *folder)
+{
+    const char *path = arena_format(arena, "%s/node.json", folder);
+    file_stamps files = {0};
+    struct node_type *type = manifest_parse(arena, json_read(arena, path, &files), folder, path);
+    if (type)
+        type->files = files;
+    return type;
+}
+
+struct node_type *opener_read(struct arena *arena, const char *folder)
+{
+    struct node_type *type = NEW(arena, struct node_type, .kind = KIND_MODULE, .folder = folder);
+    const char *path = arena_format(arena, "%s/opener.json", folder);
+    const cJSON *json = json_read(arena, path, &type->files);
+    if (json && json_check_version(json, path) &&
+        json_check_object(arena, json, "pinhole summary endings", path))
+        type->endings = json_strings(arena, json, "endings", path);
+    return type;
 }

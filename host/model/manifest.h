@@ -26,6 +26,10 @@ struct node_type {
     const char *launch_over; /* for a "kernel": the pin whose size is the grid's */
     int launch_group[2], launch_pixels[2];
 
+    string_list endings; /* of the files that an opener makes types of */
+    const char *path;    /* of such a file, for its type */
+    void *file;          /* and the module's handle of it */
+
     bool loaded;
     const char *problem; /* why it cannot be used */
     const struct source *source;
@@ -44,6 +48,12 @@ static inline bool has_formula(const struct node_type *type)
 
 /* Reads `folder`/node.json. Reports any errors, and gives NULL if it has not even a name. */
 struct node_type *manifest_read(struct arena *arena, const char *folder);
+
+/* The same for JSON that is in no such file. `path` names it in messages. */
+struct node_type *manifest_parse(struct arena *arena, const cJSON *json, const char *folder,
+                                 const char *path);
+/* Reads `folder`/opener.json, as a type that has only endings and a module. */
+struct node_type *opener_read(struct arena *arena, const char *folder);
 
 /* Reads kernel.cl or formula.txt, and loads the module. Reports any errors. */
 void node_type_load(struct arena *arena, struct node_type *type, const char *library_folder);

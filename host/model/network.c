@@ -30,7 +30,7 @@ void network_release(struct network *network)
     free(network);
 }
 
-bool names_graph_file(const char *type)
+bool is_path_type(const char *type)
 {
     return strpbrk(type, "./");
 }

@@ -64,8 +64,10 @@ struct network {
     const char *path;          /* names the graph in messages */
     const char *location;      /* the same, whatever the working folder comes to be */
     cJSON *document;
-    struct map nested_files;
-    int box_count; /* nodes and nested graphs */
+    struct map nested_files, opened_files;
+    const struct map
+        *opened_before; /* while it is made: those of the network that it is made from */
+    int box_count;      /* nodes and nested graphs */
 
     LIST(struct node) nodes; /* each after those that it reads, delayed inputs aside */
     terminal_list terminals;
@@ -81,7 +83,7 @@ struct network *network_retain(struct network *network);
 void network_release(struct network *network);
 
 /* Whether a node's "type" is a path, and not a name in the registry. */
-bool names_graph_file(const char *type);
+bool is_path_type(const char *type);
 
 /* Where a terminal's data comes from in the end: a node's output, or an input with no link. */
 struct terminal *terminal_origin(struct terminal *terminal);

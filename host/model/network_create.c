@@ -21,6 +21,7 @@ static void fill_network(void *argument)
     network->path = arena_format(arena, "%s", base ? base->path : recipe->path);
     network->location =
         base ? arena_format(arena, "%s", base->location) : os_absolute_path(arena, network->path);
+    network->opened_before = base && !recipe->registry ? &base->opened_files : NULL;
     network->document = recipe->make(network, recipe->argument);
     if (!network->document)
         return;

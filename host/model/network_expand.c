@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/os.h"
 #include "base/text.h"
+#include "model/opened_file.h"
 
 /* What has pins in a document: a node, a nested graph, or the document's own graph. */
 struct box {
@@ -174,13 +175,17 @@ static bool fill_box(const struct scope *scope, struct box *box, const cJSON *js
         INVALID("%s needs a \"type\", such as \"GaussianBlur\"", box->where);
         return false;
     }
-    const bool is_graph = names_graph_file(type_name);
-    const struct node_type *type = is_graph ? NULL : find_type(scope, type_name, box->where);
-    if (!type && !is_graph)
+    struct network *network = scope->network;
+    const bool is_file = is_path_type(type_name);
+    const struct node_type *type = is_file ? NULL : find_type(scope, type_name, box->where);
+    if (!type && !is_file)
         return false;
     box->where = arena_format(scope->arena, "%s (%s)", box->where, type_name);
-    if (is_graph)
+    if (is_file && !registry_opener(network->registry, type_name))
         return add_nested_graph(scope, box, box->name, type_name);
+    const char *place = file_beside(scope->arena, scope->location, type_name);
+    if (is_file && !(type = network_open_file(network, type_name, place, box->where)))
+        return false;
     EACH (file, type->files)
         APPEND(scope->arena, scope->network->files, arena_copy(scope->arena, file, sizeof(*file)));
     if (type->problem)

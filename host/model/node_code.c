@@ -37,6 +37,8 @@ static void load_module(struct arena *arena, struct node_type *type)
                module->size < sizeof(*module) ? module->size : sizeof(*module));
     if (!error_count() && type->kind == KIND_MODULE && !type->module.plan)
         INVALID("%s has no `plan`, which a node of kind \"module\" needs", path);
+    if (!error_count() && type->endings.count && !(type->module.open && type->module.close))
+        INVALID("%s needs `open` and `close`, since its folder has an opener.json", path);
 }
 
 static void find_kernel(struct node_type *type)

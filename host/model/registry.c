@@ -69,6 +69,10 @@ static void search_folder(struct search *search, const char *folder, int depth)
     const bool is_node = index_of("node.json", names.items, names.count) >= 0;
     if (is_node)
         add_type(search, folder);
+    if (index_of("opener.json", names.items, names.count) >= 0) {
+        APPEND(arena, search->registry->openers, opener_read(arena, folder));
+        take_errors(search);
+    }
     EACH (name, names) {
         const char *path = arena_format(arena, "%s/%s", folder, name);
         if (ends_with(name, ".record.json"))
@@ -224,12 +228,9 @@ static void load_type(void *argument)
     type->loaded = true;
 }
 
-const struct node_type *registry_find(struct registry *registry, const char *name)
+static const struct node_type *with_code(struct registry *registry, struct node_type *type)
 {
     static const struct node_type starved = {.problem = "out of memory"};
-    struct node_type *type = map_get(&registry->types_by_name, name);
-    if (!type)
-        return NULL;
     pthread_mutex_lock(&registry->lock);
     if (!type->loaded) {
         struct saved_error callers;
@@ -241,6 +242,22 @@ const struct node_type *registry_find(struct registry *registry, const char *nam
     const bool loaded = type->loaded;
     pthread_mutex_unlock(&registry->lock);
     return loaded ? type : &starved;
+}
+
+const struct node_type *registry_find(struct registry *registry, const char *name)
+{
+    struct node_type *type = map_get(&registry->types_by_name, name);
+    return type ? with_code(registry, type) : NULL;
+}
+
+const struct node_type *registry_opener(struct registry *registry, const char *path)
+{
+    for (; registry; registry = registry->beneath)
+        EACH (opener, registry->openers)
+            EACH (ending, opener->endings)
+                if (has_ending(path, ending))
+                    return with_code(registry, opener);
+    return NULL;
 }
 
 const char *registry_hint(const struct registry *registry, struct arena *arena, const char *name)

@@ -22,6 +22,7 @@ struct registry {
     const char *library_folder;
     struct host_kernels kernels;
     LIST(struct node_type) types; /* by category and name */
+    LIST(struct node_type) openers;
     struct map types_by_name, records;
     string_list record_names;
     struct {
@@ -48,6 +49,8 @@ void registry_release(struct registry *registry);
 /* The type with its code loaded, or NULL if this layer has none of that name. Check its `problem`.
  */
 const struct node_type *registry_find(struct registry *registry, const char *name);
+/* Likewise, the opener of a file by its ending, in any layer. */
+const struct node_type *registry_opener(struct registry *registry, const char *path);
 const ph_record *registry_record(const struct registry *registry, const char *name);
 /* `base` with further fields, under a name by which it is found from then on. NULL if memory runs
  * out. */

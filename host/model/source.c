@@ -14,6 +14,7 @@ struct reader {
     file_stamps *stamps;
     int depth;
     size_t bytes_before; /* in the arena */
+    const char *given;   /* in place of the first file's text; may be NULL */
 };
 
 static struct source *read_source(struct reader *reader, const char *path);
@@ -91,7 +92,9 @@ static bool include(struct reader *reader, struct source *source, struct text *t
 static bool expand(struct reader *reader, struct source *source, struct text *text,
                    const char *path)
 {
-    char *content = file_read_text(reader->arena, path, reader->stamps);
+    char *content = reader->given && !reader->depth
+                        ? arena_format(reader->arena, "%s", reader->given)
+                        : file_read_text(reader->arena, path, reader->stamps);
     if (!content)
         return false;
     blank_comments(content);
@@ -127,7 +130,14 @@ static struct source *read_source(struct reader *reader, const char *path)
 struct source *source_read(struct arena *arena, const char *path, const char *library_folder,
                            file_stamps *stamps)
 {
-    return read_source(&(struct reader){arena, library_folder, stamps, 0, arena->bytes}, path);
+    return read_source(&(struct reader){arena, library_folder, stamps, 0, arena->bytes, NULL},
+                       path);
+}
+
+struct source *source_of_text(struct arena *arena, const char *text, const char *path,
+                              const char *library_folder)
+{
+    return read_source(&(struct reader){arena, library_folder, NULL, 0, arena->bytes, text}, path);
 }
 
 const struct function *source_find(const struct source *source, const char *name)

@@ -48,6 +48,10 @@ struct source {
 struct source *source_read(struct arena *arena, const char *path, const char *library_folder,
                            file_stamps *stamps);
 
+/* The same for text that is in no file. It includes as if it were at `path`. */
+struct source *source_of_text(struct arena *arena, const char *text, const char *path,
+                              const char *library_folder);
+
 /* Looks in its libraries too. */
 const struct function *source_find(const struct source *source, const char *name);
 

@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "model/document.h"
+#include "model/opened_file.h"
 #include "runtime/entry.h"
 #include "runtime/graph_frames.h"
 #include "runtime/graph_plan.h"
@@ -26,6 +27,11 @@ static cJSON *read_file(struct network *network, void *unused)
 static cJSON *wrap_node(struct network *network, void *unused)
 {
     (void)unused;
+    if (registry_opener(network->registry, network->path)) {
+        const struct node_type *type =
+            network_open_file(network, network->path, network->location, network->path);
+        return type ? document_of_node(&network->arena, type) : NULL;
+    }
     const struct node_type *type = registry_find(network->registry, network->path);
     if (!type)
         INVALID("\"%s\" is neither a graph file nor a node type%s", network->path,
@@ -66,11 +72,11 @@ static ph_status fill_graph(ph_graph *graph, const ph_graph_desc *desc)
         return error_out_of_memory();
 
     const char *path = desc->path ? desc->path : "graph";
-    graph->origin = desc->json || !desc->path                  ? FROM_TEXT
-                    : is_identifier(path) && !os_is_file(path) ? FROM_NODE
-                                                               : FROM_FILE;
-    document_maker *const makers[] = {parse_text, read_file, wrap_node};
     struct registry *registry = context_registry(graph->context);
+    const bool is_node =
+        (is_identifier(path) && !os_is_file(path)) || registry_opener(registry, path);
+    graph->origin = desc->json || !desc->path ? FROM_TEXT : is_node ? FROM_NODE : FROM_FILE;
+    document_maker *const makers[] = {parse_text, read_file, wrap_node};
     const ph_status status =
         network_create(&(struct network_recipe){registry, path, .make = makers[graph->origin],
                                                 .argument = (void *)desc->json},

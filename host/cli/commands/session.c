@@ -17,8 +17,12 @@ static void destroy_graph(void *session)
 static ph_status open_graph(struct session *session, const ph_graph_desc *desc)
 {
     const ph_status status = from_library(ph_graph_create(session->context, desc, &session->graph));
-    if (status == PH_ERROR_INVALID && os_is_file(desc->path) && !has_ending(desc->path, ".json"))
-        INVALID("a GRAPH is a JSON file or a node's name; give a picture or a video with --in");
+    const bool is_not_json = strstr(error_text(), "not UTF-8") ||
+                             strstr(error_text(), "broken JSON") ||
+                             strstr(error_text(), "larger than the limit");
+    if (status == PH_ERROR_INVALID && is_not_json && !has_ending(desc->path, ".json"))
+        INVALID("a GRAPH is a JSON file, a model or a node's name; give a picture or a video with "
+                "--in");
     return status;
 }
 

@@ -138,6 +138,8 @@ struct ph_host {
     ph_device_profile (*device)(ph_node *);
     const char *(*path)(ph_node *, const char *pin);
     void (*ignore_time)(ph_node *);
+    void *(*file)(ph_node *);
+    void (*set_source)(ph_node *, const char *text);
 };
 
 typedef struct ph_module {
@@ -147,6 +149,11 @@ typedef struct ph_module {
     void (*infer)(ph_node *node);
     /* For a node of kind "module": declares memory and passes. */
     void (*plan)(ph_node *node);
+    /* For a folder that has an opener.json: makes a type of node from a file with one of its
+     * endings. Gives the file as ph_file() is to, and a manifest as JSON that lasts until `close`.
+     * Returns NULL, or a message that lasts until this thread's next call. Thread: any. */
+    const char *(*open)(const char *path, void **file, const char **manifest);
+    void (*close)(void *file);
 } ph_module;
 
 #define PH_MODULE(...)                                                                             \
@@ -253,6 +260,12 @@ static inline const char *ph_folder(ph_node *node)
     return node->host->folder(node);
 }
 
+/* What `open` gave. It outlasts plans and edits, and several threads may plan with it at once. */
+static inline void *ph_file(ph_node *node)
+{
+    return node->host->file(node);
+}
+
 /* For choosing passes. Outputs' shapes must not depend on it. */
 static inline ph_device_profile ph_device_of(ph_node *node)
 {
@@ -342,6 +355,13 @@ static inline ph_resource *ph_table(ph_node *node, const char *name, const void 
 }
 
 /* ---- In plan: passes, which run in the order given ----------------------------------------- */
+
+/* OpenCL C in place of kernel.cl, given before the first launch. It can #include what that could,
+ * and gets none of the pins' macros. */
+static inline void ph_set_source(ph_node *node, const char *text)
+{
+    node->host->set_source(node, text);
+}
 
 /* Fills a resource with zeros. */
 static inline void ph_clear(ph_node *node, ph_resource *resource)

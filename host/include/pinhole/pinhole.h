@@ -192,7 +192,7 @@ typedef struct ph_pass_time {
 } ph_pass_time;
 
 typedef struct ph_graph_desc {
-    /* A graph file, or the name of a node type, which gives a graph with that node's pins.
+    /* A graph file, or a node type's name or a model file, which gives a graph with its pins.
      * With neither this nor `json`, the graph starts empty. */
     const char *path;
     /* The graph's text. `path` then only names it in messages and locates nested graphs. */
@@ -443,7 +443,7 @@ PH_API ph_status ph_graph_read(ph_graph *graph, const char *pin, int32_t wait, p
  * them are reported there. Nodes that stay, and that some output still needs, keep their state.
  * End an edit before its graph is destroyed. */
 PH_API ph_status ph_edit_begin(ph_graph *graph, ph_edit **edit);
-/* `type` is a node type or the path of a graph file. */
+/* `type` is a node type or the path of a graph or model file. */
 PH_API void ph_edit_add(ph_edit *edit, const char *node, const char *type);
 /* Also removes the links to the node, and the graph's outputs that it supplied. */
 PH_API void ph_edit_remove(ph_edit *edit, const char *node);
