@@ -13,7 +13,7 @@ enum {
     MAX_ELEMENTS = 1 << 28,       /* in a tensor */
     MAX_TENSORS = 1 << 17,        /* made while building, constants too */
     MAX_OPERATIONS = 1 << 14,     /* left for the device */
-    MAX_CONSTANT_BYTES = 1 << 30, /* allocated while building */
+    MAX_CONSTANT_BYTES = 1 << 30, /* made while building; fewer for a small file */
     MAX_WINDOW = 1 << 14,         /* each number in a struct window but `groups` */
 };
 
@@ -22,7 +22,8 @@ struct builder {
     struct graph *graph;
     const char *path;
     const char *place; /* for errors, such as 'node "stem" (Conv)'; the reader sets it, or NULL */
-    int64_t constant_bytes, folded_elements;
+    int64_t constant_bytes; /* spent so far */
+    int64_t file_bytes;     /* of `path`; a reader adds those of any other files of weights */
     jmp_buf refused;
 };
 
