@@ -206,6 +206,14 @@ struct blank add_blank(struct builder *builder, struct sizes sizes, bool is_whol
     return (struct blank){build_floats(builder, sizes, floats), .floats = floats};
 }
 
+struct tensor *build_counting(struct builder *builder, int count)
+{
+    int64_t *wholes = build_allocate(builder, count, sizeof(*wholes));
+    for (int i = 0; i < count; i++)
+        wholes[i] = i;
+    return build_wholes(builder, SIZES(count), wholes);
+}
+
 int64_t whole_of_number(double number)
 {
     if (fabs(number) < 0x1p63)

@@ -61,6 +61,8 @@ struct tensor *build_wholes(struct builder *builder, struct sizes sizes, const i
 /* Of rank 0. */
 struct tensor *build_number(struct builder *builder, float number);
 struct tensor *build_whole(struct builder *builder, int64_t number);
+/* The whole numbers from 0 to count - 1. */
+struct tensor *build_counting(struct builder *builder, int count);
 
 static inline bool is_constant(const struct tensor *tensor)
 {

@@ -1,0 +1,177 @@
+/* Resize and its forerunner Upsample, whose many modes all come to a scale and a shift. */
+#include "network/onnx/call.h"
+
+#include <math.h>
+
+enum mapping { HALF_PIXEL, SYMMETRIC, PYTORCH, CORNERS, ASYMMETRIC, TENSORFLOW };
+enum rounding { HALF_DOWN, HALF_UP, DOWN, UP };
+
+struct stretch {
+    int from, to;
+    double factor; /* to / from, unless the file gives one that makes no whole size */
+};
+
+/* Before opset 11 there is one mapping, and scales are the second input. */
+static bool is_early(const struct call *call)
+{
+    return call->opset < 11 || call->variant;
+}
+
+/* NULL for a list that is left out or empty. */
+static const struct tensor *read_scales(struct builder *builder, const struct call *call)
+{
+    const Onnx__AttributeProto *listed = call_attribute(call, "scales");
+    if (listed)
+        return build_floats(builder, SIZES((int)listed->n_floats), listed->floats);
+    const int index = is_early(call) ? 1 : 2;
+    const struct tensor *scales = call_optional(call, index);
+    return scales && scales->count ? call_constant(builder, call, index, "scales") : NULL;
+}
+
+static void set_size(struct builder *builder, struct stretch *stretch, double factor, double size)
+{
+    REQUIRE(builder, size >= 1 && size <= MAX_ELEMENTS, "an axis of %d cannot be resized to %g",
+            stretch->from, size);
+    stretch->factor = factor;
+    stretch->to = (int)size;
+}
+
+static void stretch_to_sizes(struct builder *builder, const struct call *call, const int *axes,
+                             int count, struct stretch *stretches)
+{
+    enum { STRETCH, NOT_LARGER, NOT_SMALLER };
+    const struct wholes sizes = call_wholes(builder, call, "sizes", 3);
+    REQUIRE(builder, sizes.count == count, "it needs %d scales or sizes", count);
+    const int policy = call_choice(builder, call, "keep_aspect_ratio_policy",
+                                   CHOICES("stretch", "not_larger", "not_smaller"));
+    double common = NAN;
+    for (int i = 0; i < count; i++) {
+        struct stretch *stretch = &stretches[axes[i]];
+        set_size(builder, stretch, (double)sizes.at[i] / stretch->from, (double)sizes.at[i]);
+        common = (policy == NOT_LARGER ? fmin : fmax)(common, stretch->factor);
+    }
+    for (int i = 0; policy != STRETCH && i < count; i++)
+        set_size(builder, &stretches[axes[i]], common, round(common * stretches[axes[i]].from));
+}
+
+static void read_stretches(struct builder *builder, const struct call *call, struct sizes sizes,
+                           struct stretch *stretches)
+{
+    for (int axis = 0; axis < sizes.rank; axis++)
+        stretches[axis] = (struct stretch){sizes.at[axis], sizes.at[axis], 1};
+    int axes[MAX_RANK];
+    const int count = call_axes(builder, call, -1, sizes.rank, axes);
+    const struct tensor *scales = read_scales(builder, call);
+    if (!scales) {
+        stretch_to_sizes(builder, call, axes, count, stretches);
+        return;
+    }
+    REQUIRE(builder, scales->count == count, "it needs %d scales or sizes", count);
+    for (int i = 0; i < count; i++) {
+        /* In floats, as ONNX Runtime has it: in doubles, 10 times 0.7F is less than 7. */
+        const float factor = (float)constant_number(scales, i);
+        set_size(builder, &stretches[axes[i]], factor, floorf(factor * (float)sizes.at[axes[i]]));
+    }
+}
+
+static bool changes(struct stretch stretch)
+{
+    return stretch.factor != 1;
+}
+
+/* What makes the floor of a position round it as the node asks. Positions that lie exactly on a
+ * step are nudged to its right side, by less than any two of them are apart. */
+static double rounding_shift(struct builder *builder, const struct call *call,
+                             struct stretch stretch, double scale)
+{
+    enum rounding rounding = stretch.factor < 1 ? UP : DOWN;
+    if (!is_early(call))
+        rounding = call_choice(builder, call, "nearest_mode",
+                               CHOICES("round_prefer_floor", "round_prefer_ceil", "floor", "ceil"));
+    int exponent;
+    const double nudge = fmin(0x1p-11, 0.25 / stretch.to);
+    const double against_error = frexp(scale, &exponent) == 0.5 ? 0 : nudge;
+    const double shifts[] = {
+        [HALF_DOWN] = 0.5 - nudge,
+        [HALF_UP] = 0.5 + against_error,
+        [DOWN] = against_error,
+        [UP] = 1 - nudge,
+    };
+    return shifts[rounding];
+}
+
+/* Sets the sampling's pair `i`. */
+static void map_axis(struct builder *builder, const struct call *call, struct stretch stretch,
+                     struct sampling *sampling, int i)
+{
+    enum mapping mapping = ASYMMETRIC;
+    if (!is_early(call))
+        mapping = call_choice(builder, call, "coordinate_transformation_mode",
+                              CHOICES("half_pixel", "half_pixel_symmetric", "pytorch_half_pixel",
+                                      "align_corners", "asymmetric", "tf_half_pixel_for_nn"));
+    if (!changes(stretch))
+        return;
+    REQUIRE(builder, stretch.factor > 1 || !call_whole(call, "antialias", 0),
+            "antialiasing is not supported");
+
+    double scale = 1 / stretch.factor, shift = 0;
+    if (mapping == HALF_PIXEL || mapping == SYMMETRIC || (mapping == PYTORCH && stretch.to > 1))
+        shift = (scale - 1) / 2;
+    if (mapping == SYMMETRIC)
+        shift += (stretch.from - stretch.to * scale) / 2;
+    if (mapping == TENSORFLOW)
+        shift = scale / 2;
+    if (mapping == CORNERS)
+        scale = stretch.to > 1 ? (stretch.from - 1.0) / (stretch.to - 1) : 0;
+    if (sampling->filter == SAMPLING_NEAREST)
+        shift += rounding_shift(builder, call, stretch, scale);
+    sampling->scale[i] = scale;
+    sampling->shift[i] = shift;
+}
+
+static struct tensor *resize_picture(struct builder *builder, const struct call *call,
+                                     struct tensor *x, struct stretch down, struct stretch across)
+{
+    struct sampling sampling = {
+        .filter = call_choice(builder, call, "mode", CHOICES("nearest", "linear", "cubic")),
+        .scale = {1, 1},
+        .cubic_sharpness = call_number(call, "cubic_coeff_a", -0.75F),
+    };
+    REQUIRE(builder, sampling.filter != SAMPLING_CUBIC || !call_whole(call, "exclude_outside", 0),
+            "\"exclude_outside\" is not supported");
+    map_axis(builder, call, down, &sampling, 0);
+    map_axis(builder, call, across, &sampling, 1);
+    return build_resize(builder, x, down.to, across.to, sampling);
+}
+
+/* The filters are separable, so any axis can be resized alone, as the rows of a picture. */
+static struct tensor *resize_axis(struct builder *builder, const struct call *call, struct tensor *x,
+                                  int axis, struct stretch stretch)
+{
+    struct sizes sizes = x->sizes;
+    const int inner = onnx_product(sizes, axis + 1, sizes.rank);
+    x = build_reshape(builder, x, SIZES(1, onnx_product(sizes, 0, axis), stretch.from, inner));
+    x = resize_picture(builder, call, x, stretch, (struct stretch){inner, inner, 1});
+    sizes.at[axis] = stretch.to;
+    return build_reshape(builder, x, sizes);
+}
+
+static struct tensor *resize(struct builder *builder, const struct call *call)
+{
+    struct tensor *x = call_input(builder, call, 0);
+    REQUIRE(builder, x->count > 0, "its input is empty");
+    struct stretch stretches[MAX_RANK] = {0};
+    read_stretches(builder, call, x->sizes, stretches);
+
+    const bool is_picture = x->sizes.rank == 4;
+    for (int axis = 0; axis < (is_picture ? 2 : x->sizes.rank); axis++)
+        if (changes(stretches[axis]))
+            x = resize_axis(builder, call, x, axis, stretches[axis]);
+    return is_picture ? resize_picture(builder, call, x, stretches[2], stretches[3]) : x;
+}
+
+const struct onnx_operator ONNX_RESIZES[] = {
+    {"Resize", resize, false},
+    {"Upsample", resize, true},
+    {0},
+};
