@@ -17,9 +17,9 @@ static struct tensor *leaky_relu(struct builder *builder, const struct call *cal
 /* The bounds are attributes before opset 11, and inputs from then on. */
 static struct tensor *clip(struct builder *builder, const struct call *call)
 {
-    struct tensor *x = build_clip(builder, call_input(builder, call, 0),
-                                  call_number(call, "min", -INFINITY),
-                                  call_number(call, "max", INFINITY));
+    struct tensor *x =
+        build_clip(builder, call_input(builder, call, 0), call_number(call, "min", -INFINITY),
+                   call_number(call, "max", INFINITY));
     if (call_optional(call, 1))
         x = build_binary(builder, FUNCTION_MAX, x, call->inputs[1]);
     return call_optional(call, 2) ? build_binary(builder, FUNCTION_MIN, x, call->inputs[2]) : x;
@@ -40,7 +40,8 @@ static struct tensor *swish(struct builder *builder, const struct call *call)
 {
     struct tensor *x = call_input(builder, call, 0);
     const float alpha = call_number(call, "alpha", 1);
-    struct tensor *scaled = alpha == 1 ? x : build_with_number(builder, FUNCTION_MULTIPLY, x, alpha);
+    struct tensor *scaled =
+        alpha == 1 ? x : build_with_number(builder, FUNCTION_MULTIPLY, x, alpha);
     return build_binary(builder, FUNCTION_MULTIPLY, x,
                         build_unary(builder, FUNCTION_SIGMOID, scaled));
 }
@@ -68,7 +69,8 @@ static struct tensor *softplus(struct builder *builder, const struct call *call)
 {
     struct tensor *x = call_input(builder, call, 0);
     struct tensor *rest = build_unary(builder, FUNCTION_ABS, x);
-    rest = build_unary(builder, FUNCTION_EXP, build_with_number(builder, FUNCTION_MULTIPLY, rest, -1));
+    rest =
+        build_unary(builder, FUNCTION_EXP, build_with_number(builder, FUNCTION_MULTIPLY, rest, -1));
     rest = build_unary(builder, FUNCTION_LOG, build_with_number(builder, FUNCTION_ADD, rest, 1));
     return build_binary(builder, FUNCTION_ADD, build_relu(builder, x), rest);
 }

@@ -15,7 +15,8 @@ static struct tensor *dropout(struct builder *builder, const struct call *call)
             "training is not supported");
     struct tensor *x = call_input(builder, call, 0);
     if (call->output_count > 1) {
-        struct tensor *none = build_with_number(builder, FUNCTION_LESS, build_as_floats(builder, x), 0);
+        struct tensor *none =
+            build_with_number(builder, FUNCTION_LESS, build_as_floats(builder, x), 0);
         call->outputs[1] = build_with_number(builder, FUNCTION_MAX, none, 1);
     }
     return x;
@@ -82,7 +83,8 @@ static struct tensor *modulo(struct builder *builder, const struct call *call)
                                        build_binary(builder, FUNCTION_MULTIPLY, times, y));
     if (call_whole(call, "fmod", 0))
         return rest;
-    struct tensor *differs = is_negative(builder, build_binary(builder, FUNCTION_MULTIPLY, rest, y));
+    struct tensor *differs =
+        is_negative(builder, build_binary(builder, FUNCTION_MULTIPLY, rest, y));
     return build_map(builder, FUNCTION_WHERE, differs, build_binary(builder, FUNCTION_ADD, rest, y),
                      rest);
 }

@@ -61,10 +61,7 @@ static struct tensor *range(struct builder *builder, const struct call *call)
 }
 
 const struct onnx_operator ONNX_CONSTANTS[] = {
-    {"Constant", constant, 0},
-    {"ConstantOfShape", constant_of_shape, 0},
-    {"Range", range, 0},
-    {"Shape", shape, 0},
-    {"Size", size, 0},
-    {0},
+    {"Constant", constant, 0}, {"ConstantOfShape", constant_of_shape, 0},
+    {"Range", range, 0},       {"Shape", shape, 0},
+    {"Size", size, 0},         {0},
 };

@@ -16,7 +16,8 @@ static struct tensor *matrix(struct builder *builder, const struct call *call, i
                              const char *flag)
 {
     struct tensor *x = call_input(builder, call, index);
-    REQUIRE(builder, x->sizes.rank == 2, "%s is not a matrix", sizes_text(builder->arena, x->sizes));
+    REQUIRE(builder, x->sizes.rank == 2, "%s is not a matrix",
+            sizes_text(builder->arena, x->sizes));
     return call_whole(call, flag, 0) ? build_transpose(builder, x, (int[]){1, 0}) : x;
 }
 
@@ -73,7 +74,8 @@ static struct tensor *batch_normalization(struct builder *builder, const struct 
     REQUIRE(builder, !call_whole(call, "training_mode", 0) && call->output_count == 1,
             "training is not supported");
     struct tensor *x = call_input(builder, call, 0);
-    struct tensor *scale = for_channels(builder, call, 1, x), *bias = for_channels(builder, call, 2, x);
+    struct tensor *scale = for_channels(builder, call, 1, x),
+                  *bias = for_channels(builder, call, 2, x);
     struct tensor *mean = for_channels(builder, call, 3, x);
     scale = build_binary(builder, FUNCTION_DIVIDE, scale,
                          deviation(builder, call, for_channels(builder, call, 4, x)));

@@ -74,7 +74,8 @@ static bool is_safe_to_unpack(struct bytes bytes, const ProtobufCMessageDescript
         struct bytes content;
         if (depth > MAX_DEPTH || !take_field(&bytes, &number, &content))
             return false;
-        const ProtobufCFieldDescriptor *field = protobuf_c_message_descriptor_get_field(type, number);
+        const ProtobufCFieldDescriptor *field =
+            protobuf_c_message_descriptor_get_field(type, number);
         if (!field || field->type != PROTOBUF_C_TYPE_MESSAGE)
             continue;
         const uint64_t bit = UINT64_C(1) << (field - type->fields) % 64;

@@ -35,8 +35,8 @@ static struct tensor *flatten(struct builder *builder, const struct call *call)
     struct tensor *x = call_input(builder, call, 0);
     const int rank = x->sizes.rank;
     const int axis = call_whole(call, "axis", 1) == rank ? rank : call_axis(builder, call, 1, rank);
-    return build_reshape(builder, x,
-                         SIZES(onnx_product(x->sizes, 0, axis), onnx_product(x->sizes, axis, rank)));
+    return build_reshape(
+        builder, x, SIZES(onnx_product(x->sizes, 0, axis), onnx_product(x->sizes, axis, rank)));
 }
 
 static struct tensor *squeeze(struct builder *builder, const struct call *call)
@@ -96,7 +96,8 @@ static struct tensor *split(struct builder *builder, const struct call *call)
     for (int i = 0; i < call->output_count; i++) {
         const int64_t left = size - start;
         const int64_t length = lengths.count ? lengths.at[i] : even < left ? even : left;
-        REQUIRE(builder, length >= 0 && length <= left && (i + 1 < call->output_count || length == left),
+        REQUIRE(builder,
+                length >= 0 && length <= left && (i + 1 < call->output_count || length == left),
                 "the parts do not add up to the axis's size of %d", size);
         call->outputs[i] = build_slice_axis(builder, x, axis, start, start + length, 1);
         start += length;
@@ -144,7 +145,8 @@ static struct tensor *tile(struct builder *builder, const struct call *call)
     for (int axis = 0; axis < repeats.count; axis++) {
         const int times = onnx_int(builder, repeats.at[axis]);
         struct sizes sizes = x->sizes;
-        const int outer = onnx_product(sizes, 0, axis), inner = onnx_product(sizes, axis, sizes.rank);
+        const int outer = onnx_product(sizes, 0, axis),
+                  inner = onnx_product(sizes, axis, sizes.rank);
         sizes.at[axis] = onnx_int(builder, (int64_t)sizes.at[axis] * times);
         x = build_reshape(builder, x, SIZES(outer, 1, inner));
         x = build_reshape(builder, build_expand(builder, x, SIZES(outer, times, inner)), sizes);
@@ -169,7 +171,8 @@ static struct tensor *pad(struct builder *builder, const struct call *call)
 {
     enum { WRAP = PADDING_REFLECT + 1 };
     struct tensor *x = call_input(builder, call, 0);
-    const int mode = call_choice(builder, call, "mode", CHOICES("constant", "edge", "reflect", "wrap"));
+    const int mode =
+        call_choice(builder, call, "mode", CHOICES("constant", "edge", "reflect", "wrap"));
     int axes[MAX_RANK], before[MAX_RANK] = {0}, after[MAX_RANK] = {0};
     const int count = call_axes(builder, call, 3, x->sizes.rank, axes);
     const struct wholes pads = required_wholes(builder, call, "pads", 1);
@@ -184,8 +187,9 @@ static struct tensor *pad(struct builder *builder, const struct call *call)
         return x;
     }
     const struct tensor *given = call_optional(call, 2);
-    const float fill = given && given->count ? (float)call_scalar(builder, call, 2, "constant_value")
-                                             : call_number(call, "value", 0);
+    const float fill = given && given->count
+                           ? (float)call_scalar(builder, call, 2, "constant_value")
+                           : call_number(call, "value", 0);
     return build_pad(builder, x, before, after, mode, fill);
 }
 

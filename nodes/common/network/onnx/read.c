@@ -145,8 +145,8 @@ static int read_opset(struct builder *builder, const Onnx__ModelProto *proto)
             continue;
         const int64_t opset = proto->opset_import[i]->version;
         REQUIRE(builder, opset >= FIRST_OPSET && opset <= LAST_OPSET,
-                "opset %" PRId64 " is not supported; export the model with one from %d to %d", opset,
-                FIRST_OPSET, LAST_OPSET);
+                "opset %" PRId64 " is not supported; export the model with one from %d to %d",
+                opset, FIRST_OPSET, LAST_OPSET);
         return (int)opset;
     }
     build_refuse(builder, "the model names no opset, so it may be cut short");
@@ -161,7 +161,8 @@ static void check_operators(struct builder *builder, const Onnx__GraphProto *gra
         const Onnx__NodeProto *node = graph->node[i];
         if (find_operator(node))
             continue;
-        const char *name = *or_empty(node->op_type) ? onnx_shown(arena, node->op_type) : "(unnamed)";
+        const char *name =
+            *or_empty(node->op_type) ? onnx_shown(arena, node->op_type) : "(unnamed)";
         if (!is_standard(node->domain))
             name = arena_format(arena, "%s.%s", onnx_shown(arena, node->domain), name);
         if (!map_get(&named, name))

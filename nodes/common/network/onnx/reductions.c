@@ -48,8 +48,8 @@ static struct tensor *reduce_to_product(struct builder *builder, const struct ca
             continue;
         struct sizes sizes = x->sizes;
         const int length = sizes.at[axis];
-        REQUIRE(builder, length <= LONGEST_AXIS, "a product of more than %d elements is not supported",
-                LONGEST_AXIS);
+        REQUIRE(builder, length <= LONGEST_AXIS,
+                "a product of more than %d elements is not supported", LONGEST_AXIS);
         sizes.at[axis] = 1;
         struct tensor *product =
             length ? build_slice_axis(builder, x, axis, 0, 1, 1)

@@ -145,8 +145,8 @@ static struct tensor *resize_picture(struct builder *builder, const struct call 
 }
 
 /* The filters are separable, so any axis can be resized alone, as the rows of a picture. */
-static struct tensor *resize_axis(struct builder *builder, const struct call *call, struct tensor *x,
-                                  int axis, struct stretch stretch)
+static struct tensor *resize_axis(struct builder *builder, const struct call *call,
+                                  struct tensor *x, int axis, struct stretch stretch)
 {
     struct sizes sizes = x->sizes;
     const int inner = onnx_product(sizes, axis + 1, sizes.rank);

@@ -95,16 +95,19 @@ static struct tensor *convolve(struct builder *builder, const struct call *call)
 }
 
 /* ONNX has them as (inputs, outputs / groups, rows, columns). */
-static struct tensor *with_outputs_first(struct builder *builder, struct tensor *weights, int groups)
+static struct tensor *with_outputs_first(struct builder *builder, struct tensor *weights,
+                                         int groups)
 {
     const struct sizes sizes = weights->sizes;
     REQUIRE(builder, weights->count > 0 && groups > 0 && sizes.at[0] % groups == 0,
             "the weights %s cannot be parted into %d groups", sizes_text(builder->arena, sizes),
             groups);
     const int inputs = sizes.at[0] / groups, outputs = sizes.at[1];
-    weights = build_reshape(builder, weights, SIZES(groups, inputs, outputs, sizes.at[2] * sizes.at[3]));
+    weights =
+        build_reshape(builder, weights, SIZES(groups, inputs, outputs, sizes.at[2] * sizes.at[3]));
     weights = build_transpose(builder, weights, (int[]){0, 2, 1, 3});
-    return build_reshape(builder, weights, SIZES(groups * outputs, inputs, sizes.at[2], sizes.at[3]));
+    return build_reshape(builder, weights,
+                         SIZES(groups * outputs, inputs, sizes.at[2], sizes.at[3]));
 }
 
 /* The padding follows from the output's size, where that is given or `auto_pad` sets it. */
@@ -120,7 +123,8 @@ static void crop_spread(struct builder *builder, const struct call *call, const 
             const int64_t size = x->sizes.at[2 + i], stride = window->stride[i];
             const int64_t full =
                 (size - 1) * stride + (int64_t)(window->size[i] - 1) * window->dilation[i] + 1;
-            const int total = onnx_int(builder, full + extra[i] - (has_size ? wanted[i] : size * stride));
+            const int total =
+                onnx_int(builder, full + extra[i] - (has_size ? wanted[i] : size * stride));
             window->before[i] = total < 0 ? 0 : (total + (pads != PADS_ODD_AFTER)) / 2;
             window->after[i] = total - window->before[i];
         }
