@@ -19,6 +19,7 @@ FOLDERS = [
     ),
     "interop",
     "nodes",
+    "build/generated",
 ]
 
 

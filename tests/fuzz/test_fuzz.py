@@ -9,9 +9,10 @@ import shutil
 import numpy as np
 import pytest
 
+from onnx_support import operator_cases, operators
 from support import BUILD, ROOT, execute, graph_of, node
 
-FUZZER = BUILD / "lib/fuzz-readers"
+MODEL_FORMATS = ["onnx"]
 
 
 def write_arrays(folder):
@@ -56,7 +57,20 @@ def write_formulas(folder):
     return [*sorted(f"{name}(" for name in names), "2147483647", "1e38", "**", "==", "||"]
 
 
+def write_onnx(folder):
+    """Each operator's tests, as they run on the device and as they are folded on the host."""
+    words = set(operators()) | {"location", "offset", "length", "../"}
+    for case in operator_cases():
+        words |= {attribute.name for attribute in case.node.attribute}
+        for kind, constants in ("run", case.constant_names()), ("fold", case.inputs):
+            data = case.model(constants).SerializeToString()
+            if len(data) < 2000:
+                (folder / f"{kind}_{case.name}").write_bytes(data)
+    return sorted(words)
+
+
 SEEDS = {
+    "onnx": write_onnx,
     "graph": write_graphs,
     "formula": write_formulas,
     "manifest": lambda folder: write_json(folder, "nodes/*/*/node.json", "nodes/*/*.record.json"),
@@ -65,11 +79,14 @@ SEEDS = {
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not FUZZER.exists(), reason="needs clang")
 @pytest.mark.parametrize(
-    ("reader", "runs"), [("graph", 5000), ("formula", 3000), ("manifest", 8000), ("npy", 20000)]
+    ("reader", "runs"),
+    [("graph", 5000), ("formula", 3000), ("manifest", 8000), ("npy", 20000), ("onnx", 50000)],
 )
 def test_reader(tmp_path, reader, runs):
+    fuzzer = BUILD / "lib" / ("fuzz-models" if reader in MODEL_FORMATS else "fuzz-readers")
+    if not fuzzer.exists():
+        pytest.skip("needs clang")
     runs *= int(os.environ.get("PINHOLE_FUZZ_RUNS", 1))
     (tmp_path / "corpus").mkdir()
     words = SEEDS[reader](tmp_path / "corpus")
@@ -79,7 +96,7 @@ def test_reader(tmp_path, reader, runs):
         *[
             "setarch",
             "--addr-no-randomize",
-            FUZZER,
+            fuzzer,
             *options.split(),
             "-print_final_stats=1",
             "corpus",

@@ -100,9 +100,10 @@ int call_axes(struct builder *builder, const struct call *call, int index, int r
 
 unsigned call_axis_bits(struct builder *builder, const struct call *call, int index, int rank)
 {
-    int axes[MAX_RANK];
+    int axes[MAX_RANK] = {0};
+    const int count = call_axes(builder, call, index, rank, axes);
     unsigned bits = 0;
-    for (int i = call_axes(builder, call, index, rank, axes) - 1; i >= 0; i--)
+    for (int i = 0; i < count; i++)
         bits |= 1U << axes[i];
     return bits;
 }

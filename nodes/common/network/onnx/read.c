@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { FIRST_OPSET = 7, LAST_OPSET = 25, MAX_PORTS = 1024, MAX_NAMED_OPERATORS = 64 };
+enum { FIRST_OPSET = 7, LAST_OPSET = 29, MAX_PORTS = 1024, MAX_NAMED_OPERATORS = 64 };
 
 struct onnx_model {
     struct model model;
