@@ -30,6 +30,15 @@ if(WIN32) # a DLL counts as a program, and has to lie beside that folder
     set(CMAKE_SHARED_LIBRARY_PREFIX "")
 endif()
 
+# One file of the TFLite reader is C++, and that reader is left out where there is no compiler.
+if(NOT CMAKE_CROSSCOMPILING)
+    include(CheckLanguage)
+    check_language(CXX)
+endif()
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)

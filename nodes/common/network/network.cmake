@@ -23,6 +23,7 @@ set_source_files_properties(${generated}/onnx.pb-c.c PROPERTIES COMPILE_OPTIONS 
 
 file(GLOB_RECURSE network_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
 list(FILTER network_sources EXCLUDE REGEX /network/lower/)
+include(${CMAKE_CURRENT_LIST_DIR}/tflite/tflite.cmake)
 add_library(pinhole-network STATIC ${network_sources} ${generated}/onnx.pb-c.c)
 target_include_directories(pinhole-network PUBLIC ${CMAKE_CURRENT_LIST_DIR}/..)
 target_include_directories(pinhole-network SYSTEM PRIVATE ${generated})
