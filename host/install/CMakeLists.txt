@@ -32,6 +32,7 @@ if(PINHOLE_COMMAND)
     install(TARGETS pinhole-command DESTINATION bin COMPONENT command)
     install(FILES completion.bash RENAME pinhole DESTINATION share/bash-completion/completions
         COMPONENT command)
+    install(FILES fetch_models.py DESTINATION share/pinhole COMPONENT command)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
         DESTINATION share/doc/pinhole COMPONENT command PATTERN generate.py EXCLUDE)
     install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
