@@ -78,7 +78,8 @@ endforeach()
 include(ExternalProject)
 ExternalProject_Add(fuzzer EXCLUDE_FROM_ALL ON BUILD_ALWAYS ON INSTALL_COMMAND ""
     SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/fuzz BINARY_DIR ${CMAKE_CURRENT_BINARY_DIR}/fuzz
-    CMAKE_ARGS -DCMAKE_C_COMPILER=clang -DCMAKE_RUNTIME_OUTPUT_DIRECTORY=${PROJECT_BINARY_DIR}/lib)
+    CMAKE_ARGS -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++
+        -DCMAKE_RUNTIME_OUTPUT_DIRECTORY=${PROJECT_BINARY_DIR}/lib)
 
 # So that the linter knows how these are compiled.
 add_library(fuzz-readers OBJECT fuzz/readers.c fuzz/mutate_json.c)

@@ -1,6 +1,6 @@
 # A project of its own, because it needs clang. ../CMakeLists.txt builds it.
 cmake_minimum_required(VERSION 3.22)
-project(PinholeFuzzer C)
+project(PinholeFuzzer C CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
 

@@ -17,6 +17,7 @@ static const struct format {
     const struct model *(*read)(struct arena *arena, const char *path);
 } FORMATS[] = {
     {"onnx", onnx_read},
+    {"tflite", tflite_read},
 };
 
 static const struct format *format;

@@ -9,10 +9,11 @@ import shutil
 import numpy as np
 import pytest
 
+import tflite_files
 from onnx_support import operator_cases, operators
 from support import BUILD, ROOT, execute, graph_of, node
 
-MODEL_FORMATS = ["onnx"]
+MODEL_FORMATS = ["onnx", "tflite"]
 
 
 def write_arrays(folder):
@@ -69,8 +70,18 @@ def write_onnx(folder):
     return sorted(words)
 
 
+def write_tflite(folder):
+    for index, name in enumerate(tflite_files.CASES):
+        (folder / str(index)).write_bytes(tflite_files.case(name).bytes())
+    model = tflite_files.Model()
+    tflite_files.mediapipe_spread(model)
+    (folder / "custom").write_bytes(model.bytes())
+    return ["TFL3"]
+
+
 SEEDS = {
     "onnx": write_onnx,
+    "tflite": write_tflite,
     "graph": write_graphs,
     "formula": write_formulas,
     "manifest": lambda folder: write_json(folder, "nodes/*/*/node.json", "nodes/*/*.record.json"),
@@ -81,7 +92,14 @@ SEEDS = {
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("reader", "runs"),
-    [("graph", 5000), ("formula", 3000), ("manifest", 8000), ("npy", 20000), ("onnx", 50000)],
+    [
+        ("graph", 5000),
+        ("formula", 3000),
+        ("manifest", 8000),
+        ("npy", 20000),
+        ("onnx", 50000),
+        ("tflite", 50000),
+    ],
 )
 def test_reader(tmp_path, reader, runs):
     fuzzer = BUILD / "lib" / ("fuzz-models" if reader in MODEL_FORMATS else "fuzz-readers")
