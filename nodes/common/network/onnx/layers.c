@@ -12,21 +12,26 @@ static struct tensor *scaled(struct builder *builder, struct tensor *x, float fa
     return factor == 1 ? x : build_with_number(builder, FUNCTION_MULTIPLY, x, factor);
 }
 
-static struct tensor *matrix(struct builder *builder, const struct call *call, int index,
-                             const char *flag)
+static struct tensor *matrices(struct builder *builder, const struct call *call, int index,
+                               const char *flag)
 {
     struct tensor *x = call_input(builder, call, index);
-    REQUIRE(builder, x->sizes.rank == 2, "%s is not a matrix",
-            sizes_text(builder->arena, x->sizes));
-    return call_whole(call, flag, 0) ? build_transpose(builder, x, (int[]){1, 0}) : x;
+    const int rank = x->sizes.rank;
+    if (rank < 2 || !call_whole(call, flag, 0))
+        return x;
+    int order[MAX_RANK] = {0};
+    for (int axis = 0; axis < rank; axis++)
+        order[axis] = axis < rank - 2 ? axis : 2 * rank - 3 - axis;
+    return build_transpose(builder, x, order);
 }
 
 static struct tensor *multiply_and_add(struct builder *builder, const struct call *call)
 {
-    struct tensor *a = matrix(builder, call, 0, "transA"), *b = matrix(builder, call, 1, "transB");
+    struct tensor *a = matrices(builder, call, 0, "transA");
+    struct tensor *b = matrices(builder, call, 1, "transB");
     struct tensor *product =
         scaled(builder, build_multiply(builder, a, b), call_number(call, "alpha", 1));
-    if (!call_optional(call, 2))
+    if (!call_optional(call, 2) || call_number(call, "beta", 1) == 0)
         return product;
     return build_binary(builder, FUNCTION_ADD, product,
                         scaled(builder, call->inputs[2], call_number(call, "beta", 1)));

@@ -157,14 +157,23 @@ static struct tensor *tile(struct builder *builder, const struct call *call)
 static struct tensor *wrap_axis(struct builder *builder, struct tensor *x, int axis, int before,
                                 int after)
 {
-    const int size = x->sizes.at[axis], count = before + size + after;
     if (before == 0 && after == 0)
         return x;
+    const int size = x->sizes.at[axis], count = before + size + after;
     REQUIRE(builder, size > 0, "an empty axis cannot be wrapped");
     int64_t *indices = build_allocate(builder, count, sizeof(*indices));
     for (int i = 0; i < count; i++)
         indices[i] = (i - before) % size;
     return build_gather(builder, x, build_wholes(builder, SIZES(count), indices), axis);
+}
+
+/* Takes the amounts below 0 out of the pads. Constant padding is cropped last, and others first. */
+static void take_crops(int *pads, int *crops)
+{
+    for (int axis = 0; axis < MAX_RANK; axis++) {
+        crops[axis] = pads[axis] < 0 ? pads[axis] : 0;
+        pads[axis] -= crops[axis];
+    }
 }
 
 static struct tensor *pad(struct builder *builder, const struct call *call)
@@ -181,16 +190,23 @@ static struct tensor *pad(struct builder *builder, const struct call *call)
         before[axes[i]] = onnx_int(builder, pads.at[i]);
         after[axes[i]] = onnx_int(builder, pads.at[count + i]);
     }
-    if (mode == WRAP) {
-        for (int axis = 0; axis < x->sizes.rank; axis++)
-            x = wrap_axis(builder, x, axis, before[axis], after[axis]);
-        return x;
+    int crop_before[MAX_RANK], crop_after[MAX_RANK];
+    take_crops(before, crop_before);
+    take_crops(after, crop_after);
+
+    if (mode == PADDING_CONSTANT) {
+        const struct tensor *given = call_optional(call, 2);
+        const float fill = given && given->count
+                               ? (float)call_scalar(builder, call, 2, "constant_value")
+                               : call_number(call, "value", 0);
+        x = build_pad(builder, x, before, after, PADDING_CONSTANT, fill);
     }
-    const struct tensor *given = call_optional(call, 2);
-    const float fill = given && given->count
-                           ? (float)call_scalar(builder, call, 2, "constant_value")
-                           : call_number(call, "value", 0);
-    return build_pad(builder, x, before, after, mode, fill);
+    x = build_pad(builder, x, crop_before, crop_after, PADDING_CONSTANT, 0);
+    for (int axis = 0; mode == WRAP && axis < x->sizes.rank; axis++)
+        x = wrap_axis(builder, x, axis, before[axis], after[axis]);
+    return mode == PADDING_EDGE || mode == PADDING_REFLECT
+               ? build_pad(builder, x, before, after, mode, 0)
+               : x;
 }
 
 /* The side of the blocks of pixels that are traded for channels. */

@@ -1,20 +1,32 @@
 /* Resize and its forerunner Upsample, whose many modes all come to a scale and a shift. */
 #include "network/onnx/call.h"
+#include "network/onnx/filters.h"
 
 #include <math.h>
 
-enum mapping { HALF_PIXEL, SYMMETRIC, PYTORCH, CORNERS, ASYMMETRIC, TENSORFLOW };
+enum mapping { HALF_PIXEL, SYMMETRIC, PYTORCH, CORNERS, ASYMMETRIC, TENSORFLOW, CROP };
 enum rounding { HALF_DOWN, HALF_UP, DOWN, UP };
 
 struct stretch {
     int from, to;
-    double factor; /* to / from, unless the file gives one that makes no whole size */
+    double factor;     /* to / from, unless the file gives one that makes no whole size */
+    double start, end; /* of the part that is taken: 0 and 1 but for a crop */
 };
 
 /* Before opset 11 there is one mapping, and scales are the second input. */
 static bool is_early(const struct call *call)
 {
     return call->opset < 11 || call->variant;
+}
+
+static enum mapping mapping_of(struct builder *builder, const struct call *call)
+{
+    if (is_early(call))
+        return ASYMMETRIC;
+    return call_choice(builder, call, "coordinate_transformation_mode",
+                       CHOICES("half_pixel", "half_pixel_symmetric", "pytorch_half_pixel",
+                               "align_corners", "asymmetric", "tf_half_pixel_for_nn",
+                               "tf_crop_and_resize"));
 }
 
 /* NULL for a list that is left out or empty. */
@@ -54,13 +66,31 @@ static void stretch_to_sizes(struct builder *builder, const struct call *call, c
         set_size(builder, &stretches[axes[i]], common, round(common * stretches[axes[i]].from));
 }
 
+static struct stretch unchanged(int size)
+{
+    return (struct stretch){.from = size, .to = size, .factor = 1, .end = 1};
+}
+
+static void read_crop(struct builder *builder, const struct call *call, const int *axes, int count,
+                      struct stretch *stretches)
+{
+    const struct tensor *region = call_constant(builder, call, 1, "roi");
+    REQUIRE(builder, region->count == 2 * (int64_t)count, "\"roi\" needs %d numbers", 2 * count);
+    for (int i = 0; i < count; i++) {
+        stretches[axes[i]].start = constant_number(region, i);
+        stretches[axes[i]].end = constant_number(region, count + i);
+    }
+}
+
 static void read_stretches(struct builder *builder, const struct call *call, struct sizes sizes,
                            struct stretch *stretches)
 {
     for (int axis = 0; axis < sizes.rank; axis++)
-        stretches[axis] = (struct stretch){sizes.at[axis], sizes.at[axis], 1};
+        stretches[axis] = unchanged(sizes.at[axis]);
     int axes[MAX_RANK];
     const int count = call_axes(builder, call, -1, sizes.rank, axes);
+    if (mapping_of(builder, call) == CROP)
+        read_crop(builder, call, axes, count, stretches);
     const struct tensor *scales = read_scales(builder, call);
     if (!scales) {
         stretch_to_sizes(builder, call, axes, count, stretches);
@@ -76,7 +106,7 @@ static void read_stretches(struct builder *builder, const struct call *call, str
 
 static bool changes(struct stretch stretch)
 {
-    return stretch.factor != 1;
+    return stretch.factor != 1 || stretch.start != 0 || stretch.end != 1;
 }
 
 /* What makes the floor of a position round it as the node asks. Positions that lie exactly on a
@@ -100,47 +130,62 @@ static double rounding_shift(struct builder *builder, const struct call *call,
     return shifts[rounding];
 }
 
-/* Sets the sampling's pair `i`. */
-static void map_axis(struct builder *builder, const struct call *call, struct stretch stretch,
-                     struct sampling *sampling, int i)
+static void map_positions(enum mapping mapping, struct stretch stretch, double *scale,
+                          double *shift)
 {
-    enum mapping mapping = ASYMMETRIC;
-    if (!is_early(call))
-        mapping = call_choice(builder, call, "coordinate_transformation_mode",
-                              CHOICES("half_pixel", "half_pixel_symmetric", "pytorch_half_pixel",
-                                      "align_corners", "asymmetric", "tf_half_pixel_for_nn"));
-    if (!changes(stretch))
-        return;
-    REQUIRE(builder, stretch.factor > 1 || !call_whole(call, "antialias", 0),
-            "antialiasing is not supported");
-
-    double scale = 1 / stretch.factor, shift = 0;
+    *scale = 1 / stretch.factor;
+    *shift = 0;
     if (mapping == HALF_PIXEL || mapping == SYMMETRIC || (mapping == PYTORCH && stretch.to > 1))
-        shift = (scale - 1) / 2;
+        *shift = (*scale - 1) / 2;
     if (mapping == SYMMETRIC)
-        shift += (stretch.from - stretch.to * scale) / 2;
+        *shift += (stretch.from - stretch.to * *scale) / 2;
     if (mapping == TENSORFLOW)
-        shift = scale / 2;
-    if (mapping == CORNERS)
-        scale = stretch.to > 1 ? (stretch.from - 1.0) / (stretch.to - 1) : 0;
+        *shift = *scale / 2;
+    if (mapping == CORNERS || mapping == CROP) {
+        const double last = stretch.from - 1, length = (stretch.end - stretch.start) * last;
+        *scale = stretch.to > 1 ? length / (stretch.to - 1) : 0;
+        *shift = stretch.start * last + (mapping == CROP && stretch.to == 1 ? length / 2 : 0);
+    }
+}
+
+static struct filter filter_of(struct builder *builder, const struct call *call,
+                               struct stretch stretch)
+{
+    struct filter filter = {.sampling.scale = {1, 1}, .width = 1};
+    struct sampling *sampling = &filter.sampling;
+    sampling->filter = call_choice(builder, call, "mode", CHOICES("nearest", "linear", "cubic"));
+    sampling->cubic_sharpness = call_number(call, "cubic_coeff_a", -0.75F);
+    if (!changes(stretch))
+        return filter;
+
+    const enum mapping mapping = mapping_of(builder, call);
+    map_positions(mapping, stretch, &sampling->scale[0], &sampling->shift[0]);
     if (sampling->filter == SAMPLING_NEAREST)
-        shift += rounding_shift(builder, call, stretch, scale);
-    sampling->scale[i] = scale;
-    sampling->shift[i] = shift;
+        filter.rounding = rounding_shift(builder, call, stretch, sampling->scale[0]);
+    else if (stretch.factor < 1 && call_whole(call, "antialias", 0))
+        filter.width = 1 / stretch.factor;
+    filter.excludes_outside = call_whole(call, "exclude_outside", 0) &&
+                              (sampling->filter == SAMPLING_CUBIC || filter.width > 1);
+    filter.fills_outside = mapping == CROP;
+    filter.fill = call_number(call, "extrapolation_value", 0);
+    return filter;
+}
+
+static bool is_plain(struct filter filter)
+{
+    return filter.width == 1 && !filter.excludes_outside && !filter.fills_outside;
 }
 
 static struct tensor *resize_picture(struct builder *builder, const struct call *call,
                                      struct tensor *x, struct stretch down, struct stretch across)
 {
-    struct sampling sampling = {
-        .filter = call_choice(builder, call, "mode", CHOICES("nearest", "linear", "cubic")),
-        .scale = {1, 1},
-        .cubic_sharpness = call_number(call, "cubic_coeff_a", -0.75F),
-    };
-    REQUIRE(builder, sampling.filter != SAMPLING_CUBIC || !call_whole(call, "exclude_outside", 0),
-            "\"exclude_outside\" is not supported");
-    map_axis(builder, call, down, &sampling, 0);
-    map_axis(builder, call, across, &sampling, 1);
+    const struct filter filters[] = {filter_of(builder, call, down),
+                                     filter_of(builder, call, across)};
+    struct sampling sampling = filters[0].sampling;
+    for (int i = 0; i < 2; i++) {
+        sampling.scale[i] = filters[i].sampling.scale[0];
+        sampling.shift[i] = filters[i].sampling.shift[0] + filters[i].rounding;
+    }
     return build_resize(builder, x, down.to, across.to, sampling);
 }
 
@@ -148,10 +193,13 @@ static struct tensor *resize_picture(struct builder *builder, const struct call 
 static struct tensor *resize_axis(struct builder *builder, const struct call *call,
                                   struct tensor *x, int axis, struct stretch stretch)
 {
+    const struct filter filter = filter_of(builder, call, stretch);
+    if (!is_plain(filter))
+        return onnx_filter_axis(builder, x, axis, stretch.to, &filter);
     struct sizes sizes = x->sizes;
     const int inner = onnx_product(sizes, axis + 1, sizes.rank);
     x = build_reshape(builder, x, SIZES(1, onnx_product(sizes, 0, axis), stretch.from, inner));
-    x = resize_picture(builder, call, x, stretch, (struct stretch){inner, inner, 1});
+    x = resize_picture(builder, call, x, stretch, unchanged(inner));
     sizes.at[axis] = stretch.to;
     return build_reshape(builder, x, sizes);
 }
@@ -163,7 +211,9 @@ static struct tensor *resize(struct builder *builder, const struct call *call)
     struct stretch stretches[MAX_RANK] = {0};
     read_stretches(builder, call, x->sizes, stretches);
 
-    const bool is_picture = x->sizes.rank == 4;
+    const bool is_picture = x->sizes.rank == 4 &&
+                            is_plain(filter_of(builder, call, stretches[2])) &&
+                            is_plain(filter_of(builder, call, stretches[3]));
     for (int axis = 0; axis < (is_picture ? 2 : x->sizes.rank); axis++)
         if (changes(stretches[axis]))
             x = resize_axis(builder, call, x, axis, stretches[axis]);

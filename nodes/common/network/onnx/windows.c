@@ -27,10 +27,10 @@ static struct tensor *in_input_rank(struct builder *builder, const struct call *
     return build_reshape(builder, picture, SIZES(size[0], size[1], size[3]));
 }
 
-/* Reads an attribute that has a number for each axis into `pair`, or two into `second` too. Gives
- * whether the node has it. */
-static bool read_pair(struct builder *builder, const struct call *call, const char *name, int *pair,
-                      int *second)
+/* Reads an attribute that has a number for each axis, or two if there is a `second`. The pair is of
+ * the axes before the last `skipped`. Gives whether the node has the attribute. */
+static bool read_pair(struct builder *builder, const struct call *call, const char *name,
+                      int skipped, int *pair, int *second)
 {
     const struct wholes list = call_wholes(builder, call, name, -1);
     const int axes = call->inputs[0]->sizes.rank - 2, count = second ? 2 * axes : axes;
@@ -38,58 +38,83 @@ static bool read_pair(struct builder *builder, const struct call *call, const ch
         return false;
     REQUIRE(builder, list.count == count, "\"%s\" has %d numbers instead of %d", name, list.count,
             count);
-    for (int i = 0; i < axes; i++) {
-        pair[2 - axes + i] = onnx_int(builder, list.at[i]);
+    for (int i = 1, axis = axes - skipped - 1; i >= 0 && axis >= 0; i--, axis--) {
+        pair[i] = onnx_int(builder, list.at[axis]);
         if (second)
-            second[2 - axes + i] = onnx_int(builder, list.at[axes + i]);
+            second[i] = onnx_int(builder, list.at[axes + axis]);
     }
     return true;
 }
 
-/* Without the padding that `auto_pad` asks for. `weights` is NULL for a pool. */
-static struct window read_window(struct builder *builder, const struct call *call,
-                                 const struct tensor *weights)
+/* All but its size, and the padding that `auto_pad` asks for. */
+static struct window read_window(struct builder *builder, const struct call *call, int skipped)
 {
     struct window window = plain_window();
-    if (weights) {
-        window.size[0] = weights->sizes.at[2];
-        window.size[1] = weights->sizes.at[3];
-    } else {
-        REQUIRE(builder, read_pair(builder, call, "kernel_shape", window.size, NULL),
-                "\"kernel_shape\" is missing");
-    }
-    read_pair(builder, call, "strides", window.stride, NULL);
-    read_pair(builder, call, "dilations", window.dilation, NULL);
+    read_pair(builder, call, "strides", skipped, window.stride, NULL);
+    read_pair(builder, call, "dilations", skipped, window.dilation, NULL);
     if (auto_pad_of(builder, call) == PADS_AS_GIVEN)
-        read_pair(builder, call, "pads", window.before, window.after);
+        read_pair(builder, call, "pads", skipped, window.before, window.after);
     window.groups = onnx_int(builder, call_whole(call, "group", 1));
     window.counts_padding = call_whole(call, "count_include_pad", 0);
     return window;
 }
 
-static struct window padded_window(struct builder *builder, const struct call *call,
-                                   const struct tensor *picture, const struct tensor *weights)
+static struct window window_of_weights(struct builder *builder, const struct call *call,
+                                       const struct tensor *weights)
 {
-    const struct window window = read_window(builder, call, weights);
+    struct window window = read_window(builder, call, 0);
+    window.size[0] = weights->sizes.at[2];
+    window.size[1] = weights->sizes.at[3];
+    return window;
+}
+
+static struct window with_auto_pad(struct builder *builder, const struct call *call,
+                                   struct window window, const struct tensor *picture)
+{
     const enum auto_pad pads = auto_pad_of(builder, call);
     if (pads == PADS_AS_GIVEN || pads == PADS_NONE)
         return window;
     return build_same_padding(builder, window, picture, pads == PADS_ODD_BEFORE);
 }
 
+static struct tensor *pool_picture(struct builder *builder, const struct call *call,
+                                   struct tensor *x, int skipped)
+{
+    struct window window = read_window(builder, call, skipped);
+    REQUIRE(builder, read_pair(builder, call, "kernel_shape", skipped, window.size, NULL),
+            "\"kernel_shape\" is missing");
+    return build_pool(builder, call->variant, x, with_auto_pad(builder, call, window, x),
+                      call_whole(call, "ceil_mode", 0));
+}
+
+/* Pools each plane, and then across the planes, with those as columns. */
+static struct tensor *pool_volume(struct builder *builder, const struct call *call,
+                                  struct tensor *x)
+{
+    const int batch = x->sizes.at[0], channels = x->sizes.at[1], planes = x->sizes.at[2];
+    x = build_reshape(builder, x, SIZES(batch, channels * planes, x->sizes.at[3], x->sizes.at[4]));
+    x = pool_picture(builder, call, x, 0);
+    const int rows = x->sizes.at[2], columns = x->sizes.at[3], swap[] = {0, 1, 3, 2};
+    x = build_reshape(builder, x, SIZES(batch, channels, planes, rows * columns));
+    x = pool_picture(builder, call, build_transpose(builder, x, swap), 2);
+    x = build_transpose(builder, x, swap);
+    return build_reshape(builder, x, SIZES(batch, channels, x->sizes.at[2], rows, columns));
+}
+
 static struct tensor *pool(struct builder *builder, const struct call *call)
 {
-    struct tensor *x = as_picture(builder, call_input(builder, call, 0));
-    const struct window window = padded_window(builder, call, x, NULL);
-    x = build_pool(builder, call->variant, x, window, call_whole(call, "ceil_mode", 0));
-    return in_input_rank(builder, call, x);
+    struct tensor *x = call_input(builder, call, 0);
+    if (x->sizes.rank == 5)
+        return pool_volume(builder, call, x);
+    return in_input_rank(builder, call, pool_picture(builder, call, as_picture(builder, x), 0));
 }
 
 static struct tensor *convolve(struct builder *builder, const struct call *call)
 {
     struct tensor *x = as_picture(builder, call_input(builder, call, 0));
     struct tensor *weights = as_picture(builder, call_constant(builder, call, 1, "W"));
-    const struct window window = padded_window(builder, call, x, weights);
+    const struct window window =
+        with_auto_pad(builder, call, window_of_weights(builder, call, weights), x);
     x = build_convolve(builder, x, weights, call_optional(call, 2), window);
     return in_input_rank(builder, call, x);
 }
@@ -115,8 +140,8 @@ static void crop_spread(struct builder *builder, const struct call *call, const 
                         struct window *window)
 {
     int extra[2] = {0, 0}, wanted[2] = {1, 1};
-    read_pair(builder, call, "output_padding", extra, NULL);
-    const bool has_size = read_pair(builder, call, "output_shape", wanted, NULL);
+    read_pair(builder, call, "output_padding", 0, extra, NULL);
+    const bool has_size = read_pair(builder, call, "output_shape", 0, wanted, NULL);
     const enum auto_pad pads = auto_pad_of(builder, call);
     for (int i = 0; i < 2; i++) {
         if (has_size || pads == PADS_ODD_AFTER || pads == PADS_ODD_BEFORE) {
@@ -136,7 +161,7 @@ static struct tensor *spread(struct builder *builder, const struct call *call)
 {
     struct tensor *x = as_picture(builder, call_input(builder, call, 0));
     struct tensor *weights = as_picture(builder, call_constant(builder, call, 1, "W"));
-    struct window window = read_window(builder, call, weights);
+    struct window window = window_of_weights(builder, call, weights);
     crop_spread(builder, call, x, &window);
     weights = with_outputs_first(builder, weights, window.groups);
     x = build_spread(builder, x, weights, call_optional(call, 2), window);

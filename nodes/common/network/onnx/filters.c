@@ -1,0 +1,67 @@
+#include "network/onnx/filters.h"
+
+#include "network/onnx/call.h"
+
+#include <math.h>
+
+/* A tent, or the cubic of Keys, "Cubic convolution interpolation for digital image processing". */
+static double weight_at(const struct sampling *sampling, double distance)
+{
+    const double a = sampling->cubic_sharpness;
+    if (sampling->filter != SAMPLING_CUBIC)
+        return fmax(1 - distance, 0);
+    if (distance <= 1)
+        return ((a + 2) * distance - (a + 3)) * distance * distance + 1;
+    return distance < 2 ? a * (((distance - 5) * distance + 8) * distance - 4) : 0;
+}
+
+/* Fills in how much each of `count` elements gives to the sample at `position`. */
+static void weigh(const struct filter *filter, double position, float *weights, int count)
+{
+    if (filter->sampling.filter == SAMPLING_NEAREST)
+        position = floor(position + filter->rounding);
+    const int last = (int)floor(position + 2 * filter->width);
+    double total = 0;
+    for (int at = (int)ceil(position - 2 * filter->width); at <= last; at++) {
+        const int inside = at < 0 ? 0 : at < count ? at : count - 1;
+        if (inside != at && filter->excludes_outside)
+            continue;
+        const double weight = weight_at(&filter->sampling, fabs(at - position) / filter->width);
+        weights[inside] += (float)weight;
+        total += weight;
+    }
+    for (int at = 0; at < count && total != 0; at++)
+        weights[at] /= (float)total;
+}
+
+struct tensor *onnx_filter_axis(struct builder *builder, struct tensor *x, int axis, int size,
+                                const struct filter *filter)
+{
+    struct sizes sizes = x->sizes;
+    const int count = sizes.at[axis];
+    float *weights = build_allocate(builder, (int64_t)size * count, sizeof(*weights));
+    float *fills = build_allocate(builder, size, sizeof(*fills));
+    for (int i = 0; i < size; i++) {
+        const double position = i * filter->sampling.scale[0] + filter->sampling.shift[0];
+        const bool is_inside = position > -1e-6 && position < count - 1 + 1e-6;
+        if (filter->fills_outside && !is_inside)
+            fills[i] = filter->fill;
+        else
+            weigh(filter, position, weights + (size_t)i * count, count);
+    }
+
+    struct tensor *matrix = build_floats(builder, SIZES(size, count), weights);
+    const int outer = onnx_product(sizes, 0, axis),
+              inner = onnx_product(sizes, axis + 1, sizes.rank);
+    if (inner > 1) {
+        x = build_multiply(builder, matrix, build_reshape(builder, x, SIZES(outer, count, inner)));
+    } else {
+        matrix = build_transpose(builder, matrix, (int[]){1, 0});
+        x = build_multiply(builder, build_reshape(builder, x, SIZES(outer, count)), matrix);
+        x = build_reshape(builder, x, SIZES(outer, size, 1));
+    }
+    if (filter->fills_outside)
+        x = build_binary(builder, FUNCTION_ADD, x, build_floats(builder, SIZES(size, 1), fills));
+    sizes.at[axis] = size;
+    return build_reshape(builder, x, sizes);
+}
