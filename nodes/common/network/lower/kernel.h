@@ -1,0 +1,58 @@
+/* The text and the bindings of one launch, while they are written. */
+#ifndef NETWORK_LOWER_KERNEL_H
+#define NETWORK_LOWER_KERNEL_H
+
+#include "base/text.h"
+#include "network/lower/share.h"
+
+enum { MAX_KERNEL_NUMBERS = 2048 };
+
+struct launch {
+    const char *kernel;
+    int groups, group_size;
+    int binding_count;
+    const char *names[PH_MAX_BINDINGS];
+    struct buffer *buffers[PH_MAX_BINDINGS];
+};
+
+struct lowered {
+    const char *source;
+    LIST(struct launch) launches;
+};
+
+/* In its text, i0, i1 and so on are a work-item's coordinates: along the lanes, the first. */
+struct kernel {
+    struct arena *arena;
+    const struct step *step;
+    struct share share;
+    struct text parameters, body;
+    struct launch *launch;
+    /* A CPU's compiler is slow, so there sizes come from a table, and many layers have one text. */
+    bool has_table;
+    int number_count;
+    int numbers[MAX_KERNEL_NUMBERS];
+};
+
+/* Adds a line to the body. */
+void kernel_line(struct kernel *kernel, const char *format, ...) PRINTF_LIKE(2);
+
+/* The rest give expressions. */
+const char *kernel_int(struct kernel *kernel, int number);
+const char *kernel_float(struct kernel *kernel, float number);
+/* An int2 of (across, down), from a graph's (down, across). */
+const char *kernel_pair(struct kernel *kernel, int down, int across);
+/* Makes it a parameter, if it is none yet. */
+const char *kernel_buffer(struct kernel *kernel, struct buffer *buffer, bool writes);
+/* An Axis. */
+const char *kernel_axis(struct kernel *kernel, const struct view *view, int axis);
+/* Of the work-item's element, as if the coordinates in the mask `skipped` were 0. */
+const char *kernel_offset(struct kernel *kernel, const struct view *view, unsigned skipped);
+/* The same as a pointer. */
+const char *kernel_address(struct kernel *kernel, const struct view *view, unsigned skipped,
+                           bool writes);
+const char *kernel_load(struct kernel *kernel, const struct view *view, int lane_axis);
+
+/* Declares the table of numbers, and gives the parameters and the body. */
+const char *kernel_finish(struct kernel *kernel);
+
+#endif

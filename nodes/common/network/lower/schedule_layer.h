@@ -1,0 +1,17 @@
+/* Operations that start a step of their own. */
+#ifndef NETWORK_LOWER_SCHEDULE_LAYER_H
+#define NETWORK_LOWER_SCHEDULE_LAYER_H
+
+#include "network/lower/values.h"
+
+/* Also the transposed one. */
+void schedule_convolution(struct schedule *schedule, const struct operation *convolution);
+/* A pool or a resize. */
+void schedule_picture(struct schedule *schedule, const struct operation *operation);
+void schedule_multiply(struct schedule *schedule, const struct operation *multiply);
+void schedule_pad(struct schedule *schedule, const struct operation *pad);
+void schedule_gather(struct schedule *schedule, const struct operation *gather);
+/* A reduction, a softmax or a normalisation. */
+void schedule_sweep(struct schedule *schedule, const struct operation *operation);
+
+#endif
