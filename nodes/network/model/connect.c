@@ -80,8 +80,8 @@ static void size_matrix(ph_node *node, const struct connection *pin, struct size
     }
     const int columns = last >= 0 ? sizes->at[last] : 1;
     if (matrix.width != columns || matrix.height != rows)
-        ph_fail(node, "input \"%s\" has %d rows of %d, but the model takes %.0f rows of %d", pin->pin,
-                matrix.height, matrix.width, rows, columns);
+        ph_fail(node, "input \"%s\" has %d rows of %d, but the model takes %.0f rows of %d",
+                pin->pin, matrix.height, matrix.width, rows, columns);
 }
 
 static struct sizes size_input(ph_node *node, const struct connection *pin, struct sizes sizes)

@@ -7,7 +7,8 @@
 /* In the plan's memory. */
 struct wiring {
     struct connection *inputs, *outputs;
-    struct sizes *sizes; /* of the inputs; one that is fed back has 1 where the model says nothing */
+    struct sizes
+        *sizes; /* of the inputs; one that is fed back has 1 where the model says nothing */
 };
 
 struct wiring connect_node(ph_node *node, const struct pins *pins);

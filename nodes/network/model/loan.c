@@ -117,7 +117,8 @@ struct loan *loan_begin(struct lender *lender, const struct model *model,
     pthread_mutex_lock(&lender->lock);
     struct loan *loan = make_latest(lender, model, wiring) ? malloc(sizeof(*loan)) : NULL;
     if (loan) {
-        *loan = (struct loan){lender->latest->graph, .built = lender->latest, .next = lender->loans};
+        *loan =
+            (struct loan){lender->latest->graph, .built = lender->latest, .next = lender->loans};
         loan->built->holders++;
         lender->loans = loan;
     } else if (!error_count()) {

@@ -1,6 +1,7 @@
 /* Lends out a model's graph, and keeps the last one built for the plans that follow.
  *
- * A call to the host may jump out of a plan. What that plan had borrowed is freed with the lender. */
+ * A call to the host may jump out of a plan. What that plan had borrowed is freed with the lender.
+ */
 #ifndef MODEL_LOAN_H
 #define MODEL_LOAN_H
 

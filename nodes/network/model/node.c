@@ -60,7 +60,8 @@ static void infer(ph_node *node)
     struct sizes *sizes = ph_allocate(node, sizeof(*sizes) * model->outputs.count);
     struct loan *loan = loan_begin(&file->lender, model, &wiring);
     if (!loan) {
-        ph_fail(node, "%s", error_text());
+        ph_fail(node, "%s%s", error_text(),
+                file->pins.has_size ? "; many models need a \"size\" that 32 divides" : "");
         return;
     }
     for (int i = 0; i < model->outputs.count; i++)

@@ -45,7 +45,8 @@ static bool is_picture(const struct sizes *sizes, bool has_channels_last)
 static bool takes_channels_last(const struct model *model)
 {
     const struct sizes *first = model->inputs.count ? &model->inputs.items[0]->sizes : NULL;
-    return model->has_channels_last || (first && !is_picture(first, false) && is_picture(first, true));
+    return model->has_channels_last ||
+           (first && !is_picture(first, false) && is_picture(first, true));
 }
 
 static struct connection *name_ports(struct arena *arena, const struct model *model,
@@ -103,16 +104,17 @@ static bool is_grey(const struct port *port, const struct connection *pin)
 static void add_settings(struct text *text, const struct pins *pins)
 {
     if (pins->has_images)
-        text_add(text,
-                 "\"fit\": {\"type\": \"enum\", \"options\": [\"stretch\", \"contain\", \"cover\"], "
-                 "\"help\": \"For an image of other proportions: contain adds black bars, and "
-                 "cover crops.\"},"
-                 "\"order\": {\"type\": \"enum\", \"options\": [\"rgb\", \"bgr\"], "
-                 "\"help\": \"The order in which the model takes the colours.\"},"
-                 "\"scale\": {\"type\": \"vec4\", \"default\": 1, \"slider\": [0, 255], "
-                 "\"help\": \"Multiplies intensities of 0..1, by the model's channel.\"},"
-                 "\"offset\": {\"type\": \"vec4\", \"default\": 0, \"slider\": [-128, 128], "
-                 "\"help\": \"Is added after the scale.\"},");
+        text_add(
+            text,
+            "\"fit\": {\"type\": \"enum\", \"options\": [\"stretch\", \"contain\", \"cover\"], "
+            "\"help\": \"For an image of other proportions: contain adds black bars, and "
+            "cover crops.\"},"
+            "\"order\": {\"type\": \"enum\", \"options\": [\"rgb\", \"bgr\"], "
+            "\"help\": \"The order in which the model takes the colours.\"},"
+            "\"scale\": {\"type\": \"vec4\", \"default\": 1, \"slider\": [0, 255], "
+            "\"help\": \"Multiplies intensities of 0..1, by the model's channel.\"},"
+            "\"offset\": {\"type\": \"vec4\", \"default\": 0, \"slider\": [-128, 128], "
+            "\"help\": \"Is added after the scale.\"},");
     if (pins->has_size)
         text_add(text,
                  "\"size\": {\"type\": \"vec2\", \"role\": \"shape\", \"min\": 0, \"max\": %d, "
@@ -120,8 +122,9 @@ static void add_settings(struct text *text, const struct pins *pins)
                  "One side of 0 keeps the image's proportions, and both its size.\"},",
                  PH_MAX_IMAGE_SIDE);
     if (pins->has_feedback)
-        text_add(text, "\"feedback\": {\"type\": \"string\", \"holds\": \"text\", \"help\": "
-                       "\"Inputs that take an output's last value, as in: a = next_a, b = next_b\"},");
+        text_add(text,
+                 "\"feedback\": {\"type\": \"string\", \"holds\": \"text\", \"help\": "
+                 "\"Inputs that take an output's last value, as in: a = next_a, b = next_b\"},");
 }
 
 static void close_object(struct text *text)
@@ -134,11 +137,12 @@ const char *write_manifest(struct arena *arena, const struct pins *pins)
 {
     const struct model *model = pins->model;
     struct text text = {.arena = arena};
-    text_add(&text,
-             "{\"pinhole\": 1, \"name\": \"Model\", \"category\": \"Networks\", \"kind\": \"module\", "
-             "\"summary\": \"Runs a neural network.\", \"apply\": false, \"stateful\": %s, "
-             "\"inputs\": {",
-             pins->has_feedback ? "true" : "false");
+    text_add(
+        &text,
+        "{\"pinhole\": 1, \"name\": \"Model\", \"category\": \"Networks\", \"kind\": \"module\", "
+        "\"summary\": \"Runs a neural network.\", \"apply\": false, \"stateful\": %s, "
+        "\"inputs\": {",
+        pins->has_feedback ? "true" : "false");
     bool has_main_image = false;
     for (int i = 0; i < model->inputs.count; i++) {
         const struct port *port = model->inputs.items[i];

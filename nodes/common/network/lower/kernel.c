@@ -110,7 +110,8 @@ const char *kernel_finish(struct kernel *kernel)
     struct arena *arena = kernel->arena;
     if (kernel->has_table) {
         const void *data = arena_copy(arena, kernel->numbers, sizeof(int) * kernel->number_count);
-        add_parameter(kernel, NEW(arena, struct buffer, BUFFER_TABLE, kernel->number_count, .data = data),
+        add_parameter(kernel,
+                      NEW(arena, struct buffer, BUFFER_TABLE, kernel->number_count, .data = data),
                       "global const int *", "numbers");
     }
     return arena_format(arena, "(%s)\n{\n%s}\n", kernel->parameters.data, kernel->body.data);

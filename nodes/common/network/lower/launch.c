@@ -12,9 +12,7 @@ static ph_resource *resource_of(ph_node *node, struct buffer *buffer)
     case BUFFER_TABLE:
         buffer->resource = ph_table(node, "a table", buffer->data, sizeof(float) * buffer->count);
         break;
-    case BUFFER_STATE:
-        buffer->resource = ph_state(node, buffer->name, shape);
-        break;
+    case BUFFER_STATE: buffer->resource = ph_state(node, buffer->name, shape); break;
     case BUFFER_PREVIOUS:
         buffer->resource = ph_previous(node, buffer->name, resource_of(node, buffer->state));
         break;

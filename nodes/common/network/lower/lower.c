@@ -8,12 +8,14 @@
 
 /* As plans and traces show them. */
 static const char *const layer_names[] = {
-    [LAYER_NONE] = "elementwise",    [LAYER_IMAGE] = "read_image",    [LAYER_MATRIX] = "read_matrix",
-    [LAYER_FIRST] = "first_layer",   [LAYER_POINTWISE] = "pointwise", [LAYER_DEPTHWISE] = "depthwise",
-    [LAYER_DENSE] = "dense",         [LAYER_SPREAD] = "spread",       [LAYER_MULTIPLY] = "multiply",
-    [LAYER_POOL] = "pool",           [LAYER_RESIZE] = "resize",       [LAYER_PAD] = "pad",
-    [LAYER_GATHER] = "gather",       [LAYER_REDUCE] = "reduce",       [LAYER_SOFTMAX] = "softmax",
-    [LAYER_NORMALIZE] = "normalize",
+    [LAYER_NONE] = "elementwise",    [LAYER_IMAGE] = "read_image",
+    [LAYER_MATRIX] = "read_matrix",  [LAYER_FIRST] = "first_layer",
+    [LAYER_POINTWISE] = "pointwise", [LAYER_DEPTHWISE] = "depthwise",
+    [LAYER_DENSE] = "dense",         [LAYER_SPREAD] = "spread",
+    [LAYER_MULTIPLY] = "multiply",   [LAYER_POOL] = "pool",
+    [LAYER_RESIZE] = "resize",       [LAYER_PAD] = "pad",
+    [LAYER_GATHER] = "gather",       [LAYER_REDUCE] = "reduce",
+    [LAYER_SOFTMAX] = "softmax",     [LAYER_NORMALIZE] = "normalize",
 };
 
 static void write_coordinates(struct kernel *kernel)
@@ -70,8 +72,13 @@ static struct launch *write_launch(const struct step *step, bool is_cpu, struct 
     const struct share share = share_step(step, is_cpu);
     struct launch *launch =
         NEW(arena, struct launch, .groups = share.groups, .group_size = share.group_size);
-    struct kernel kernel = {arena, step, share, .parameters = {.arena = arena},
-                            .body = {.arena = arena}, .launch = launch, .has_table = is_cpu};
+    struct kernel kernel = {arena,
+                            step,
+                            share,
+                            .parameters = {.arena = arena},
+                            .body = {.arena = arena},
+                            .launch = launch,
+                            .has_table = is_cpu};
     write_body(&kernel);
     const char *text = kernel_finish(&kernel);
     char *name = map_get(names, text);
@@ -89,9 +96,7 @@ const struct lowered *lower_graph(struct arena *arena, const struct lowering_req
     struct lowered *lowered = NEW(arena, struct lowered, 0);
     struct text source = {.arena = arena};
     struct map names = {0};
-    text_add(&source, "#include \"network/lower/kernels/convolve.cl\"\n"
-                      "#include \"network/lower/kernels/pins.cl\"\n"
-                      "#include \"network/lower/kernels/resample.cl\"\n");
+    text_add(&source, "#include \"network/lower/kernels/all.cl\"\n");
     const step_list steps = schedule_graph(arena, request);
     EACH (step, steps)
         if (step->stores.count)

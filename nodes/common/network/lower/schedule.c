@@ -129,7 +129,8 @@ static void give_outputs(struct schedule *schedule, const struct lowering_reques
 step_list schedule_graph(struct arena *arena, const struct lowering_request *request)
 {
     const struct graph *graph = request->graph;
-    struct schedule schedule = {arena, .values = NEW_ARRAY(arena, struct value, graph->tensors.count)};
+    struct schedule schedule = {arena,
+                                .values = NEW_ARRAY(arena, struct value, graph->tensors.count)};
     count_readers(&schedule, request);
     for (int i = 0; i < graph->inputs.count; i++)
         take_input(&schedule, graph->inputs.items[i], &request->inputs[i]);

@@ -99,7 +99,10 @@ struct share share_step(const struct step *step, bool is_cpu)
         return (struct share){LARGE_GROUP_SIZE,
                               axes[0].size * ph_pieces(axes[2].size, FIRST_ROWS) *
                                   ph_pieces(axes[3].size, FIRST_COLUMNS),
-                              .tile_axis = 3, .tile = FIRST_TILE, .quads = share.quads, .parts = 1};
+                              .tile_axis = 3,
+                              .tile = FIRST_TILE,
+                              .quads = share.quads,
+                              .parts = 1};
     case LAYER_POINTWISE:
     case LAYER_DEPTHWISE:
     case LAYER_DENSE:

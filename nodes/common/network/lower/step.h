@@ -74,7 +74,7 @@ struct step {
     int lane_axis;
     unsigned swept_axes; /* a mask of those that a reduction runs over */
 
-    struct window window; /* with any padding that was folded in */
+    struct window window;  /* with any padding that was folded in */
     float *gains, *biases; /* for each output of a convolution */
     /* LAYER_FIRST computes this term of this LAYER_IMAGE for itself. */
     const struct step *image_step;

@@ -139,8 +139,8 @@ bool view_reshape(struct view *view, struct sizes sizes)
         const struct axis outer = take_run(&runs, sizes.at[i] / inner.size);
         if (inner.size * outer.size != sizes.at[i])
             return false;
-        result.axes[i] = (struct axis){sizes.at[i], inner.step, outer.size > 1 ? inner.size : 0,
-                                       outer.step};
+        result.axes[i] =
+            (struct axis){sizes.at[i], inner.step, outer.size > 1 ? inner.size : 0, outer.step};
     }
     *view = result;
     return true;

@@ -76,13 +76,16 @@ static void write_patch(struct kernel *kernel, int width)
     kernel_line(kernel, "UNROLL_NEVER for (int start = 0; start < %d; start += %d) {", pixels,
                 kernel->share.group_size);
     kernel_line(kernel, "const int index = start + id;");
-    kernel_line(kernel, "const int2 at = corner * taps.stride - taps.before + (int2)(index %% %d, index / %d);",
-                width, width);
+    kernel_line(
+        kernel,
+        "const int2 at = corner * taps.stride - taps.before + (int2)(index %% %d, index / %d);",
+        width, width);
     kernel_line(kernel, "float4 pixel = 0;");
     kernel_line(kernel, "if (index < %d && all(at >= 0 && at < %s)) {", pixels,
                 kernel_pair(kernel, axes[2].size, axes[3].size));
-    kernel_line(kernel, step->image_step->lane_axis == 1 ? "const int i1 = 0, i2 = at.y, i3 = at.x;"
-                                                         : "const int i1 = at.y, i2 = at.x, i3 = 0;");
+    kernel_line(kernel, step->image_step->lane_axis == 1
+                            ? "const int i1 = 0, i2 = at.y, i3 = at.x;"
+                            : "const int i1 = at.y, i2 = at.x, i3 = 0;");
     write_image(kernel, step->image_step);
     kernel_line(kernel, "pixel = %s; }", write_term(kernel, step->image_step, step->image_term));
     kernel_line(kernel, "if (index < %d) patch[index] = pixel; }", pixels);
@@ -112,7 +115,8 @@ void write_first_layer(struct kernel *kernel)
     kernel_line(kernel, "UNROLL_NEVER for (int quad = 0; quad < weights.quads; quad += %d) {",
                 quads_at_once);
     kernel_line(kernel, "const int i1 = 4 * (quad + id %% %d);", quads_at_once);
-    kernel_line(kernel, "if (i1 < 4 * weights.quads && i2 < %s) {", kernel_int(kernel, axes[2].size));
+    kernel_line(kernel, "if (i1 < 4 * weights.quads && i2 < %s) {",
+                kernel_int(kernel, axes[2].size));
     kernel_line(kernel, "float4 sums[%d];", tile);
     kernel_line(kernel, "convolve_patch(sums, %d, patch, %d, %d, taps, weights, own, i1);", tile,
                 width, step->inputs[0].axes[1].size);

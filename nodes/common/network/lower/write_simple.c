@@ -25,10 +25,11 @@ void write_image(struct kernel *kernel, const struct step *step)
 {
     const struct axis *axes = step->layout.axes;
     const int rows = step->lane_axis == 1 ? 2 : 1;
-    kernel_line(kernel,
-                "const Footprint footprint = footprint_of((int2)(i%d, i%d), %s, image_size(%s), fit);",
-                rows + 1, rows, kernel_pair(kernel, axes[rows].size, axes[rows + 1].size),
-                kernel_buffer(kernel, step->inputs[0].buffer, false));
+    kernel_line(
+        kernel,
+        "const Footprint footprint = footprint_of((int2)(i%d, i%d), %s, image_size(%s), fit);",
+        rows + 1, rows, kernel_pair(kernel, axes[rows].size, axes[rows + 1].size),
+        kernel_buffer(kernel, step->inputs[0].buffer, false));
     kernel_line(kernel, "const float4 value = MODEL_PIXEL(footprint, %s);",
                 kernel_int(kernel, axes[step->lane_axis].size));
 }
@@ -49,10 +50,10 @@ void write_resize(struct kernel *kernel)
     const int reach = resize_reach(&step->operation->sampling);
     const char *table = kernel_buffer(kernel, pack_resize(kernel->arena, step), false);
     declare_picture(kernel);
-    kernel_line(kernel,
-                "const float4 value = resize_pixel(input, %d, %s + (%s + i3) * %d, %s + i2 * %d, i1);",
-                reach, table, kernel_int(kernel, step->layout.axes[2].size), 1 + reach, table,
-                1 + reach);
+    kernel_line(
+        kernel,
+        "const float4 value = resize_pixel(input, %d, %s + (%s + i3) * %d, %s + i2 * %d, i1);",
+        reach, table, kernel_int(kernel, step->layout.axes[2].size), 1 + reach, table, 1 + reach);
 }
 
 /* An int4 of each lane's coordinate. */
@@ -74,9 +75,10 @@ void write_pad(struct kernel *kernel)
         kernel_line(kernel, "offsets += padded_offsets(%s, %s - %s, %d, &is_filled);",
                     kernel_axis(kernel, &input, i), coordinates(kernel, i),
                     kernel_int(kernel, pad->before[i]), (int)pad->padding);
-    kernel_line(kernel,
-                "const float4 value = select(load_scattered(%s, offsets), (float4)(%s), is_filled);",
-                kernel_address(kernel, &input, ~0U, false), kernel_float(kernel, pad->fill));
+    kernel_line(
+        kernel,
+        "const float4 value = select(load_scattered(%s, offsets), (float4)(%s), is_filled);",
+        kernel_address(kernel, &input, ~0U, false), kernel_float(kernel, pad->fill));
 }
 
 void write_gather(struct kernel *kernel)

@@ -1,6 +1,5 @@
 /* Which results a work-item makes, and how several that share one put their parts together.
  * All loops near a barrier have the same bounds in a whole group, as PoCL needs. */
-#include "network/lower/kernels/tensor.cl"
 
 typedef struct {
     int lane;    /* the first of four */
@@ -10,7 +9,8 @@ typedef struct {
     int spacing; /* from one part's local id to the next's */
 } Item;
 
-/* Neighbours take `across` quads of lanes, then the next place, so that they share what they load. */
+/* Neighbours take `across` quads of lanes, then the next place, so that they share what they load.
+ */
 Item item_of(int quads, int places, int across, int parts, int spacing)
 {
     const uint id = get_local_id(0);
@@ -18,8 +18,8 @@ Item item_of(int quads, int places, int across, int parts, int spacing)
     const uint own = (uint)get_group_id(0) * in_group + (spacing == 1 ? id / parts : id % in_group);
     const uint unit = min(own, (uint)(quads * places - 1));
     const uint quad = unit / (across * places) * across + unit % across;
-    const Item item = {4 * quad, unit / across % places, unit == own, id / spacing % parts,
-                       parts,    spacing};
+    const Item item = {4 * quad, unit / across % places, unit == own, id / spacing % parts, parts,
+                       spacing};
     return item;
 }
 
@@ -35,13 +35,13 @@ int take_coordinate(int *rest, int size)
 void add_parts(float4 *sums, int tile, Item item, local float4 *shared)
 {
     const int id = get_local_id(0), group = get_local_size(0);
-    FOR_TILE (t, tile)
-        shared[t * group + id] = sums[t];
+    FOR_TILE(t, tile)
+    shared[t * group + id] = sums[t];
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int part = 1; part < item.parts; part++)
-        FOR_TILE (t, tile)
-            if (item.part == 0)
-                sums[t] += shared[t * group + id + part * item.spacing];
+        FOR_TILE(t, tile)
+    if (item.part == 0)
+        sums[t] += shared[t * group + id + part * item.spacing];
 }
 
 /* As `enum reduction` in graph.h. */
@@ -77,8 +77,8 @@ float4 reduce_parts(int reduction, float4 value, Item item, local float4 *shared
     barrier(CLK_LOCAL_MEM_FENCE);
     value = reduction_start(reduction);
     for (int part = 0; part < min(item.parts, LEADING_PARTS); part++)
-        value = reduce_pair(reduction, value,
-                            shared[group + id + (part - item.part) * item.spacing]);
+        value =
+            reduce_pair(reduction, value, shared[group + id + (part - item.part) * item.spacing]);
     return value;
 }
 

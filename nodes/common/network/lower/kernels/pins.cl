@@ -1,5 +1,4 @@
 /* Between a node's pins and tensors. */
-#include "network/lower/kernels/tensor.cl"
 
 /* The options of the pins `fit` and `order`. */
 #define FIT_STRETCH 0
@@ -39,9 +38,9 @@ float4 mix_pair(float4 from, float4 to, float share)
 float4 model_pixel(Footprint footprint, float4 top_left, float4 top_right, float4 bottom_left,
                    float4 bottom_right, int channels, int order, float4 scale, float4 offset)
 {
-    float4 pixel = mix_pair(mix_pair(top_left, top_right, footprint.share.x),
-                            mix_pair(bottom_left, bottom_right, footprint.share.x),
-                            footprint.share.y);
+    float4 pixel =
+        mix_pair(mix_pair(top_left, top_right, footprint.share.x),
+                 mix_pair(bottom_left, bottom_right, footprint.share.x), footprint.share.y);
     if (footprint.is_bar)
         pixel = 0;
     pixel = fma(order == ORDER_BGR ? pixel.zyxw : pixel, scale, offset);
