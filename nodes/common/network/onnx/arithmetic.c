@@ -149,6 +149,12 @@ static struct tensor *logical_xor(struct builder *builder, const struct call *ca
     return is_zero(builder, binary(builder, call));
 }
 
+static struct tensor *is_not_a_number(struct builder *builder, const struct call *call)
+{
+    struct tensor *x = call_input(builder, call, 0);
+    return is_zero(builder, build_binary(builder, FUNCTION_EQUAL, x, x));
+}
+
 static struct tensor *where(struct builder *builder, const struct call *call)
 {
     struct tensor *condition = call_input(builder, call, 0), *x = call_input(builder, call, 1);
@@ -190,6 +196,7 @@ const struct onnx_operator ONNX_ARITHMETIC[] = {
     {"Greater", compare, SWAPPED},
     {"GreaterOrEqual", compare, SWAPPED | OR_EQUAL},
     {"Identity", identity, 0},
+    {"IsNaN", is_not_a_number, 0},
     {"Less", compare, 0},
     {"LessOrEqual", compare, OR_EQUAL},
     {"Log", unary, FUNCTION_LOG},
