@@ -41,12 +41,15 @@ static bool is_picture(const struct sizes *sizes, bool has_channels_last)
            sides[1] <= PH_MAX_IMAGE_SIDE;
 }
 
-/* A model that was converted to ONNX often keeps its channels last. */
+/* A model that was converted to ONNX often keeps its channels last. It is taken to if the sides of
+ * its first input are then too long to be channels themselves. */
 static bool takes_channels_last(const struct model *model)
 {
-    const struct sizes *first = model->inputs.count ? &model->inputs.items[0]->sizes : NULL;
-    return model->has_channels_last ||
-           (first && !is_picture(first, false) && is_picture(first, true));
+    if (model->has_channels_last || !model->inputs.count)
+        return model->has_channels_last;
+    const struct sizes *first = &model->inputs.items[0]->sizes;
+    return is_picture(first, true) && (!first->at[1] || first->at[1] > 4) &&
+           (!first->at[2] || first->at[2] > 4);
 }
 
 static struct connection *name_ports(struct arena *arena, const struct model *model,

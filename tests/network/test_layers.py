@@ -1,0 +1,140 @@
+"""Small models as nodes: each kernel and fusion, the pins, and feedback."""
+
+import os
+import shutil
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+import pinhole
+from network.layer_cases import CASES, check_case
+from network.small_models import Net, assert_agrees, layers_of, reference, to_pins
+from nodes.test_oclgrind import OCLGRIND, UNOPTIMIZED, WIDENING
+from support import BUILD, ROOT, execute, graph_of, node, noise, open_graph, run
+
+FOLDERS = os.pathsep.join([str(ROOT / "host/adapters/python"), str(ROOT / "tests")])
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_results_and_launches(name, tmp_path):
+    check_case(name, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("oclgrind"), reason="needs Oclgrind, which Debian 13 lacks")
+def test_kernels_for_a_gpu_are_right_and_free_of_races(tmp_path):
+    words = *OCLGRIND, "--build-options", " ".join(WIDENING + UNOPTIMIZED)
+    words += sys.executable, "-m", "network.layer_cases", tmp_path, *CASES
+    log = execute(*words, env={"PYTHONPATH": FOLDERS, "PINHOLE_DEVICE": ""}).stderr
+    assert [line for line in log.splitlines() if not line.endswith(" generated.")] == []
+
+
+def what_is_seen(folder, sizes):
+    """A model that gives back its input."""
+    return Net(input=sizes).save(folder / "seen.onnx", output="input")
+
+
+@pytest.mark.parametrize("fit", ["stretch", "contain", "cover"])
+def test_an_image_is_fitted_ordered_and_scaled(fit, tmp_path):
+    image = noise("rgba32f", (48, 24))
+    scale, offset = [2, 3, 4, 1], [-1, 0, 1, 0]
+    pins = {"fit": fit, "order": "bgr", "scale": scale, "offset": offset}
+    seen = run(what_is_seen(tmp_path, (1, 3, 20, 20)), input=image, **pins)
+    fitted = {
+        "stretch": cv2.resize(image, (20, 20)),
+        "contain": np.pad(cv2.resize(image, (20, 10)), [(5, 5), (0, 0), (0, 0)]),
+        "cover": cv2.resize(image, (40, 20))[:, 10:30],
+    }[fit]
+    np.testing.assert_allclose(seen[..., :3], fitted[..., 2::-1] * scale[:3] + offset[:3], 0, 1e-4)
+    assert (seen[..., 3] == 1).all()
+
+
+def test_open_sizes_follow_the_image_or_the_pin(tmp_path):
+    image = noise("rgba32f", (48, 24))
+    with open_graph(what_is_seen(tmp_path, ("n", "h", "w", 3))) as graph:
+        assert np.array_equal(graph(input=image)["output"][..., :3], image[..., :3])
+        assert graph(size=(0, 5))["output"].shape == (5, 10, 4)
+        assert graph(size=(7, 9), scale=255)["output"][..., :3].min() > 1
+        assert graph.read().shape == (9, 7, 4)
+
+
+def test_names_become_distinct_pins_and_reach_no_kernel(tmp_path):
+    names = ["scale", "a/b", "a.b", "a_b_in", '7"); é']
+    net = Net(**dict.fromkeys(names, (2, 3)))
+    with open_graph(net.save(tmp_path / "names.onnx", **{"a:b": net.Sum(*names)})) as graph:
+        pins = ["scale_2", "a_b", "a_b_2", "a_b_in_2", "_7______"]
+        assert list(graph.inputs) == [*pins, "feedback", "reset"]
+        given = {pin: np.full((2, 3), 10**i, np.float32) for i, pin in enumerate(pins[:3])}
+        assert graph(**given)["a_b_3"].tolist() == [[111] * 3] * 2  # the unlinked are zeros
+        assert "a_b" not in graph.plan("source")
+
+
+def test_a_matrix_gives_open_sizes_and_must_suit_the_others(tmp_path):
+    path = what_is_seen(tmp_path, (2, "n", 3))
+    matrix = np.arange(24, dtype=np.float32).reshape(8, 3)
+    assert np.array_equal(run(path, input=matrix), matrix)
+    with pytest.raises(pinhole.Error, match="has 6 rows of 4, but the model takes 6 rows of 3"):
+        run(path, input=matrix.reshape(6, 4))
+
+
+def test_only_what_linked_outputs_need_is_computed(tmp_path):
+    net = Net(x=(1, 3, 9, 9))
+    x = net.conv("x", 3, 8, 3)
+    path = net.save(tmp_path / "heads.onnx", a=net.conv(x, 8, 5), b=net.conv(x, 8, 5, 3))
+    for output, layer in ("a", "pointwise"), ("b", "dense"):
+        document = graph_of({"net": node(str(path), x="@image")}, f"net.{output}", image="image")
+        with open_graph(document) as graph:
+            graph.expect("image", 64, 48)
+            assert layers_of(graph) == ["first_layer", layer]
+
+
+def recurrent(folder):
+    """Its state may start as one zero, as RVM's does."""
+    net = Net(x=(1, 5, 3, 4), state=("n", "c", "h", "w"))
+    state = net.Expand("state", [1, 5, 3, 4])
+    y = net.conv(net.Concat("x", state, axis=1), 10, 5)
+    return net.save(folder / "recurrent.onnx", y=y, next=net.Add(y, state))
+
+
+def test_feedback_advances_with_new_frames_until_a_reset(tmp_path):
+    path = recurrent(tmp_path)
+    session, random = reference(path), np.random.default_rng(0)
+    with open_graph(path) as graph:
+        graph.set("feedback", "state = next")
+        for frame in range(5):
+            if frame % 3 == 0:
+                state = np.zeros((1, 1, 1, 1), np.float32)
+                graph.set("reset", True)
+            x = {"x": random.normal(size=(1, 5, 3, 4)).astype(np.float32)}
+            assert_agrees(graph, graph(**to_pins(graph, x)), session, x | {"state": state})
+            state = session.run(["next"], x | {"state": state})[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("state = nxt", 'no output "nxt"; did you mean "next"'),
+        ("next = state", 'no input "next"'),
+        ("state next", 'needs pairs such as "state = y"'),
+        ("state = y, state = next", 'names "state" twice'),
+        ("x = small", 'input "x" and output "small" differ in size'),
+    ],
+)
+def test_wrong_feedback_is_refused(text, message, tmp_path):
+    net = Net(x=(2, 3), state=(2, 3))
+    y = net.Add("x", "state")
+    path = net.save(tmp_path / "sum.onnx", y=y, next=y, small=net.ReduceSum(y))
+    with pytest.raises(pinhole.Error, match=message):
+        run(path, feedback=text)
+
+
+def test_an_edit_uploads_no_weights(tmp_path):
+    net = Net(x=(1, 3, 9, 9))
+    path = net.save(tmp_path / "wide.onnx", y=net.conv("x", 3, 1024, 3))
+    env = {"LD_PRELOAD": BUILD / "tests/libcount-calls.so", "PYTHONPATH": FOLDERS}
+    done = execute(sys.executable, "-m", "network.count_uploads", path, env=env)
+    at_first, after_edit = map(int, done.stdout.split())
+    assert at_first > 1024 * 27 * 4
+    assert after_edit == 0
