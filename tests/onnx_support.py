@@ -14,6 +14,7 @@ from support import ROOT
 # From which input on an operator's inputs must be constants.
 FIRST_CONSTANT = {"ConstantOfShape": 0, "Range": 0} | dict.fromkeys(
     [
+        "CastLike",
         "Conv",
         "ConvTranspose",
         "Dropout",

@@ -3,7 +3,6 @@
 import os
 import time
 
-import ml_dtypes
 import numpy as np
 import pytest
 from onnx import TensorProto, helper
@@ -74,7 +73,10 @@ def refusal(path, model=None):
 @pytest.mark.parametrize("is_raw", [False, True])
 @pytest.mark.parametrize(
     "dtype",
-    [ml_dtypes.bfloat16, *("f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "?")],
+    [
+        helper.tensor_dtype_to_np_dtype(TensorProto.BFLOAT16),
+        *("f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "?"),
+    ],
 )
 def test_weights_of_each_type(path, dtype, is_raw):
     dtype = np.dtype(dtype)
