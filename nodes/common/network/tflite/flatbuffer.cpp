@@ -81,7 +81,6 @@ tflite_tensor tflite_file_tensor(const tflite_file *file, int index)
     tensor.sizes = ints_of(stored->sizes());
     tensor.open_sizes = ints_of(stored->open_sizes());
     tensor.data = data_of(file, stored->buffer());
-    tensor.is_variable = stored->is_variable();
     tensor.is_sparse = stored->sparsity() != nullptr;
     if (const schema::Quantization *quantization = stored->quantization()) {
         tensor.scales = array_of(quantization->scales());

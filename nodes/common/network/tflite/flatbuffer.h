@@ -51,7 +51,7 @@ struct tflite_tensor {
     int type;
     struct tflite_ints sizes, open_sizes; /* the latter has -1 for any size, or is empty */
     struct tflite_array data;             /* bytes; none unless it is a constant */
-    bool is_variable, is_sparse;
+    bool is_sparse;
 
     struct tflite_array scales, zero_points; /* float and int64_t */
     int quantized_axis;

@@ -120,17 +120,28 @@ static ph_status open_file(struct arena *arena, const char *path, struct tflite_
     return PH_OK;
 }
 
+static bool could_be_channels(int size)
+{
+    return size == 1 || size == 3 || size == 4;
+}
+
+/* A model that was converted from PyTorch often keeps its channels second. */
+static bool has_channels_last(const struct sizes *input)
+{
+    return input->rank != 4 || could_be_channels(input->at[3]) || !could_be_channels(input->at[1]);
+}
+
 const struct model *tflite_read(struct arena *arena, const char *path)
 {
     struct tflite_model *lite = NEW(arena, struct tflite_model, 0);
     struct model *model = &lite->model;
-    *model =
-        (struct model){arena_format(arena, "%s", path), .has_channels_last = true, .build = build};
+    *model = (struct model){arena_format(arena, "%s", path), .build = build};
     if (open_file(arena, path, &lite->file) != PH_OK ||
         tflite_survey(arena, path, &lite->file) != PH_OK ||
         read_ports(arena, lite, lite->file.inputs, &model->inputs) != PH_OK ||
         read_ports(arena, lite, lite->file.outputs, &model->outputs) != PH_OK)
         return NULL;
+    model->has_channels_last = has_channels_last(&model->inputs.items[0]->sizes);
     EACH (output, model->outputs)
         if (output->sizes.rank == 0) /* files say the same for one number and for any sizes */
             output->sizes.rank = -1;
