@@ -9,7 +9,6 @@ import shutil
 import numpy as np
 import pytest
 
-import tflite_files
 from onnx_support import operator_cases, operators
 from support import BUILD, ROOT, execute, graph_of, node
 
@@ -71,6 +70,7 @@ def write_onnx(folder):
 
 
 def write_tflite(folder):
+    tflite_files = pytest.importorskip("tflite_files")  # which needs LiteRT
     for index, name in enumerate(tflite_files.CASES):
         (folder / str(index)).write_bytes(tflite_files.case(name).bytes())
     model = tflite_files.Model()

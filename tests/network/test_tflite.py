@@ -7,6 +7,9 @@ import zipfile
 import cv2
 import numpy as np
 import pytest
+
+pytest.importorskip("ai_edge_litert")
+
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 import pinhole
@@ -172,6 +175,15 @@ DAMAGE = [
 def test_a_damaged_model_is_refused(path, name, damage, message):
     model = case(name)
     damage(model)
+    assert message in refusal(path, model.bytes())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [({"padding": 0}, "options are damaged"), ({"down": 0}, "stride is 0")]
+)
+def test_damaged_options_of_mediapipes_operator_are_refused(path, options, message):
+    model = Model()
+    tflite_files.mediapipe_spread(model, **options)
     assert message in refusal(path, model.bytes())
 
 
