@@ -59,13 +59,22 @@ def growing_pictures(net, x):
 def pools(net, x):
     window = {"kernel_shape": [3, 3], "pads": [1] * 4}
     x = net.MaxPool(x, strides=[2, 2], ceil_mode=1, **window)
-    return net.AveragePool(net.AveragePool(x, **window), count_include_pad=1, **window)
+    x = net.Pad(net.AveragePool(x, **window), [0, 0, 1, 0, 0, 0, 2, 1])
+    return net.AveragePool(x, count_include_pad=1, **window)
 
 
-@case("read_matrix reduce pointwise elementwise", x=(1, 6, 19, 17))
+@case("read_matrix reduce pointwise pointwise", x=(2, 6, 19, 17))
 def squeeze_and_excite(net, x):
     gate = net.HardSigmoid(net.conv(net.ReduceMean(x, [2, 3]), 6, 6))
-    return net.HardSwish(net.Mul(x, gate))
+    return net.HardSwish(net.conv(net.Mul(gate, x), 6, 5))
+
+
+@case("first_layer pool dense", x=(1, 1, 17, 19))
+def a_padded_image_and_a_residual_that_gains_channels(net, x):
+    x = net.conv(net.Pad(x, [0, 0, 0, 1, 0, 0, 1, 2]), 1, 6, 3, pads=[0] * 4)
+    y = net.conv(x, 6, 9, 3, stride=2)
+    x = net.MaxPool(x, kernel_shape=[2, 2], strides=[2, 2])
+    return net.Relu(net.Sub(net.Pad(x, [0, 1, 0, 0, 0, 2, 0, 0]), y))
 
 
 @case("read_matrix pointwise pointwise pointwise", x=(1, 8, 5, 7))

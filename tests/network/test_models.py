@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from network.random_graphs import random_graph
 from network.small_models import Net, assert_agrees, check, layers_of, pin_name, reference
 from support import data_file, open_graph, read_image
 
@@ -15,7 +16,7 @@ pytestmark = pytest.mark.slow
     [
         ("yunet_n_320_320", (320, 320), "bgr", 255, 65),
         ("yunet_n_dynamic", (416, 288), "bgr", 255, 65),
-        ("FastestDet", (352, 352), "bgr", 1, 76),
+        ("FastestDet", (352, 352), "bgr", 1, 75),
         ("tcmonodepth_tcsmallnet_192x320", (320, 192), "rgb", 255, 69),
     ],
 )
@@ -83,7 +84,7 @@ def test_robust_video_matting(tmp_path):
     x = net.conv(net.Relu(net.conv(net.Concat(x, "source", axis=1), 19, 16, 3)), 16, 4)
     residual, matte = net.Split(x, [3, 1], outputs=2, axis=1)
     color, matte = (net.Clip(x, 0.0, 1.0) for x in (net.Add(residual, "source"), matte))
-    assert len(check(net.save(tmp_path / "rvm.onnx", color=color, matte=matte, next=state))) == 21
+    assert len(check(net.save(tmp_path / "rvm.onnx", color=color, matte=matte, next=state))) == 20
 
 
 def test_depth_anything(tmp_path):
@@ -113,3 +114,8 @@ def test_depth_anything(tmp_path):
     x = net.resize(x, 3.5, mode="linear", coordinate_transformation_mode="align_corners")
     depth = net.Squeeze(net.Relu(net.conv(x, 12, 1)), [1])
     assert len(check(net.save(tmp_path / "depth.onnx", depth=depth))) == 20
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_graphs(seed, tmp_path):
+    check(random_graph(seed, tmp_path / "random.onnx"))

@@ -73,6 +73,14 @@ const char *kernel_axis(struct kernel *kernel, const struct view *view, int axis
                         kernel_int(kernel, is_packed));
 }
 
+const char *kernel_lanes(struct kernel *kernel, const struct step *step, int axis)
+{
+    if (axis != step->lane_axis)
+        return arena_format(kernel->arena, "(int4)(i%d)", axis);
+    return arena_format(kernel->arena, "lanes_from(i%d, %s)", axis,
+                        kernel_int(kernel, step->layout.axes[axis].size));
+}
+
 const char *kernel_offset(struct kernel *kernel, const struct view *view, unsigned skipped)
 {
     struct text sum = {.arena = kernel->arena};

@@ -45,6 +45,8 @@ const char *kernel_pair(struct kernel *kernel, int down, int across);
 const char *kernel_buffer(struct kernel *kernel, struct buffer *buffer, bool writes);
 /* An Axis. */
 const char *kernel_axis(struct kernel *kernel, const struct view *view, int axis);
+/* An int4 of each lane's coordinate along one of a step's axes. */
+const char *kernel_lanes(struct kernel *kernel, const struct step *step, int axis);
 /* Of the work-item's element, as if the coordinates in the mask `skipped` were 0. */
 const char *kernel_offset(struct kernel *kernel, const struct view *view, unsigned skipped);
 /* The same as a pointer. */

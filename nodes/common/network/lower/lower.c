@@ -57,8 +57,8 @@ static void write_body(struct kernel *kernel)
     case LAYER_IMAGE: write_image(kernel, kernel->step); break;
     case LAYER_MATRIX: write_matrix(kernel); break;
     case LAYER_RESIZE: write_resize(kernel); break;
-    case LAYER_PAD: write_pad(kernel); break;
     case LAYER_GATHER: write_gather(kernel); break;
+    case LAYER_PAD:
     case LAYER_NONE: break;
     }
     write_stores(kernel);

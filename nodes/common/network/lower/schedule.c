@@ -99,8 +99,8 @@ static void schedule_operation(struct schedule *schedule, const struct operation
         [OPERATION_MULTIPLY] = schedule_multiply,
         [OPERATION_CONVOLVE] = schedule_convolution,
         [OPERATION_SPREAD] = schedule_convolution,
-        [OPERATION_POOL] = schedule_picture,
-        [OPERATION_RESIZE] = schedule_picture,
+        [OPERATION_POOL] = schedule_pool,
+        [OPERATION_RESIZE] = schedule_resize,
     };
     ways[operation->kind](schedule, operation);
     EACH (input, operation->inputs)
@@ -126,6 +126,34 @@ static void give_outputs(struct schedule *schedule, const struct lowering_reques
     }
 }
 
+static void note_reading(const struct view *view)
+{
+    if (view->buffer)
+        view->buffer->is_read = true;
+}
+
+/* Those were for a step whose work a later one took over. */
+static void drop_unread_stores(step_list steps)
+{
+    for (int i = steps.count - 1; i >= 0; i--) {
+        struct step *step = steps.items[i];
+        int kept = 0;
+        EACH (store, step->stores)
+            if (store->view.buffer->kind != BUFFER_SCRATCH || store->view.buffer->is_read)
+                step->stores.items[kept++] = store;
+        if (kept < step->stores.count)
+            step->stores.items[step->stores.count = kept] = NULL;
+        if (!kept)
+            continue;
+        note_reading(&step->inputs[0]);
+        note_reading(&step->inputs[1]);
+        EACH (term, step->terms)
+            note_reading(&term->view);
+        for (int n = 0; step->image_step && n <= step->image_term->index; n++)
+            note_reading(&step->image_step->terms.items[n]->view);
+    }
+}
+
 step_list schedule_graph(struct arena *arena, const struct lowering_request *request)
 {
     const struct graph *graph = request->graph;
@@ -143,5 +171,6 @@ step_list schedule_graph(struct arena *arena, const struct lowering_request *req
         if (value_of(&schedule, operation->output)->readers)
             schedule_operation(&schedule, operation);
     give_outputs(&schedule, request);
+    drop_unread_stores(schedule.steps);
     return schedule.steps;
 }

@@ -1,5 +1,9 @@
 #include "network/lower/schedule_layer.h"
 
+#include "network/lower/schedule_move.h"
+
+#include <string.h>
+
 /* Kernels find a picture's pixels by plain steps. */
 static bool has_plain_pixels(const struct view *view)
 {
@@ -25,58 +29,87 @@ static struct step *add_picture_layer(struct schedule *schedule, enum layer laye
     return step;
 }
 
-/* Finds for each axis of a tensor in a step which of the step's axes it is. False if there is a
- * reshape between them. */
-static bool trace_axes(const struct schedule *schedule, const struct tensor *tensor, int *order)
+/* What a window is over: a tensor, perhaps with its axes in another order. */
+struct reading {
+    const struct tensor *tensor;
+    int order[MAX_RANK];
+    struct window window;
+    bool skips_zeros;
+};
+
+/* Reads past a border of zeros, by widening the window's padding. */
+static void skip_zeros(const struct schedule *schedule, struct reading *reading)
 {
-    const int rank = tensor->sizes.rank;
-    for (int i = 0; i < rank; i++)
-        order[i] = i;
-    for (const struct tensor *parent; (parent = value_of(schedule, tensor)->parent);
-         tensor = parent) {
-        if (tensor->maker->kind == OPERATION_RESHAPE || parent->sizes.rank != rank)
-            return false;
-        for (int i = 0; tensor->maker->kind == OPERATION_TRANSPOSE && i < rank; i++)
-            order[i] = tensor->maker->order[order[i]];
+    const struct tensor *padded = reading->tensor;
+    struct term load;
+    if (!find_padded(schedule, padded, &load) || load.pad->padding != PADDING_CONSTANT ||
+        load.pad->fill != 0 || !has_plain_pixels(&load.view))
+        return;
+    for (int i = 0; i < 4; i++) {
+        const int after = padded->sizes.at[i] - load.view.axes[i].size - load.before[i];
+        if (i < 2 ? load.before[i] || after : load.before[i] < 0 || after < 0)
+            return;
     }
-    return true;
+    trace_axes(schedule, padded, reading->order);
+    reading->tensor = load.pad->inputs.items[0];
+    reading->skips_zeros = true;
+    for (int side = 0; side < 2; side++) {
+        const int added = padded->sizes.at[2 + side] - load.view.axes[2 + side].size;
+        reading->window.before[side] += load.before[2 + side];
+        reading->window.after[side] += added - load.before[2 + side];
+    }
 }
 
-/* If `tensor` is a picture with zeros around it, gives that picture and widens the padding. */
-static bool see_through_pad(const struct schedule *schedule, const struct tensor *tensor,
-                            struct view *picture, struct window *window)
+static struct view view_read(struct schedule *schedule, const struct reading *reading)
 {
-    const struct value *value = value_of(schedule, tensor);
-    int order[MAX_RANK] = {0};
-    if (!value->step || value->step->layer != LAYER_PAD || value->term->kind != TERM_LAYER ||
-        !trace_axes(schedule, tensor, order))
-        return false;
-    const struct operation *pad = value->step->operation;
-    *picture = view_transposed(&value->step->inputs[0], order);
-    bool can_fold = pad->padding == PADDING_CONSTANT && pad->fill == 0 && has_plain_pixels(picture);
-    for (int i = 0; i < 4; i++) {
-        const int before = pad->before[order[i]];
-        const int after = tensor->sizes.at[i] - picture->axes[i].size - before;
-        can_fold &= i < 2 ? !before && !after : before >= 0 && after >= 0;
-    }
-    for (int side = 0; can_fold && side < 2; side++)
-        window->before[side] += pad->before[order[2 + side]];
-    return can_fold;
+    if (!reading->skips_zeros)
+        return picture_of(schedule, reading->tensor);
+    const struct view view = view_of(schedule, reading->tensor);
+    return view_transposed(&view, reading->order);
 }
 
 /* Whether the convolution can sample the image for itself. */
-static bool can_read_image(const struct schedule *schedule, const struct operation *convolution)
+static bool can_read_image(const struct schedule *schedule, const struct reading *reading)
 {
     enum { MAX_IMAGE_TERMS = 8 }; /* each may take one of the launch's bindings */
-    const struct value *value = value_of(schedule, convolution->inputs.items[0]);
-    const int64_t rows = patch_side(&convolution->window, 0);
-    int order[MAX_RANK] = {0};
-    return convolution->kind == OPERATION_CONVOLVE && value->step &&
-           value->step->layer == LAYER_IMAGE && !value->term->home &&
+    const struct value *value = value_of(schedule, reading->tensor);
+    const int *order = reading->order;
+    int axes[MAX_RANK] = {0};
+    return value->step && value->step->layer == LAYER_IMAGE &&
            value->term->index <= MAX_IMAGE_TERMS &&
-           patch_side(&convolution->window, 1) <= MAX_PATCH_PIXELS / rows &&
-           trace_axes(schedule, convolution->inputs.items[0], order) &&
-           order[1] == value->step->lane_axis && order[0] == 0 && order[2] < order[3];
+           patch_side(&reading->window, 1) <= MAX_PATCH_PIXELS / patch_side(&reading->window, 0) &&
+           trace_axes(schedule, reading->tensor, axes) && axes[order[0]] == 0 &&
+           axes[order[1]] == value->step->lane_axis && axes[order[2]] < axes[order[3]];
+}
+
+static bool is_by_channel(const struct view *view)
+{
+    return has_plain_pixels(view) && !view->axes[2].step && !view->axes[3].step;
+}
+
+/* Whether `tensor` is a picture times a number for each channel, as after a squeeze and excite,
+ * and nothing has needed that product in memory yet. Gives the two views if so. */
+static bool find_gates(const struct schedule *schedule, const struct tensor *tensor,
+                       struct view *views)
+{
+    const struct value *value = value_of(schedule, tensor);
+    const struct term *product = value->term;
+    int order[MAX_RANK] = {0};
+    if (!product || value->step->layer != LAYER_NONE || value->step->stores.count ||
+        product->kind != TERM_FUNCTION || product->function != FUNCTION_MULTIPLY ||
+        product->arguments[0]->kind != TERM_LOAD || product->arguments[1]->kind != TERM_LOAD ||
+        !trace_axes(schedule, tensor, order))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        const struct view picture = view_transposed(&product->arguments[side]->view, order);
+        const struct view gates = view_transposed(&product->arguments[1 - side]->view, order);
+        if (has_plain_pixels(&picture) && is_by_channel(&gates)) {
+            views[0] = picture;
+            views[1] = gates;
+            return true;
+        }
+    }
+    return false;
 }
 
 static enum layer convolution_layer(const struct operation *convolution,
@@ -94,24 +127,36 @@ static enum layer convolution_layer(const struct operation *convolution,
     return LAYER_POINTWISE;
 }
 
-void schedule_convolution(struct schedule *schedule, const struct operation *convolution)
+static struct step *add_convolution(struct schedule *schedule, const struct operation *convolution)
 {
     const struct tensor *input = convolution->inputs.items[0];
-    struct step *step;
-    if (can_read_image(schedule, convolution)) {
-        step = add_picture_layer(schedule, LAYER_FIRST, convolution, layout_of(schedule, input));
-        step->image_step = value_of(schedule, input)->step;
-        step->image_term = value_of(schedule, input)->term;
-    } else {
-        struct window window = convolution->window;
-        struct view picture;
-        if (convolution->kind == OPERATION_SPREAD ||
-            !see_through_pad(schedule, input, &picture, &window))
-            picture = picture_of(schedule, input);
-        step = add_picture_layer(schedule, convolution_layer(convolution, &window, &picture),
-                                 convolution, picture);
-        step->window = window;
+    struct reading reading = {input, {0, 1, 2, 3}, .window = convolution->window};
+    const bool is_spread = convolution->kind == OPERATION_SPREAD;
+    if (!is_spread)
+        skip_zeros(schedule, &reading);
+    const struct view layout = layout_of(schedule, reading.tensor);
+    struct view views[2] = {view_transposed(&layout, reading.order)};
+    const enum layer layer = !is_spread && can_read_image(schedule, &reading)
+                                 ? LAYER_FIRST
+                                 : convolution_layer(convolution, &reading.window, &views[0]);
+    const bool has_gates =
+        layer != LAYER_FIRST && layer != LAYER_DEPTHWISE && find_gates(schedule, input, views);
+    if (layer != LAYER_FIRST && !has_gates)
+        views[0] = view_read(schedule, &reading);
+    struct step *step = add_picture_layer(schedule, layer, convolution, views[0]);
+    step->window = reading.window;
+    if (has_gates)
+        step->inputs[1] = views[1];
+    if (layer == LAYER_FIRST) {
+        step->image_step = value_of(schedule, reading.tensor)->step;
+        step->image_term = value_of(schedule, reading.tensor)->term;
     }
+    return step;
+}
+
+void schedule_convolution(struct schedule *schedule, const struct operation *convolution)
+{
+    struct step *step = add_convolution(schedule, convolution);
     const int outputs = convolution->output->sizes.at[1];
     step->gains = NEW_ARRAY(schedule->arena, float, outputs);
     step->biases = NEW_ARRAY(schedule->arena, float, outputs);
@@ -121,10 +166,24 @@ void schedule_convolution(struct schedule *schedule, const struct operation *con
     }
 }
 
-void schedule_picture(struct schedule *schedule, const struct operation *operation)
+void schedule_pool(struct schedule *schedule, const struct operation *pool)
 {
-    add_picture_layer(schedule, operation->kind == OPERATION_POOL ? LAYER_POOL : LAYER_RESIZE,
-                      operation, picture_of(schedule, operation->inputs.items[0]));
+    const struct tensor *input = pool->inputs.items[0];
+    const struct window *own = &pool->window;
+    struct reading reading = {input, {0, 1, 2, 3}, .window = *own};
+    /* Exporters write a mean that counts its padding as a pad and a mean. */
+    if (pool->reduction == REDUCTION_MEAN &&
+        (own->counts_padding || !(own->before[0] | own->before[1] | own->after[0] | own->after[1])))
+        skip_zeros(schedule, &reading);
+    reading.window.counts_padding |= reading.skips_zeros;
+    add_picture_layer(schedule, LAYER_POOL, pool, view_read(schedule, &reading))->window =
+        reading.window;
+}
+
+void schedule_resize(struct schedule *schedule, const struct operation *resize)
+{
+    add_picture_layer(schedule, LAYER_RESIZE, resize,
+                      picture_of(schedule, resize->inputs.items[0]));
 }
 
 void schedule_multiply(struct schedule *schedule, const struct operation *multiply)
@@ -138,9 +197,19 @@ void schedule_multiply(struct schedule *schedule, const struct operation *multip
 
 void schedule_pad(struct schedule *schedule, const struct operation *pad)
 {
-    const struct view input = view_of(schedule, pad->inputs.items[0]);
-    add_layer(schedule, LAYER_PAD, pad->output, view_like(pad->output->sizes, &input))->inputs[0] =
-        input;
+    const struct tensor *input = pad->inputs.items[0];
+    bool adds_nothing = true;
+    for (int i = 0; i < input->sizes.rank; i++)
+        adds_nothing &= !pad->before[i] && input->sizes.at[i] == pad->output->sizes.at[i];
+    if (adds_nothing) {
+        schedule_reshape(schedule, pad);
+        return;
+    }
+    struct term load = {TERM_PADDED, .view = view_of(schedule, input), .pad = pad};
+    memcpy(load.before, pad->before, sizeof(load.before));
+    struct step *step = add_step(schedule, LAYER_PAD, view_like(pad->output->sizes, &load.view));
+    hold_in_step(schedule, pad->output, step, step_add_term(schedule->arena, step, load),
+                 &step->layout);
 }
 
 void schedule_gather(struct schedule *schedule, const struct operation *gather)

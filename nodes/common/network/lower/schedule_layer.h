@@ -6,8 +6,8 @@
 
 /* Also the transposed one. */
 void schedule_convolution(struct schedule *schedule, const struct operation *convolution);
-/* A pool or a resize. */
-void schedule_picture(struct schedule *schedule, const struct operation *operation);
+void schedule_pool(struct schedule *schedule, const struct operation *pool);
+void schedule_resize(struct schedule *schedule, const struct operation *resize);
 void schedule_multiply(struct schedule *schedule, const struct operation *multiply);
 void schedule_pad(struct schedule *schedule, const struct operation *pad);
 void schedule_gather(struct schedule *schedule, const struct operation *gather);

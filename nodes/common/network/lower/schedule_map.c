@@ -106,9 +106,45 @@ static bool join(struct schedule *schedule, const struct operation *map)
     return true;
 }
 
+static bool has_all_of(const struct tensor *input, const struct tensor *output)
+{
+    return input->count == output->count && input->sizes.rank == output->sizes.rank;
+}
+
+/* Has the step of the other input do this one's padding, as in a residual that gains channels. */
+static bool join_padded(struct schedule *schedule, const struct operation *map, int side)
+{
+    if (map->inputs.count != 2)
+        return false;
+    const struct tensor *padded = map->inputs.items[side], *host = map->inputs.items[1 - side];
+    const struct value *value = value_of(schedule, host);
+    struct step *step = value->step;
+    struct term seen;
+    int order[MAX_RANK] = {0};
+    if (!step || step == value_of(schedule, padded)->step || !has_all_of(padded, map->output) ||
+        !has_all_of(host, map->output) || !find_padded(schedule, padded, &seen) ||
+        !trace_axes(schedule, host, order) || !step_has_room(step, 2))
+        return false;
+    if (seen.view.buffer->ready_at > step->index) {
+        if (step->stores.count)
+            return false;
+        postpone_step(schedule, step);
+    }
+    struct term load = {TERM_PADDED, .view = view_untransposed(&seen.view, order), .pad = seen.pad};
+    for (int i = 0; i < host->sizes.rank; i++)
+        load.before[order[i]] = seen.before[i];
+    struct term term = {TERM_FUNCTION, .function = map->function};
+    term.arguments[side] = step_add_term(schedule->arena, step, load);
+    term.arguments[1 - side] = value->term;
+    hold_in_step(schedule, map->output, step, step_add_term(schedule->arena, step, term),
+                 &value->view);
+    value_of(schedule, map->output)->parent = host;
+    return true;
+}
+
 void schedule_map(struct schedule *schedule, const struct operation *map)
 {
-    if (join(schedule, map))
+    if (join_padded(schedule, map, 0) || join_padded(schedule, map, 1) || join(schedule, map))
         return;
     struct view views[3] = {0};
     int largest = 0;

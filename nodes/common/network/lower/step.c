@@ -1,7 +1,7 @@
 #include "network/lower/step.h"
 
 enum {
-    LAYER_BINDINGS = 3, /* two operands and the table of numbers */
+    LAYER_BINDINGS = 4, /* two inputs, weights and the table of numbers */
     MAX_TERMS = 64,
 };
 
@@ -34,7 +34,7 @@ static int count_loads(const struct step *step)
 {
     int count = 0;
     EACH (term, step->terms)
-        count += term->kind == TERM_LOAD;
+        count += term->kind == TERM_LOAD || term->kind == TERM_PADDED;
     return count;
 }
 

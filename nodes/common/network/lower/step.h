@@ -26,14 +26,18 @@ struct buffer {
     struct buffer *state; /* whose previous value this is */
     int channels, width;  /* of an output image, whose views count as if its channels were last */
     int ready_at;         /* the first step that can read it */
+    bool is_read;
     ph_resource *resource;
 };
 
 /* A float4 in a work-item's registers. */
 struct term {
-    enum term_kind { TERM_LAYER, TERM_LOAD, TERM_NUMBER, TERM_FUNCTION } kind;
+    enum term_kind { TERM_LAYER, TERM_LOAD, TERM_PADDED, TERM_NUMBER, TERM_FUNCTION } kind;
     int index;
     struct view view;
+    /* A padded load's view has the sizes of what is padded. */
+    const struct operation *pad;
+    int before[MAX_RANK];
     float number;
     enum function function;
     struct term *arguments[3];
@@ -69,7 +73,7 @@ struct step {
     int index;
     enum layer layer;
     const struct operation *operation;
-    struct view inputs[2];
+    struct view inputs[2]; /* a convolution may have a second, which scales its input channels */
     struct view layout;
     int lane_axis;
     unsigned swept_axes; /* a mask of those that a reduction runs over */

@@ -13,6 +13,13 @@ struct step *add_step(struct schedule *schedule, enum layer layer, struct view l
     return step;
 }
 
+void postpone_step(struct schedule *schedule, struct step *step)
+{
+    schedule->steps.items[step->index] = NEW(schedule->arena, struct step, .index = step->index);
+    step->index = schedule->steps.count;
+    APPEND(schedule->arena, schedule->steps, step);
+}
+
 void hold_in_step(struct schedule *schedule, const struct tensor *tensor, struct step *step,
                   struct term *term, const struct view *layout)
 {
@@ -87,6 +94,34 @@ bool pull_back(const struct schedule *schedule, const struct tensor *tensor, str
         else if (!view_reshape(view, parent->sizes))
             return false;
     }
+    return true;
+}
+
+bool trace_axes(const struct schedule *schedule, const struct tensor *tensor, int *order)
+{
+    const int rank = tensor->sizes.rank;
+    for (int i = 0; i < rank; i++)
+        order[i] = i;
+    for (const struct tensor *parent; (parent = value_of(schedule, tensor)->parent);
+         tensor = parent) {
+        if (tensor->maker->kind == OPERATION_RESHAPE || parent->sizes.rank != rank)
+            return false;
+        for (int i = 0; tensor->maker->kind == OPERATION_TRANSPOSE && i < rank; i++)
+            order[i] = tensor->maker->order[order[i]];
+    }
+    return true;
+}
+
+bool find_padded(const struct schedule *schedule, const struct tensor *tensor, struct term *load)
+{
+    const struct term *term = value_of(schedule, tensor)->term;
+    int order[MAX_RANK] = {0};
+    if (!term || term->kind != TERM_PADDED || !trace_axes(schedule, tensor, order))
+        return false;
+    *load =
+        (struct term){TERM_PADDED, .view = view_transposed(&term->view, order), .pad = term->pad};
+    for (int i = 0; i < tensor->sizes.rank; i++)
+        load->before[i] = term->before[order[i]];
     return true;
 }
 

@@ -28,6 +28,8 @@ static inline struct value *value_of(const struct schedule *schedule, const stru
 
 struct buffer *new_scratch(struct schedule *schedule, const struct tensor *tensor);
 struct step *add_step(struct schedule *schedule, enum layer layer, struct view layout);
+/* Moves a step that has stored nothing behind all others. */
+void postpone_step(struct schedule *schedule, struct step *step);
 /* Makes `tensor` a term of `step`, laid out as `layout`. */
 void hold_in_step(struct schedule *schedule, const struct tensor *tensor, struct step *step,
                   struct term *term, const struct view *layout);
@@ -43,6 +45,11 @@ struct view view_of(struct schedule *schedule, const struct tensor *tensor);
 int ready_at(const struct schedule *schedule, const struct tensor *tensor);
 /* Turns a view with the sizes of a tensor in a step into one with the step's, if it can. */
 bool pull_back(const struct schedule *schedule, const struct tensor *tensor, struct view *view);
+/* Finds for each axis of a tensor in a step which of the step's axes it is. False if there is a
+ * reshape between them. */
+bool trace_axes(const struct schedule *schedule, const struct tensor *tensor, int *order);
+/* If the tensor is just a pad's result, gives the load that stands for it, along its own axes. */
+bool find_padded(const struct schedule *schedule, const struct tensor *tensor, struct term *load);
 
 /* Has the tensor's own step store it there too, if that can. */
 bool store_from_step(struct schedule *schedule, const struct tensor *tensor, struct view target);

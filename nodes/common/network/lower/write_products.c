@@ -9,11 +9,17 @@ static void declare_weights(struct kernel *kernel)
     const struct step *step = kernel->step;
     const int *sizes = step->operation->inputs.items[1]->sizes.at;
     const int groups = step->window.groups;
-    kernel_line(kernel, "const Weights weights = {(global const float4 *)%s, %s, %s, %s, %s};",
+    const struct view *gates = &step->inputs[1];
+    const char *gating = "false, 0, axis_of(0, 0, 0, 0, 0)";
+    if (gates->buffer)
+        gating =
+            arena_format(kernel->arena, "true, %s, %s", kernel_address(kernel, gates, ~1U, false),
+                         kernel_axis(kernel, gates, 1));
+    kernel_line(kernel, "const Weights weights = {(global const float4 *)%s, %s, %s, %s, %s, %s};",
                 kernel_buffer(kernel, pack_weights(kernel->arena, step), false),
                 kernel_int(kernel, kernel->share.quads), kernel_int(kernel, weights_span(step)),
                 kernel_int(kernel, groups > 1 ? sizes[1] : 0),
-                kernel_int(kernel, sizes[0] / groups));
+                kernel_int(kernel, sizes[0] / groups), gating);
 }
 
 /* Stores `sums`, in the work-items for which `condition` holds. */

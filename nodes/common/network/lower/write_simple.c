@@ -56,31 +56,6 @@ void write_resize(struct kernel *kernel)
         reach, table, kernel_int(kernel, step->layout.axes[2].size), 1 + reach, table, 1 + reach);
 }
 
-/* An int4 of each lane's coordinate. */
-static const char *coordinates(struct kernel *kernel, int axis)
-{
-    const struct step *step = kernel->step;
-    if (axis != step->lane_axis)
-        return arena_format(kernel->arena, "(int4)(i%d)", axis);
-    return arena_format(kernel->arena, "lanes_from(i%d, %s)", axis,
-                        kernel_int(kernel, step->layout.axes[axis].size));
-}
-
-void write_pad(struct kernel *kernel)
-{
-    const struct operation *pad = kernel->step->operation;
-    struct view input = kernel->step->inputs[0];
-    kernel_line(kernel, "int4 offsets = 0, is_filled = 0;");
-    for (int i = 0; i < input.rank; i++)
-        kernel_line(kernel, "offsets += padded_offsets(%s, %s - %s, %d, &is_filled);",
-                    kernel_axis(kernel, &input, i), coordinates(kernel, i),
-                    kernel_int(kernel, pad->before[i]), (int)pad->padding);
-    kernel_line(
-        kernel,
-        "const float4 value = select(load_scattered(%s, offsets), (float4)(%s), is_filled);",
-        kernel_address(kernel, &input, ~0U, false), kernel_float(kernel, pad->fill));
-}
-
 void write_gather(struct kernel *kernel)
 {
     const struct step *step = kernel->step;
@@ -100,7 +75,8 @@ void write_gather(struct kernel *kernel)
     indices.offset = given->offset;
     kernel_line(kernel, "const int4 offsets = gathered_offsets(%s, %s) + offsets_at(%s, %s);",
                 kernel_axis(kernel, source, axis), kernel_load(kernel, &indices, step->lane_axis),
-                kernel_axis(kernel, &data, step->lane_axis), coordinates(kernel, step->lane_axis));
+                kernel_axis(kernel, &data, step->lane_axis),
+                kernel_lanes(kernel, step, step->lane_axis));
     kernel_line(kernel, "const float4 value = load_scattered(%s, offsets);",
                 kernel_address(kernel, &data, 1U << step->lane_axis, false));
 }

@@ -8,7 +8,6 @@
 void write_image(struct kernel *kernel, const struct step *step);
 void write_matrix(struct kernel *kernel);
 void write_resize(struct kernel *kernel);
-void write_pad(struct kernel *kernel);
 void write_gather(struct kernel *kernel);
 
 /* These declare the Picture `input` and the Taps `taps`. */

@@ -26,6 +26,21 @@ static const char *const formulas[] = {
     [FUNCTION_ERF] = "erf($x)",
 };
 
+static const char *padded_load(struct kernel *kernel, const struct step *step,
+                               const struct term *term)
+{
+    const int n = term->index;
+    kernel_line(kernel, "int4 offsets%d = 0, is_filled%d = 0;", n, n);
+    for (int i = 0; i < term->view.rank; i++)
+        kernel_line(kernel, "offsets%d += padded_offsets(%s, %s - %s, %d, &is_filled%d);", n,
+                    kernel_axis(kernel, &term->view, i), kernel_lanes(kernel, step, i),
+                    kernel_int(kernel, term->before[i]), (int)term->pad->padding, n);
+    return arena_format(kernel->arena,
+                        "select(load_scattered(%s, offsets%d), (float4)(%s), is_filled%d)",
+                        kernel_address(kernel, &term->view, ~0U, false), n,
+                        kernel_float(kernel, term->pad->fill), n);
+}
+
 /* `names` has those of the terms that are written already. */
 static const char *name_of(struct kernel *kernel, const struct step *step, const struct term *term,
                            const char **names)
@@ -37,6 +52,8 @@ static const char *name_of(struct kernel *kernel, const struct step *step, const
     struct text text = {.arena = kernel->arena};
     if (term->kind == TERM_LOAD)
         text_add(&text, "%s", kernel_load(kernel, &term->view, step->lane_axis));
+    else if (term->kind == TERM_PADDED)
+        text_add(&text, "%s", padded_load(kernel, step, term));
     else if (term->kind == TERM_NUMBER)
         text_add(&text, "%s", kernel_float(kernel, term->number));
     else

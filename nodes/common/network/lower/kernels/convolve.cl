@@ -13,6 +13,10 @@ typedef struct {
     global const float4 *data;
     int quads, span;
     int group_inputs, group_outputs; /* the first is 0 if there is one group */
+    /* A factor for each input channel, which an earlier layer computed. */
+    int has_gates;
+    global const float *gates;
+    Axis gate_channels;
 } Weights;
 
 void start_with_biases(float4 *sums, int tile, Weights weights, Item item)
@@ -48,12 +52,15 @@ void add_tap(float4 *sums, int tile, Picture input, const int2 *at, bool may_be_
         FOR_TILE(i, 4)
         factors[i] = column[(4 * quad + i) * weights.quads];
         const int4 offsets = lane_offsets(input.channels, first + 4 * quad);
+        float4 gates = 1;
+        if (weights.has_gates)
+            gates = load_lanes(weights.gates, weights.gate_channels, first + 4 * quad);
         FOR_TILE(t, tile)
         {
             float4 inputs = 0;
             if (!may_be_outside || has_pixel(input, at[t]))
                 inputs = load_at(pixel_at(input, at[t]), input.channels, offsets);
-            sums[t] = add_four_products(sums[t], inputs, factors);
+            sums[t] = add_four_products(sums[t], inputs * gates, factors);
         }
     }
 }
@@ -72,6 +79,7 @@ void convolve_dense(float4 *sums, int tile, Picture input, Taps taps, Weights we
                     Item item)
 {
     start_with_biases(sums, tile, weights, item);
+    UNROLL_NEVER
     for (int row = 0; row < taps.size.y; row++) {
         for (int column = 0; column < taps.size.x; column++) {
             int2 at[MAX_TILE];

@@ -86,4 +86,4 @@ float4 reduce_parts(int reduction, float4 value, Item item, local float4 *shared
 #define FOR_PART(index, count, item)                                                               \
     for (int index##_base = 0, index = (item).part; index##_base < (count);                        \
          index##_base += (item).parts, index += (item).parts)                                      \
-        if (index < (count))
+        if ((count) % (item).parts == 0 || index < (count))
