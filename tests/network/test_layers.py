@@ -12,7 +12,7 @@ import pinhole
 from network.layer_cases import CASES, check_case
 from network.small_models import Net, assert_agrees, layers_of, reference, to_pins
 from nodes.test_oclgrind import OCLGRIND, UNOPTIMIZED, WIDENING
-from support import BUILD, ROOT, execute, graph_of, node, noise, open_graph, run
+from support import BUILD, ROOT, chain, execute, graph_of, node, noise, open_graph, run
 
 FOLDERS = os.pathsep.join([str(ROOT / "host/adapters/python"), str(ROOT / "tests")])
 
@@ -138,3 +138,13 @@ def test_an_edit_uploads_no_weights(tmp_path):
     at_first, after_edit = map(int, done.stdout.split())
     assert at_first > 1024 * 27 * 4
     assert after_edit == 0
+
+
+def test_neighbouring_nodes_fuse_into_the_first_and_last_layer(tmp_path):
+    net = Net(input=(1, 3, 11, 13))
+    path = net.save(tmp_path / "grey.onnx", output=net.Sigmoid(net.conv("input", 3, 1, 3)))
+    image = noise("rgba32f", (13, 11))
+    (expected,) = reference(path).run(None, {"input": 1 - image.transpose(2, 0, 1)[None, :3]})
+    with open_graph(chain("Invert", str(path), "Invert")) as graph:
+        np.testing.assert_allclose(graph(image=image)["output"], 1 - expected[0, 0], 0, 1e-5)
+        assert graph.stats["passes"] == 1

@@ -22,8 +22,8 @@ typedef struct {
 void start_with_biases(float4 *sums, int tile, Weights weights, Item item)
 {
     const float4 biases = weights.data[item.lane / 4];
-    FOR_TILE(t, tile)
-    sums[t] = item.part == 0 ? biases : (float4)(0);
+    FOR_TILE (t, tile)
+        sums[t] = item.part == 0 ? biases : (float4)(0);
 }
 
 global const float4 *weights_of_tap(Weights weights, int lane, int tap)
@@ -46,17 +46,15 @@ void add_tap(float4 *sums, int tile, Picture input, const int2 *at, bool may_be_
     global const float4 *column = weights_of_tap(weights, item.lane, tap);
     const int first = item.lane / weights.group_outputs * weights.group_inputs & ~3;
     UNROLL_TWICE_ON_GPU
-    FOR_PART(quad, weights.span / 4, item)
-    {
+    FOR_PART (quad, weights.span / 4, item) {
         float4 factors[4];
-        FOR_TILE(i, 4)
-        factors[i] = column[(4 * quad + i) * weights.quads];
+        FOR_TILE (i, 4)
+            factors[i] = column[(4 * quad + i) * weights.quads];
         const int4 offsets = lane_offsets(input.channels, first + 4 * quad);
         float4 gates = 1;
         if (weights.has_gates)
             gates = load_lanes(weights.gates, weights.gate_channels, first + 4 * quad);
-        FOR_TILE(t, tile)
-        {
+        FOR_TILE (t, tile) {
             float4 inputs = 0;
             if (!may_be_outside || has_pixel(input, at[t]))
                 inputs = load_at(pixel_at(input, at[t]), input.channels, offsets);
@@ -69,8 +67,8 @@ void convolve_pointwise(float4 *sums, int tile, Picture input, Taps taps, Weight
                         int2 output, Item item)
 {
     int2 at[MAX_TILE];
-    FOR_TILE(t, tile)
-    at[t] = min((output + (int2)(t, 0)) * taps.stride, input.size - 1);
+    FOR_TILE (t, tile)
+        at[t] = min((output + (int2)(t, 0)) * taps.stride, input.size - 1);
     start_with_biases(sums, tile, weights, item);
     add_tap(sums, tile, input, at, false, weights, 0, item);
 }
@@ -83,8 +81,8 @@ void convolve_dense(float4 *sums, int tile, Picture input, Taps taps, Weights we
     for (int row = 0; row < taps.size.y; row++) {
         for (int column = 0; column < taps.size.x; column++) {
             int2 at[MAX_TILE];
-            FOR_TILE(t, tile)
-            at[t] = tap_position(taps, output + (int2)(t, 0), (int2)(column, row));
+            FOR_TILE (t, tile)
+                at[t] = tap_position(taps, output + (int2)(t, 0), (int2)(column, row));
             add_tap(sums, tile, input, at, true, weights, row * taps.size.x + column, item);
         }
     }
@@ -98,8 +96,7 @@ void convolve_depthwise(float4 *sums, int tile, Picture input, Taps taps, Weight
     for (int row = 0; row < taps.size.y; row++) {
         for (int column = 0; column < taps.size.x; column++) {
             const float4 factors = *weights_of_tap(weights, item.lane, row * taps.size.x + column);
-            FOR_TILE(t, tile)
-            {
+            FOR_TILE (t, tile) {
                 const int2 at = tap_position(taps, output + (int2)(t, 0), (int2)(column, row));
                 float4 inputs = 0;
                 if (has_pixel(input, at))
@@ -129,16 +126,15 @@ void convolve_spread(float4 *sums, int tile, Picture input, Taps taps, Weights w
 void convolve_patch(float4 *sums, int tile, local const float4 *patch, int patch_width,
                     int channels, Taps taps, Weights weights, int2 output, int lane)
 {
-    FOR_TILE(t, tile)
-    sums[t] = weights.data[lane / 4];
+    FOR_TILE (t, tile)
+        sums[t] = weights.data[lane / 4];
     for (int row = 0; row < taps.size.y; row++) {
         for (int column = 0; column < taps.size.x; column++) {
             global const float4 *own = weights_of_tap(weights, lane, row * taps.size.x + column);
             float4 factors[4];
-            FOR_TILE(i, 4)
-            factors[i] = i < channels ? own[i * weights.quads] : (float4)(0);
-            FOR_TILE(t, tile)
-            {
+            FOR_TILE (i, 4)
+                factors[i] = i < channels ? own[i * weights.quads] : (float4)(0);
+            FOR_TILE (t, tile) {
                 const int2 at =
                     (output + (int2)(t, 0)) * taps.stride + (int2)(column, row) * taps.dilation;
                 sums[t] = add_four_products(sums[t], patch[at.y * patch_width + at.x], factors);
@@ -158,25 +154,22 @@ void multiply_factors(float4 *sums, int tile, Factor left, Factor right, int fir
     const int4 columns = lane_offsets(right.columns, item.lane);
     const int depth = right.rows.size;
     int rows[MAX_TILE];
-    FOR_TILE(t, tile)
-    {
+    FOR_TILE (t, tile) {
         rows[t] = offset_at(left.rows, min(first_row + t, left.rows.size - 1));
         sums[t] = 0;
     }
     UNROLL_TWICE_ON_GPU
-    FOR_PART(quad, (depth + 3) / 4, item)
-    {
+    FOR_PART (quad, (depth + 3) / 4, item) {
         float4 factors[4];
-        FOR_TILE(i, 4)
-        {
+        FOR_TILE (i, 4) {
             factors[i] = 0;
             if (depth % 4 == 0 || 4 * quad + i < depth)
                 factors[i] = load_at(right.data + offset_at(right.rows, 4 * quad + i),
                                      right.columns, columns);
         }
         const int4 offsets = lane_offsets(left.columns, 4 * quad);
-        FOR_TILE(t, tile)
-        sums[t] = add_four_products(sums[t], load_at(left.data + rows[t], left.columns, offsets),
-                                    factors);
+        FOR_TILE (t, tile)
+            sums[t] = add_four_products(
+                sums[t], load_at(left.data + rows[t], left.columns, offsets), factors);
     }
 }

@@ -35,13 +35,13 @@ int take_coordinate(int *rest, int size)
 void add_parts(float4 *sums, int tile, Item item, local float4 *shared)
 {
     const int id = get_local_id(0), group = get_local_size(0);
-    FOR_TILE(t, tile)
-    shared[t * group + id] = sums[t];
+    FOR_TILE (t, tile)
+        shared[t * group + id] = sums[t];
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int part = 1; part < item.parts; part++)
-        FOR_TILE(t, tile)
-    if (item.part == 0)
-        sums[t] += shared[t * group + id + part * item.spacing];
+        FOR_TILE (t, tile)
+            if (item.part == 0)
+                sums[t] += shared[t * group + id + part * item.spacing];
 }
 
 /* As `enum reduction` in graph.h. */

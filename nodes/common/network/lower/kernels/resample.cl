@@ -4,8 +4,7 @@ float4 pool_part(int reduction, Picture input, Taps taps, int2 output, Item item
 {
     const int4 offsets = lane_offsets(input.channels, item.lane);
     float4 result = reduction_start(reduction);
-    FOR_PART(tap, taps.size.x * taps.size.y, item)
-    {
+    FOR_PART (tap, taps.size.x * taps.size.y, item) {
         const int2 at = tap_position(taps, output, (int2)(tap % taps.size.x, tap / taps.size.x));
         if (has_pixel(input, at))
             result = reduce_pair(reduction, result,
@@ -31,10 +30,8 @@ float4 resize_pixel(Picture input, int reach, global const float *across, global
     const int4 offsets = lane_offsets(input.channels, lane);
     const int2 corner = (int2)(as_int(across[0]), as_int(down[0]));
     float4 sum = 0;
-    FOR_TILE(row, reach)
-    {
-        FOR_TILE(column, reach)
-        {
+    FOR_TILE (row, reach) {
+        FOR_TILE (column, reach) {
             const int2 at = clamp(corner + (int2)(column, row), (int2)(0), input.size - 1);
             sum = fma(load_at(pixel_at(input, at), input.channels, offsets),
                       (float4)(across[1 + column] * down[1 + row]), sum);

@@ -2,8 +2,10 @@
  * so that the tests and divisions here fold away. */
 
 #define UNROLL_NEVER _Pragma("nounroll")
-#define MAX_TILE 8
-#define FOR_TILE(t, tile) UNROLL for (int t = 0; t < (tile); t++)
+#define MAX_TILE (IS_CPU ? 4 : 8) /* as choose_tile() in share.c has them */
+/* A function may be optimised before it is inlined. With a bound that is constant even then, the
+ * loop is unrolled whole, and arrays stay in registers. */
+#define FOR_TILE(t, tile) UNROLL for (int t = 0; t < MAX_TILE; t++) if (t < (tile))
 
 /* As `struct axis` in view.h. Along a packed one, each four elements are an aligned float4. */
 typedef struct {
