@@ -96,7 +96,7 @@ void schedule_concat(struct schedule *schedule, const struct operation *concat)
         struct view target = *whole;
         view_slice(&target, concat->axis, start, 1, size);
         start += size;
-        if (size && !store_from_step(schedule, piece, target) &&
+        if (!store_from_step(schedule, piece, target) &&
             !copy_alongside(schedule, concat, piece, &target))
             store_tensor(schedule, piece, target);
     }
