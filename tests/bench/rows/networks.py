@@ -29,7 +29,8 @@ MODELS = [
 def agrees(
     path: Path, size: tuple[int, int], values: dict[str, Any], outputs: dict[str, Any], _: Any
 ) -> bool:
-    import onnxruntime
+    # Here, so that the other rows work without it.
+    import onnxruntime  # type: ignore[import-untyped]
 
     seen = cv2.resize(color()[..., :3] / np.float32(255), size) * values["scale"]
     seen = seen[..., ::-1] if values["order"] == "bgr" else seen
