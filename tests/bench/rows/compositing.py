@@ -15,7 +15,7 @@ from ..work import Work, call, fetched
 
 HALF = SIZE[0] // 2, SIZE[1] // 2
 INK = 255, 204, 0, 255
-SEPIA = np.float32([[0.4, 0.75, 0.2, 0], [0.35, 0.7, 0.15, 0], [0.25, 0.55, 0.1, 0], [0, 0, 0, 1]])
+SEPIA = np.array([[0.4, 0.75, 0.2, 0], [0.35, 0.7, 0.15, 0], [0.25, 0.55, 0.1, 0], [0, 0, 0, 1]])
 
 
 def gives(image: Any, levels: int = 0) -> Any:
