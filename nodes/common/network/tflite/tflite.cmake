@@ -19,7 +19,9 @@ if(${schema} IS_NEWER_THAN ${generated}/schema_generated.h
 endif()
 
 set(bridge ${CMAKE_CURRENT_LIST_DIR}/flatbuffer.cpp)
-set_source_files_properties(${bridge} PROPERTIES INCLUDE_DIRECTORIES ${FLATBUFFERS_INCLUDE}
+# Only for a folder or a target does CMake leave out /usr/include, which would hide it from libstdc++.
+include_directories(SYSTEM ${FLATBUFFERS_INCLUDE})
+set_source_files_properties(${bridge} PROPERTIES
     COMPILE_OPTIONS "-std=c++17;-fno-exceptions;-fno-rtti;-fvisibility=hidden")
 list(REMOVE_ITEM network_sources ${CMAKE_CURRENT_LIST_DIR}/left_out.c)
 list(APPEND network_sources ${bridge})
