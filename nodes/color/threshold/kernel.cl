@@ -1,13 +1,11 @@
 float3 pixel(float3 input, float threshold, int mode, float maximum)
 {
-    float3 above = 0;
-    float3 below = 0;
-    switch (mode) {
-    case MODE_BINARY: above = maximum; break;
-    case MODE_BINARY_INVERTED: below = maximum; break;
-    case MODE_TRUNCATE: above = threshold, below = input; break;
-    case MODE_TO_ZERO: above = input; break;
-    case MODE_TO_ZERO_INVERTED: below = input; break;
-    }
+    /* A switch here aborts PoCL 6's compiler in some fused kernels. */
+    const int3 modes = mode;
+    const float3 kept = modes == MODE_BINARY || modes == MODE_BINARY_INVERTED ? maximum : input;
+    const float3 above = modes == MODE_TRUNCATE                          ? threshold
+                         : modes == MODE_BINARY || modes == MODE_TO_ZERO ? kept
+                                                                         : 0;
+    const float3 below = modes == MODE_BINARY || modes == MODE_TO_ZERO ? 0 : kept;
     return input > threshold + level_slack(INPUT_FORMAT) ? above : below;
 }

@@ -15,8 +15,9 @@ float2 fitted_size(int2 own, int2 room, int fit)
     const float scale = fit == FIT_CONTAIN ? fmin(scales.x, scales.y)
                         : fit == FIT_COVER ? fmax(scales.x, scales.y)
                                            : 1;
-    return fit == FIT_STRETCH ? convert_float2(room)
-                              : fmax(rint(convert_float2(own) * scale), 1.0f);
+    const float2 scaled = fmax(rint(convert_float2(own) * scale), 1.0f);
+    /* A branch here aborts PoCL 6's compiler. */
+    return select(scaled, convert_float2(room), (int2)fit == FIT_STRETCH);
 }
 
 /* Until it is moved, scaled or turned, its edges lie between pixels, which keeps it sharp. */

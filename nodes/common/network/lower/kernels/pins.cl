@@ -17,10 +17,11 @@ Footprint footprint_of(int2 at, int2 size, int2 image, int fit)
 {
     const float2 extent = convert_float2(image);
     float2 ratio = extent / convert_float2(size);
-    if (fit != FIT_STRETCH)
-        ratio = fit == FIT_CONTAIN ? fmax(ratio.x, ratio.y) : fmin(ratio.x, ratio.y);
-    if (all(image == size))
-        ratio = 1; /* which a GPU's division may miss */
+    /* In place of these select()s and those below, branches abort PoCL 6's compiler. */
+    ratio = select(ratio, fmax(ratio, ratio.yx), (int2)fit == FIT_CONTAIN);
+    ratio = select(ratio, fmin(ratio, ratio.yx), (int2)fit == FIT_COVER);
+    const int2 is_same = image == size; /* a GPU's division may then miss 1 */
+    ratio = select(ratio, (float2)(1), is_same & is_same.yx);
     const float2 from_centre = convert_float2(2 * at + 1 - size) * 0.5f * ratio;
     const float2 position = clamp(from_centre + (extent - 1) * 0.5f, (float2)(0), extent - 1);
     const int2 low = convert_int2(position);
@@ -31,7 +32,7 @@ Footprint footprint_of(int2 at, int2 size, int2 image, int fit)
 
 float4 mix_pair(float4 from, float4 to, float share)
 {
-    return share == 0 ? from : fma(to - from, (float4)(share), from);
+    return select(fma(to - from, (float4)(share), from), from, (float4)(share) == 0);
 }
 
 /* Lanes past `channels` repeat the last one, as a load's do. */
@@ -41,9 +42,8 @@ float4 model_pixel(Footprint footprint, float4 top_left, float4 top_right, float
     float4 pixel =
         mix_pair(mix_pair(top_left, top_right, footprint.share.x),
                  mix_pair(bottom_left, bottom_right, footprint.share.x), footprint.share.y);
-    if (footprint.is_bar)
-        pixel = 0;
-    pixel = fma(order == ORDER_BGR ? pixel.zyxw : pixel, scale, offset);
+    pixel = select(pixel, (float4)(0), (int4)footprint.is_bar != 0);
+    pixel = fma(select(pixel, pixel.zyxw, (int4)order == ORDER_BGR), scale, offset);
     return channels == 1 ? pixel.xxxx : channels == 3 ? pixel.xyzz : pixel;
 }
 
