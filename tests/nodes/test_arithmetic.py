@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import pinhole
+from nodes.blends import BLENDS
 from side_by_side import keeping_alpha, side_by_side
 from support import (
     ALL_FORMATS,
@@ -44,16 +45,6 @@ COMPARISONS = {
     "less_or_equal": np.less_equal,
     "equal": np.equal,
     "not_equal": np.not_equal,
-}
-BLENDS = {
-    "normal": lambda _, b: b,
-    "add": np.add,
-    "multiply": np.multiply,
-    "screen": lambda a, b: 1 - (1 - a) * (1 - b),
-    "overlay": lambda a, b: np.where(a <= 0.5, 2 * a * b, 1 - 2 * (1 - a) * (1 - b)),
-    "darken": np.minimum,
-    "lighten": np.maximum,
-    "difference": lambda a, b: abs(a - b),
 }
 
 

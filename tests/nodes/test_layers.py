@@ -4,18 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
+from nodes.blends import BLENDS
 from support import assert_close, assert_same, chain, from_unit, noise, open_graph, run, to_unit
 
 SIZE, LAYER = (67, 35), (23, 31)
 MODES = {
-    "normal": lambda _, b: b,
-    "add": np.add,
-    "multiply": np.multiply,
-    "screen": lambda a, b: 1 - (1 - a) * (1 - b),
-    "overlay": lambda a, b: np.where(a <= 0.5, 2 * a * b, 1 - 2 * (1 - a) * (1 - b)),
-    "darken": np.minimum,
-    "lighten": np.maximum,
-    "difference": lambda a, b: abs(a - b),
+    **BLENDS,
     "subtract": lambda a, b: np.maximum(a - b, 0),
     "hard_light": lambda a, b: np.where(b <= 0.5, 2 * a * b, 1 - 2 * (1 - a) * (1 - b)),
     "soft_light": lambda a, b: np.where(

@@ -1,10 +1,6 @@
 /* One pixel over another, by the formulas of the W3C's "Compositing and Blending". */
+#include "blend_modes.cl"
 #include "level.cl"
-
-float3 hard_light(float3 lower, float3 upper)
-{
-    return upper <= 0.5f ? 2 * lower * upper : 1 - 2 * (1 - lower) * (1 - upper);
-}
 
 float3 soft_light(float3 lower, float3 upper)
 {
@@ -16,16 +12,10 @@ float3 soft_light(float3 lower, float3 upper)
 float3 blended(float3 lower, float3 upper, int mode)
 {
     switch (mode) {
-    case MODE_ADD: return lower + upper;
-    case MODE_MULTIPLY: return lower * upper;
-    case MODE_SCREEN: return lower + upper - lower * upper;
-    case MODE_OVERLAY: return hard_light(upper, lower);
-    case MODE_DARKEN: return fmin(lower, upper);
-    case MODE_LIGHTEN: return fmax(lower, upper);
-    case MODE_DIFFERENCE: return fabs(lower - upper);
     case MODE_SUBTRACT: return fmax(lower - upper, 0.0f);
-    case MODE_HARD_LIGHT: return hard_light(lower, upper);
-    default: return soft_light(lower, upper);
+    case MODE_HARD_LIGHT: return blend_overlay(upper, lower);
+    case MODE_SOFT_LIGHT: return soft_light(lower, upper);
+    default: return blend_colors(lower, upper, mode);
     }
 }
 
