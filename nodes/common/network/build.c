@@ -30,6 +30,15 @@ void build_refuse(struct builder *builder, const char *format, ...)
     longjmp(builder->refused, 1);
 }
 
+const char *printable_start(struct arena *arena, const char *name, size_t most_bytes)
+{
+    char *text = arena_string(arena, name, strnlen(name, most_bytes));
+    for (char *at = text; *at; at++)
+        if (*at < ' ' || *at > '~')
+            *at = '?';
+    return text;
+}
+
 void spend_bytes(struct builder *builder, int64_t bytes)
 {
     const int64_t earned = FREE_CONSTANT_BYTES + CONSTANT_BYTES_PER_FILE_BYTE * builder->file_bytes;

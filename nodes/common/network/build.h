@@ -10,6 +10,7 @@
 #include "network/graph.h"
 
 enum {
+    MAX_FILE_BYTES = 1 << 30,
     MAX_ELEMENTS = 1 << 28,       /* in a tensor */
     MAX_TENSORS = 1 << 17,        /* made while building, constants too */
     MAX_OPERATIONS = 1 << 14,     /* left for the device */
@@ -36,6 +37,8 @@ struct graph *build_graph(struct arena *arena, const char *path,
 _Noreturn void build_refuse(struct builder *builder, const char *format, ...) PRINTF_LIKE(2);
 #define REQUIRE(builder, condition, ...)                                                           \
     ((condition) ? (void)0 : build_refuse(builder, __VA_ARGS__))
+/* The start of a name from the file, as plain ASCII for an error. */
+const char *printable_start(struct arena *arena, const char *name, size_t most_bytes);
 
 /* Sizes */
 

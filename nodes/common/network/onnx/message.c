@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 enum {
-    MAX_FILE_BYTES = 1 << 30,
     MAX_DEPTH = 32,
     MAX_SHOWN_BYTES = 100,
     /* Two bytes of a file can ask for a struct of hundreds. */
@@ -18,12 +17,8 @@ enum {
 const char *onnx_shown(struct arena *arena, const char *name)
 {
     name = or_empty(name);
-    const size_t length = strnlen(name, MAX_SHOWN_BYTES);
-    char *shown = arena_string(arena, name, length);
-    for (size_t i = 0; i < length; i++)
-        if (shown[i] < ' ' || shown[i] > '~')
-            shown[i] = '?';
-    return name[length] ? arena_format(arena, "%s...", shown) : shown;
+    const char *shown = printable_start(arena, name, MAX_SHOWN_BYTES);
+    return name[strlen(shown)] ? arena_format(arena, "%s...", shown) : shown;
 }
 
 struct bytes {

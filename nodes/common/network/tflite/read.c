@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MAX_FILE_BYTES = 1 << 30, MAX_NAME_BYTES = 1024 };
+enum { MAX_NAME_BYTES = 1024 };
 
 struct tflite_model {
     struct model model;

@@ -63,11 +63,7 @@ bool tflite_is_quantized(const struct tflite_tensor *tensor)
 
 const char *tflite_printable(struct arena *arena, const char *name)
 {
-    char *text = arena_string(arena, name, strnlen(name, NAME_BYTES));
-    for (char *at = text; *at; at++)
-        if (*at < ' ' || *at > '~')
-            *at = '?';
-    return text;
+    return printable_start(arena, name, NAME_BYTES);
 }
 
 /* An element of an array that need not be aligned. */
