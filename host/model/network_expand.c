@@ -150,8 +150,9 @@ static const struct node_type *find_type(const struct scope *scope, const char *
     struct text unread = {.arena = scope->arena};
     for (const struct scope *outer = scope; outer; outer = outer->outer) {
         EACH (layer, outer->layers) {
-            if (registry_find(layer, name))
-                return registry_find(layer, name);
+            const struct node_type *own = registry_find(layer, name);
+            if (own)
+                return own;
             EACH (type, layer->types)
                 guess_consider(&guess, type->name);
             text_add(&unread, "%s", layer->unread);

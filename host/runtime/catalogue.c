@@ -68,9 +68,11 @@ static void put_pin(struct arena *arena, cJSON *pins, const struct network *netw
     const ph_record *record = terminal_record(network, terminal);
     cJSON *json = json_section(arena, pins, terminal->name);
     put_text(arena, json, "type", type_name(pin->type));
+    const struct pin *inner =
+        type && !terminal->is_output ? pin_find(&type->inputs, pin->name) : pin;
     if (!terminal->is_output)
-        put_input(arena, json, terminal, type ? pin_find(&type->inputs, pin->name) : pin);
-    if ((type && !terminal->is_output ? pin_find(&type->inputs, pin->name) : pin)->is_generic)
+        put_input(arena, json, terminal, inner);
+    if (inner->is_generic)
         json_put(arena, json, "generic", cJSON_CreateTrue());
     if (pin->options.count)
         json_put(arena, json, "options",
