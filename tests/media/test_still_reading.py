@@ -343,6 +343,27 @@ def test_an_animation_keeps_each_frames_alpha(format, subsampling):
         assert_close(image, frame, 2)
 
 
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_every_frame_of_an_animated_png_is_upright_and_in_srgb(orientation):
+    colors = [(180, 90, 60), (60, 180, 90), (90, 60, 180)]
+    frames = [flat(color) for color in colors]
+    for frame in frames:
+        frame[0, 0] = 0
+    exif = Image.Exif()
+    exif[274] = orientation
+    rest = [Image.fromarray(frame) for frame in frames[1:]]
+    options = {"save_all": True, "append_images": rest, "duration": [40, 200, 40], "exif": exif}
+    icc = rgb_profile(P3, srgb_light)
+    Path("a").write_bytes(encoded(frames[0], "PNG", icc_profile=icc, **options))
+    copy("a", "%d.npy", "--out", "output=a.jsonl")
+    times = [json.loads(line)["time"] for line in Path("a.jsonl").read_text().splitlines()]
+    assert times == pytest.approx([0, 0.04, 0.24])
+    for index, color in enumerate(colors):
+        expected = in_srgb(color, P3, srgb_light, "u1").copy()
+        expected[0, 0, :3] = 0
+        assert_close(np.load(f"{index}.npy"), np.rot90(expected, -(orientation == 6)), 2)
+
+
 def test_an_icon_gives_its_largest_picture():
     icon = np.full((48, 48, 4), [*ORANGE, 102], "u1")
     Path("a.ico").write_bytes(encoded(icon, "ICO", sizes=[(16, 16), (48, 48)]))

@@ -110,7 +110,7 @@ static void restore_white(const AVFrame *frame, const struct picture *picture)
         levels[i] = (uint16_t)(FFMIN(levels[i], white) * UINT16_MAX / white);
 }
 
-static ph_status take_pixels(const AVFrame *frame, const char *name, struct picture *picture)
+ph_status codec_take_pixels(const AVFrame *frame, const char *name, struct picture *picture)
 {
     *picture = picture_for(frame);
     TRY(picture_check_size(picture, name));
@@ -185,7 +185,7 @@ ph_status codec_read(const struct image_file *file, enum AVCodecID format, AVFra
     if (is_tga_of_grey_and_alpha(file, format))
         frame->format = AV_PIX_FMT_YA8;
     *tags = tags_of(frame, format);
-    TRY(take_pixels(frame, file->name, picture));
+    TRY(codec_take_pixels(frame, file->name, picture));
     if (layout_is_upside_down(format, false))
         picture_flip(picture);
     return PH_OK;

@@ -11,5 +11,7 @@
 /* The picture and the tags point into `frame`, which starts empty. */
 ph_status codec_read(const struct image_file *file, enum AVCodecID format, AVFrame *frame,
                      struct picture *picture, struct tags *tags);
+/* The picture may point into `frame`. */
+ph_status codec_take_pixels(const AVFrame *frame, const char *name, struct picture *picture);
 
 #endif

@@ -112,6 +112,16 @@ static ph_status decode_with_alpha(struct decoder *decoder, AVFrame *frame)
     return status;
 }
 
+static ph_status decode_video(struct decoder *decoder, AVFrame *frame)
+{
+    TRY(decode_with_alpha(decoder, frame));
+    if (decoder->codec->codec_id != AV_CODEC_ID_APNG)
+        return PH_OK;
+    if (!decoder->animation.is_read)
+        TRY(animation_read_tags(&decoder->animation, decoder->input.stream->codecpar, frame));
+    return animation_apply_tags(&decoder->animation, decoder->input.source.name, frame);
+}
+
 /* Plain Motion JPEG is left to the codec, whose YUV is converted on the device. */
 static ph_status decode_image(struct decoder *decoder, AVFrame *frame)
 {
@@ -133,8 +143,8 @@ ph_status decoder_next(struct decoder *decoder, AVFrame *frame)
     int result = 0;
     while (result >= 0 &&
            (result = deinterlacer_receive(&decoder->deinterlacer, frame)) == AVERROR(EAGAIN)) {
-        const ph_status status = decoder->gives_images ? decode_image(decoder, frame)
-                                                       : decode_with_alpha(decoder, frame);
+        const ph_status status =
+            decoder->gives_images ? decode_image(decoder, frame) : decode_video(decoder, frame);
         if (status < 0)
             return status;
         result = deinterlacer_send(&decoder->deinterlacer, status == PH_OK ? frame : NULL);
@@ -145,6 +155,7 @@ ph_status decoder_next(struct decoder *decoder, AVFrame *frame)
 static void close_stream(struct decoder *decoder)
 {
     deinterlacer_close(&decoder->deinterlacer);
+    animation_forget_tags(&decoder->animation);
     av_packet_free(&decoder->packet);
     avcodec_free_context(&decoder->codec);
     input_close(&decoder->input);

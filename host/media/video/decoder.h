@@ -3,6 +3,7 @@
 #define MEDIA_VIDEO_DECODER_H
 
 #include "media/video/deinterlace.h"
+#include "media/video/images.h"
 #include "media/video/input.h"
 
 #include <libavcodec/avcodec.h>
@@ -14,6 +15,7 @@ struct decoder {
     struct deinterlacer deinterlacer;
     AVPacket *packet;
     bool gives_images; /* see images.h */
+    struct animation_tags animation;
     int64_t frames;
     int64_t damaged_frames; /* that were patched up or left out */
 };
