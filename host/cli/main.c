@@ -4,6 +4,7 @@
 #include "cli/status.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { EXIT_FAILED = 1, EXIT_WRONG = 2 };
 
@@ -95,6 +96,11 @@ int main(int count, char **arguments)
         printf("pinhole %s\n", ph_version());
         return 0;
     }
+#ifndef _WIN32
+    /* Debian's FFmpeg loads a BLAS that nothing here calls. If that is OpenBLAS, it would start a
+     * thread for each core, and each would spin for a while. */
+    setenv("OPENBLAS_NUM_THREADS", "1", false);
+#endif
     char *help[] = {arguments[2], "--help", NULL};
     struct invocation invocation = {.words = wants_help ? help : arguments + 1};
     if (error_try(&invocation.arena, dispatch, &invocation) == PH_OK && fflush(stdout) != 0)
