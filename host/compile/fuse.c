@@ -1,13 +1,11 @@
 #include "compile/fuse.h"
 
-/* OpenCL promises a kernel 1024 bytes of arguments. */
-enum { ARGUMENT_BUDGET = 960, DATA_ARGUMENT_BYTES = 32 };
+/* OpenCL promises a kernel 1024 bytes of arguments. The rest is for what signature.h adds. */
+enum { ARGUMENT_BUDGET = 928, DATA_ARGUMENT_BYTES = 32 };
 
-/* A vector may be preceded by nearly as much padding. */
 static int bytes_to_pass(const struct resource *resource)
 {
-    const int own = value_bytes(resource->shape.type);
-    return is_value(resource) ? 2 * own - (int)sizeof(float) : DATA_ARGUMENT_BYTES;
+    return is_value(resource) ? value_bytes(resource->shape.type) : DATA_ARGUMENT_BYTES;
 }
 
 static bool is_read_from(const struct argument *argument, const struct argument *sink)

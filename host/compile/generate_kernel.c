@@ -3,32 +3,7 @@
 #include "compile/build.h"
 #include "compile/generate_chain.h"
 #include "compile/generate_operand.h"
-#include "compile/literal.h"
-
-static void add_signature(struct text *text, const struct pass *pass, bool reports_progress)
-{
-    text_add(text, "(global uchar *ph_block");
-    for (int n = 0; n < pass->operands.count; n++) {
-        const struct argument *argument = pass->operands.items[n];
-        const char *memory = !argument->resource->layout.is_texture ? "global uchar *"
-                             : argument->writes                     ? "write_only image2d_t "
-                                                                    : "read_only image2d_t ";
-        if (argument->resource->storage == STORAGE_SETTING)
-            text_add(text, ",\n    %s ph_%d_value", stored_type(argument->resource->shape.type), n);
-        else if (is_value(argument->resource))
-            text_add(text, ",\n    int ph_%d_offset", n);
-        else
-            text_add(text, ",\n    %sph_%d_data, int4 ph_%d_layout", memory, n, n);
-        if (format_is_yuv(argument->resource->layout.format))
-            text_add(text, ", int4 ph_%d_yuv", n);
-    }
-    if (reports_progress)
-        text_add(text, ",\n    volatile global ulong *ph_progress, ulong ph_ticket");
-    text_add(text, ")\n{\n");
-    if (reports_progress)
-        text_add(text, "    if (ph_progress && !(get_global_id(0) | get_global_id(1) | "
-                       "get_global_id(2)))\n        *ph_progress = ph_ticket;\n");
-}
+#include "compile/signature.h"
 
 static bool has_chain(const struct argument *argument)
 {

@@ -123,10 +123,7 @@ struct pass {
     const char *owner; /* the node that errors are laid to; NULL for the host's own pass */
     struct stage *stage;
     struct call call;
-    /* What it touches, its chains' arguments included. A kernel's arguments are the parameter
-     * block, then for each of these a setting's value, a result's offset, or a buffer and an int4.
-     * A YUV frame adds an int4 of its colour space and planes. */
-    argument_list operands;
+    argument_list operands; /* what it touches, its chains' arguments included */
 
     size_t grid[3], group[3];
     bool is_pointwise; /* the kernel is the host's, and only runs its Sink's chain */
@@ -304,12 +301,6 @@ static inline size_t resource_bytes(const struct resource *resource)
 {
     return is_value(resource) ? (size_t)value_bytes(resource->shape.type)
                               : (size_t)shape_planes(&resource->shape).bytes;
-}
-
-/* See `operands` in struct pass. */
-static inline int kernel_argument_count(const struct resource *resource)
-{
-    return is_value(resource) ? 1 : 2 + format_is_yuv(resource->layout.format);
 }
 
 /* Whether the plan allocates its memory. */

@@ -1,6 +1,8 @@
 #include "runtime/executor.h"
 
+#include "compile/signature.h"
 #include "runtime/blame.h"
+#include "runtime/executor_arguments.h"
 #include "runtime/executor_deferred.h"
 #include "runtime/executor_memory.h"
 #include "runtime/executor_pass.h"
@@ -20,6 +22,8 @@ static void add_pass_state(struct executor *executor, const struct pass *pass)
 {
     struct pass_state *state = &executor->passes[pass->index];
     const size_t count = pass->function ? pass->operands.count : 0;
+    state->vectors = pass->kind == PASS_KERNEL ? signature_vectors(pass) : 0;
+    state->words = NEW_ARRAY(&executor->arena, cl_int, (size_t)state->vectors * WORDS_IN_A_VECTOR);
     state->arguments = NEW_ARRAY(&executor->arena, ph_argument, count);
     state->values = arena_allocate(&executor->arena, sizeof(*state->values) * count);
     EACH (operand, pass->operands)
@@ -110,7 +114,7 @@ ph_status executor_build(struct executor *executor)
     TRY(memory_allocate(executor));
     EACH (pass, executor->plan->passes) {
         if (pass->kind == PASS_KERNEL)
-            TRY(pass_bind(executor, pass, true));
+            TRY(arguments_set(executor, pass));
         if (pass->function)
             TRY(pass_prepare_function(executor, pass));
         if (pass->kind == PASS_DEFERRED)

@@ -16,15 +16,16 @@ struct resource_state {
     struct placement placement; /* its memory is in `buffers` if the plan allocated it */
     struct lease host_copy;
     const struct pass *first_use;
-    bool has_changed;  /* since the last frame */
-    uint64_t revision; /* in which a setting last changed */
+    bool has_changed; /* since the last frame */
 };
 
 struct pass_state {
     cl_kernel kernel;
-    uint64_t revision; /* of the settings that it has as arguments */
-    bool reports;      /* as progress_bind() keeps it */
-    void *instance;    /* of a pass that is a C function */
+    cl_int *words; /* of its arguments, in so many vectors */
+    int vectors;
+    bool has_new_words; /* that the kernel lacks */
+    bool reports;       /* as progress_bind() keeps it */
+    void *instance;     /* of a pass that is a C function */
     struct deferral *deferral;
     ph_argument *arguments;
     float (*values)[PH_MAX_NUMBERS];
@@ -74,7 +75,6 @@ struct executor {
     uint8_t *values;         /* the host's copy of those, and then the settings */
     struct value *submitted; /* by outlet: a setting that it reads, as the last frame had it */
     double *terms;           /* the values of the formulas' terms on the host */
-    uint64_t revision;       /* counts the changes of settings */
 };
 
 #endif

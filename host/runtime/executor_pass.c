@@ -1,75 +1,9 @@
 #include "runtime/executor_pass.h"
 
+#include "runtime/executor_arguments.h"
 #include "runtime/executor_memory.h"
-#include "runtime/progress.h"
 
 #include <math.h>
-
-static bool moves(const struct resource *resource)
-{
-    return resource->storage == STORAGE_PORT || resource->storage == STORAGE_TARGET ||
-           resource->storage == STORAGE_STATE;
-}
-
-/* A launch costs more for each buffer that it is given. */
-static cl_mem block_for(const struct executor *executor, const struct pass *pass)
-{
-    EACH (operand, pass->operands)
-        if (operand->resource->storage == STORAGE_RESULT)
-            return executor_block(executor);
-    return NULL;
-}
-
-static cl_int bind_memory(const struct executor *executor, cl_kernel kernel, cl_uint index,
-                          const struct resource *resource)
-{
-    const struct placement at = executor_placement(executor, resource);
-    cl_int result = clSetKernelArg(kernel, index, sizeof(cl_mem), &at.memory);
-    if (result == CL_SUCCESS)
-        result = clSetKernelArg(kernel, index + 1, sizeof(at.layout), &at.layout);
-    if (result == CL_SUCCESS && format_is_yuv(resource->layout.format))
-        result = clSetKernelArg(kernel, index + 2, sizeof(at.yuv), &at.yuv);
-    return result;
-}
-
-static ph_status bind_progress(struct executor *executor, const struct pass *pass, cl_uint index,
-                               bool is_new)
-{
-    struct pass_state *state = &executor->passes[pass->index];
-    if (!is_new)
-        return opencl_status(
-            progress_bind(executor->device->progress, state->kernel, index, &state->reports),
-            pass->where);
-    TRY_CL(clSetKernelArg(state->kernel, index, sizeof(cl_mem), (cl_mem[]){NULL}), pass->where);
-    return opencl_status(clSetKernelArg(state->kernel, index + 1, sizeof(cl_ulong), &(cl_ulong){0}),
-                         pass->where);
-}
-
-ph_status pass_bind(struct executor *executor, const struct pass *pass, bool all)
-{
-    struct pass_state *state = &executor->passes[pass->index];
-    cl_kernel kernel = state->kernel;
-    cl_uint index = 1;
-    if (all)
-        TRY_CL(clSetKernelArg(kernel, 0, sizeof(cl_mem), (cl_mem[]){block_for(executor, pass)}),
-               pass->where);
-    EACH (operand, pass->operands) {
-        const struct resource *resource = operand->resource;
-        if (resource->storage == STORAGE_SETTING) {
-            if (all || executor->resources[resource->index].revision > state->revision)
-                TRY_CL(clSetKernelArg(kernel, index, value_bytes(resource->shape.type),
-                                      executor->values + resource->slot),
-                       pass->where);
-        } else if (is_value(resource) && all) {
-            TRY_CL(clSetKernelArg(kernel, index, sizeof(cl_int), &resource->slot), pass->where);
-        } else if (!is_value(resource) && moves(resource) != all) {
-            TRY_CL(bind_memory(executor, kernel, index, resource), pass->where);
-        }
-        index += kernel_argument_count(resource);
-    }
-    state->revision = executor->revision;
-    return executor->device->progress ? bind_progress(executor, pass, index, all) : PH_OK;
-}
 
 static uint8_t *host_memory(const struct executor *executor, const struct resource *resource)
 {
@@ -197,7 +131,7 @@ ph_status pass_run(struct executor *executor, const struct pass *pass, int turn)
     release_event(&state->marks[turn][1]);
     switch (pass->kind) {
     case PASS_KERNEL:
-        TRY(pass_bind(executor, pass, false));
+        TRY(arguments_update(executor, pass));
         return opencl_status(clEnqueueNDRangeKernel(executor->device->queue, state->kernel, 3, NULL,
                                                     pass->grid, pass->group, 0, NULL, marks),
                              pass->where);

@@ -12,7 +12,6 @@ void executor_set(struct executor *executor, const struct resource *setting, con
         return;
     memcpy(stored, &packed, value_bytes(setting->shape.type));
     executor->resources[setting->index].has_changed = true;
-    executor->resources[setting->index].revision = ++executor->revision;
 }
 
 void executor_send(struct executor *executor, const struct terminal *input)

@@ -65,6 +65,14 @@ void progress_destroy(const struct device *device)
     free(progress);
 }
 
+cl_int progress_bind_none(cl_kernel kernel, cl_uint index)
+{
+    const cl_int result = clSetKernelArg(kernel, index, sizeof(cl_mem), (cl_mem[]){NULL});
+    return result == CL_SUCCESS
+               ? clSetKernelArg(kernel, index + 1, sizeof(cl_ulong), &(cl_ulong){0})
+               : result;
+}
+
 cl_int progress_bind(struct progress *progress, cl_kernel kernel, cl_uint index, bool *reports)
 {
     const cl_ulong ticket = progress->issued;

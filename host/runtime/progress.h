@@ -17,8 +17,9 @@ struct frame_end {
 struct progress *progress_create(const struct device *device);
 void progress_destroy(const struct device *device);
 
-/* Sets a kernel's last two arguments, from `index` on, just before it is queued. `reports` keeps
- * whether they tell it to report. */
+/* Sets a new kernel's last two arguments, from `index` on, so that it reports nothing. */
+cl_int progress_bind_none(cl_kernel kernel, cl_uint index);
+/* Sets them just before it is queued. `reports` keeps whether they tell it to report. */
 cl_int progress_bind(struct progress *progress, cl_kernel kernel, cl_uint index, bool *reports);
 
 /* After a frame's last command. With `expects_more`, another frame is likely to follow at once. */
