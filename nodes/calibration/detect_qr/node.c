@@ -2,6 +2,7 @@
 
 #include <pinhole/node.h>
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zbar.h>
@@ -24,8 +25,12 @@ struct scanner {
  * asked to guess only for those that turn out not to. */
 struct reader {
     struct scanner for_bytes, for_guess;
-    uint8_t pixels[]; /* with no gaps between the rows */
+    uint8_t *pixels; /* with no gaps between the rows */
 };
+
+/* ZBar finds dark codes. It can try the negative by itself, but does so only if it has found
+ * nothing. So each frame is read as it is, and meanwhile as its negative. */
+enum { POSITIVE, NEGATIVE, READERS };
 
 static bool open_scanner(struct scanner *own, bool keeps_bytes, const uint8_t *pixels,
                          ph_shape size)
@@ -51,23 +56,31 @@ static void close_scanner(const struct scanner *own)
         zbar_image_scanner_destroy(own->scanner);
 }
 
+static bool open_reader(struct reader *reader, ph_shape size)
+{
+    reader->pixels = malloc((size_t)size.width * size.height);
+    return reader->pixels && open_scanner(&reader->for_bytes, true, reader->pixels, size) &&
+           open_scanner(&reader->for_guess, false, reader->pixels, size);
+}
+
 static const char *prepare(const ph_call *call)
 {
     const ph_shape size = call->reads[0].shape;
-    struct reader *reader = *call->instance =
-        calloc(1, sizeof(*reader) + (size_t)size.width * size.height);
-    return reader && open_scanner(&reader->for_bytes, true, reader->pixels, size) &&
-                   open_scanner(&reader->for_guess, false, reader->pixels, size)
+    struct reader *readers = *call->instance = calloc(READERS, sizeof(*readers));
+    return readers && open_reader(&readers[POSITIVE], size) && open_reader(&readers[NEGATIVE], size)
                ? NULL
                : "out of memory";
 }
 
 static void release(void *instance)
 {
-    struct reader *reader = instance;
-    close_scanner(&reader->for_bytes);
-    close_scanner(&reader->for_guess);
-    free(reader);
+    struct reader *readers = instance;
+    for (int i = 0; i < READERS; i++) {
+        close_scanner(&readers[i].for_bytes);
+        close_scanner(&readers[i].for_guess);
+        free(readers[i].pixels);
+    }
+    free(readers);
 }
 
 static const zbar_symbol_t *scan(const struct scanner *own)
@@ -137,29 +150,47 @@ static void add_code(const ph_argument *writes, struct qr_code code, const char 
     ((struct qr_code *)writes[CODES].data)[(*count)++] = code;
 }
 
-static void add_dark_codes(const struct reader *reader, const ph_argument *writes)
+static void add_codes(const struct reader *reader, const ph_argument *writes)
 {
-    for (const zbar_symbol_t *it = scan(&reader->for_bytes); it; it = zbar_symbol_next(it))
+    for (const zbar_symbol_t *it = zbar_image_first_symbol(reader->for_bytes.image); it;
+         it = zbar_symbol_next(it))
         if (zbar_symbol_get_type(it) == ZBAR_QRCODE && zbar_symbol_get_loc_size(it) >= CORNERS)
             add_code(writes, place_of(it), text_of(reader, it));
 }
 
+static void take_pixels(const struct reader *readers, const ph_argument *input)
+{
+    const size_t width = input->shape.width;
+    for (int64_t y = 0; y < input->shape.height; y++)
+        memcpy(readers[POSITIVE].pixels + y * width,
+               (const uint8_t *)input->data + y * input->stride, width);
+    const uint8_t *positive = readers[POSITIVE].pixels;
+    uint8_t *negative = readers[NEGATIVE].pixels;
+    for (size_t i = 0, count = width * input->shape.height; i < count; i++)
+        negative[i] = UINT8_MAX - positive[i];
+}
+
+static void *scan_aside(void *scanner)
+{
+    scan(scanner);
+    return NULL;
+}
+
 static const char *read_codes(const ph_call *call)
 {
-    struct reader *reader = *call->instance;
-    const ph_argument *input = &call->reads[0];
-    for (int64_t y = 0; y < input->shape.height; y++)
-        memcpy(reader->pixels + y * input->shape.width,
-               (const uint8_t *)input->data + y * input->stride, input->shape.width);
+    struct reader *readers = *call->instance;
+    pthread_t thread;
+    take_pixels(readers, &call->reads[0]);
+    if (pthread_create(&thread, NULL, scan_aside, &readers[NEGATIVE].for_bytes) != 0)
+        return "out of threads";
+    scan(&readers[POSITIVE].for_bytes);
+    pthread_join(thread, NULL);
+
     int32_t *count = call->writes[CODES].count;
     count[0] = count[1] = 0;
     *(char *)call->writes[TEXT].data = '\0';
-    add_dark_codes(reader, call->writes);
-    /* ZBar can try the negative by itself, but does so only if it has found nothing. */
-    const size_t pixels = (size_t)input->shape.width * input->shape.height;
-    for (size_t i = 0; i < pixels; i++)
-        reader->pixels[i] = UINT8_MAX - reader->pixels[i];
-    add_dark_codes(reader, call->writes);
+    for (int i = 0; i < READERS; i++)
+        add_codes(&readers[i], call->writes);
     *(int32_t *)call->writes[FOUND].data = *count > 0;
     return NULL;
 }
