@@ -4,7 +4,7 @@
 
 enum {
     MOST_SHORT_ITEMS = 3 * GPU_ITEMS,
-    MOST_STEPS = 32, /* the time to compile a kernel grows faster than its length */
+    MOST_STEPS = 64, /* all of them run with the registers of the one that needs most */
 };
 
 /* A long bundle hides its launch, and is faster with registers for itself alone. */

@@ -32,7 +32,8 @@ struct kernel {
     struct text parameters, body;
     struct launch *launch;
     struct buffer *constants; /* the pool for tables that have none yet */
-    number_list starts;       /* in their pools, of the buffers that the step names */
+    number_list own;          /* what sets the step apart from others with the same text */
+    bool is_chained;          /* its groups wait for those of earlier bundles */
     /* A CPU's compiler is slow, so there sizes come from a table, and many layers have one text. */
     bool is_for_cpu;
     int shared_count; /* of the float4s in `shared`, in local memory */
@@ -49,8 +50,13 @@ void kernel_share_memory(struct kernel *kernel, int count);
 /* The rest give expressions. */
 const char *kernel_int(struct kernel *kernel, int number);
 const char *kernel_float(struct kernel *kernel, float number);
+/* A number that decides nothing about the code's form. The steps of a chain that differ only in
+ * these have one text. */
+const char *kernel_size(struct kernel *kernel, int number);
 /* An int2 of (across, down), from a graph's (down, across). */
 const char *kernel_pair(struct kernel *kernel, int down, int across);
+/* The same, of two sizes. */
+const char *kernel_sizes(struct kernel *kernel, int down, int across);
 /* Makes it or its pool a parameter, if that is none yet. */
 const char *kernel_buffer(struct kernel *kernel, struct buffer *buffer, bool writes);
 /* An Axis. */

@@ -40,16 +40,12 @@ static int rounds_at_once(const struct kernel *kernel)
 static void convolve_blocks(struct kernel *kernel)
 {
     const struct step *step = kernel->step;
-    const struct axis *axes = step->layout.axes;
     const int rounds = count_rounds(step);
-    declare_weights(kernel, step);
-    kernel_line(kernel, "start_blocks(sums, blocks, weights, item);");
-    kernel_line(kernel, "int2 pixels[MAX_BLOCKS];");
-    kernel_line(kernel, "find_pixels(pixels, blocks, %s);",
-                kernel_pair(kernel, axes[2].size, axes[3].size));
-    kernel_line(kernel, "_Pragma(\"unroll %d\") for (int turn = 0; turn < %d; turn++) {",
-                rounds_at_once(kernel), ph_pieces(rounds, kernel->share.parts));
-    kernel_line(kernel, "const Round round = round_of(turn, %d, item);", rounds);
+    kernel_line(kernel, "_Pragma(\"unroll %d\") for (int turn = 0; turn < %s; turn++) {",
+                rounds_at_once(kernel),
+                kernel_size(kernel, ph_pieces(rounds, kernel->share.parts)));
+    kernel_line(kernel, "const Round round = round_of(turn, %s, item);",
+                kernel_size(kernel, rounds));
     kernel_line(kernel, "float4 inputs[MAX_BLOCKS];");
     kernel_line(kernel, "{");
     if (step->inner_step)
@@ -70,28 +66,42 @@ static void store_blocks(struct kernel *kernel)
     text_add(&place, "int i%d = min(at.x, last.x), i%d = min(at.y, last.y);", step->lane_axis,
              first_row_axis(step));
     if (step->layer != LAYER_MULTIPLY)
-        text_add(&place, " const int i3 = take_coordinate(&i2, %d);", axes[3].size);
+        text_add(&place, " const int i3 = take_coordinate(&i2, %s);",
+                 kernel_size(kernel, axes[3].size));
     kernel_line(kernel, "if (item.is_live && item.part == 0) {");
     kernel_line(
         kernel, "const int2 last = %s;",
-        kernel_pair(kernel, count_rows(step) - 1, (axes[step->lane_axis].size - 1) / 4 * 4));
+        kernel_sizes(kernel, count_rows(step) - 1, (axes[step->lane_axis].size - 1) / 4 * 4));
     write_tile_stores(kernel, place.data);
     kernel_line(kernel, "}");
 }
 
-void write_blocks(struct kernel *kernel)
+void place_blocks(struct kernel *kernel)
 {
     const struct step *step = kernel->step;
     const struct share *share = &kernel->share;
     const struct axis *axes = step->layout.axes;
     kernel_line(kernel,
-                "const Blocks blocks = blocks_of(%d, %d, take_coordinate(&place, %d), item);",
-                share->tall, share->wide, ph_pieces(count_rows(step), BLOCK_SIDE * share->tall));
+                "const Blocks blocks = blocks_of(%d, %d, take_coordinate(&place, %s), item);",
+                share->tall, share->wide,
+                kernel_size(kernel, ph_pieces(count_rows(step), BLOCK_SIDE * share->tall)));
     for (int i = first_row_axis(step) - 1; i >= 0; i--)
         if (i != step->lane_axis)
-            kernel_line(kernel, "const int i%d = take_coordinate(&place, %d);", i, axes[i].size);
+            kernel_line(kernel, "const int i%d = take_coordinate(&place, %s);", i,
+                        kernel_size(kernel, axes[i].size));
     kernel_line(kernel, "float4 sums[%d];", share->tile);
-    if (step->layer == LAYER_MULTIPLY) {
+    if (step->layer == LAYER_MULTIPLY)
+        return;
+    declare_weights(kernel, step);
+    kernel_line(kernel, "start_blocks(sums, blocks, weights, item);");
+    kernel_line(kernel, "int2 pixels[MAX_BLOCKS];");
+    kernel_line(kernel, "find_pixels(pixels, blocks, %s);",
+                kernel_sizes(kernel, axes[2].size, axes[3].size));
+}
+
+void write_blocks(struct kernel *kernel)
+{
+    if (kernel->step->layer == LAYER_MULTIPLY) {
         declare_factors(kernel);
         kernel_line(kernel, "multiply_blocks(sums, blocks, left, right, item);");
     } else {

@@ -4,7 +4,9 @@
 
 #include "network/lower/kernel.h"
 
-/* From `item` and `place`; it declares the coordinates itself. */
+/* Declares the coordinates, from `item` and `place`, and starts the sums. It reads no tensor. */
+void place_blocks(struct kernel *kernel);
+/* Then this does the rest. */
 void write_blocks(struct kernel *kernel);
 
 #endif

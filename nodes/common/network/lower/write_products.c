@@ -14,18 +14,18 @@ void declare_weights(struct kernel *kernel, const struct step *step)
         gating =
             arena_format(kernel->arena, "true, %s, %s", kernel_address(kernel, gates, ~1U, false),
                          kernel_axis(kernel, gates, 1));
-    kernel_line(kernel, "const Weights weights = {(global const float4 *)%s, %s, %s, %s, %s, %s};",
-                kernel_buffer(kernel, step->weights, false),
-                kernel_int(kernel, ph_pieces(sizes[0], 4)), kernel_int(kernel, weights_span(step)),
-                kernel_int(kernel, groups > 1 ? sizes[1] : 0),
-                kernel_int(kernel, sizes[0] / groups), gating);
+    kernel_line(
+        kernel, "const Weights weights = {(global const float4 *)%s, %s, %s, %s, %s, %s};",
+        kernel_buffer(kernel, step->weights, false), kernel_size(kernel, ph_pieces(sizes[0], 4)),
+        kernel_size(kernel, weights_span(step)), kernel_int(kernel, groups > 1 ? sizes[1] : 0),
+        kernel_size(kernel, sizes[0] / groups), gating);
 }
 
 static void write_tile(struct kernel *kernel)
 {
     const int axis = kernel->share.tile_axis;
     kernel_line(kernel, "const int tile_start = i%d, last = %s;", axis,
-                kernel_int(kernel, kernel->step->layout.axes[axis].size - 1));
+                kernel_size(kernel, kernel->step->layout.axes[axis].size - 1));
     write_tile_stores(kernel, arena_format(kernel->arena,
                                            "const int i%d = min(tile_start + t, last), "
                                            "is_inside = tile_start + t <= last;",
@@ -126,9 +126,9 @@ void write_first_layer(struct kernel *kernel)
     declare_weights(kernel, kernel->step);
     write_patch(kernel, width);
 
-    kernel_line(kernel, "const int2 own = (int2)(id / %d %% %d * %d, id / %d);", quads_at_once,
+    kernel_line(kernel, "const int2 inner = (int2)(id / %d %% %d * %d, id / %d);", quads_at_once,
                 tiles_across, tile, quads_at_once * tiles_across);
-    kernel_line(kernel, "const int i2 = corner.y + own.y, i3 = corner.x + own.x;");
+    kernel_line(kernel, "const int i2 = corner.y + inner.y, i3 = corner.x + inner.x;");
     kernel_line(kernel,
                 "UNROLL_NEVER for (int quad = first_quad; quad < weights.quads; quad += %d) {",
                 quads_at_once * kernel->share.across);
@@ -136,7 +136,7 @@ void write_first_layer(struct kernel *kernel)
     kernel_line(kernel, "if (i1 < 4 * weights.quads && i2 < %s) {",
                 kernel_int(kernel, axes[2].size));
     kernel_line(kernel, "float4 sums[%d];", tile);
-    kernel_line(kernel, "convolve_patch(sums, %d, patch, %d, %d, taps, weights, own, i1);", tile,
+    kernel_line(kernel, "convolve_patch(sums, %d, patch, %d, %d, taps, weights, inner, i1);", tile,
                 width, step->inputs[0].axes[1].size);
     write_tile(kernel);
     kernel_line(kernel, "} }");

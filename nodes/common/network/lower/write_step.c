@@ -11,10 +11,10 @@ static void write_item(struct kernel *kernel)
     const struct share *share = &kernel->share;
     const bool has_parts = share->parts > 1;
     kernel_line(kernel, "const Item item = item_of(group, %d, %s, %s, %s, %s, %s);",
-                share->group_size, kernel_int(kernel, share->quads),
-                kernel_int(kernel, share->places), kernel_int(kernel, share->across),
-                has_parts ? kernel_int(kernel, share->parts) : "1",
-                has_parts ? kernel_int(kernel, share->spacing) : "1");
+                share->group_size, kernel_size(kernel, share->quads),
+                kernel_size(kernel, share->places), kernel_size(kernel, share->across),
+                has_parts ? kernel_size(kernel, share->parts) : "1",
+                has_parts ? kernel_size(kernel, share->spacing) : "1");
     kernel_line(kernel, "int place = item.place;");
 }
 
@@ -26,13 +26,12 @@ static void write_coordinates(struct kernel *kernel)
     for (int i = step->layout.rank - 1; i >= 0; i--)
         if (i != step->lane_axis)
             kernel_line(kernel, "const int i%d = take_coordinate(&place, %s) * %d;", i,
-                        kernel_int(kernel, places_along(step, share, i)),
+                        kernel_size(kernel, places_along(step, share, i)),
                         i == share->tile_axis ? share->tile : 1);
 }
 
 static void write_layer(struct kernel *kernel)
 {
-    write_coordinates(kernel);
     switch (kernel->step->layer) {
     case LAYER_POINTWISE: write_convolution(kernel, "convolve_pointwise"); return;
     case LAYER_DEPTHWISE: write_convolution(kernel, "convolve_depthwise"); return;
@@ -65,7 +64,7 @@ static bool can_skip_entries(const struct kernel *kernel)
     return !kernel->is_for_cpu || (kernel->share.parts == 1 && kernel->step->layer != LAYER_FIRST);
 }
 
-void write_step(struct kernel *kernel, bool waits)
+void write_step(struct kernel *kernel)
 {
     if (can_skip_entries(kernel))
         kernel_line(kernel, "if (!is_used) return;");
@@ -74,7 +73,12 @@ void write_step(struct kernel *kernel, bool waits)
         return;
     }
     write_item(kernel);
-    if (waits)
+    /* What needs no tensor is done while the earlier groups still work. */
+    if (kernel->share.tall)
+        place_blocks(kernel);
+    else
+        write_coordinates(kernel);
+    if (kernel->is_chained)
         kernel_line(kernel, "wait_for_groups(counters, is_used, awaited);");
     kernel_line(kernel, kernel->share.parts > 1 ? "{" : "if (item.is_live) {");
     if (kernel->share.tall)

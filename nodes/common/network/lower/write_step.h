@@ -4,7 +4,7 @@
 
 #include "network/lower/kernel.h"
 
-/* For the step's `group`. If it `waits`, it loads nothing until the `awaited` groups are done. */
-void write_step(struct kernel *kernel, bool waits);
+/* For the step's `group`. In a chain it loads no tensor until the `awaited` groups are done. */
+void write_step(struct kernel *kernel);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reading and writing tensors four elements at a time. On a GPU every size and step is a literal,
+/* Reading and writing tensors four elements at a time. On a GPU most sizes and steps are literals,
  * so that the tests and divisions here fold away. */
 
 #define UNROLL_NEVER _Pragma("nounroll")
