@@ -18,13 +18,14 @@ static void plan(ph_node *node)
     ph_resource *numbers = ph_scratch(node, "numbers", complex_planes(columns, size.height, 1));
     ph_kernel_pass pass = {
         .kernel = "store_numbers",
-        .grid = {size.width, size.height},
+        .grid = {columns, size.height},
         .bind = {{"plane_height", ph_constant_int(node, size.height / planes)}},
     };
-    ph_launch(node, &(ph_kernel_pass){.kernel = "load_numbers", .grid = {size.width, size.height}});
+    launch_quads(node, (ph_kernel_pass){.kernel = "load_numbers"});
     plan_transform(node, new_transform(node, columns, size.height / planes, planes), numbers);
     ph_launch(node, &pass);
     pass.kernel = "show_magnitude";
+    pass.grid[0] = size.width;
     if (ph_is_linked(node, "magnitude"))
         ph_launch(node, &pass);
 }
