@@ -136,3 +136,17 @@ def test_an_empty_picture_gives_empty_lists(name):
     with open_graph(name) as graph:
         for size in SIZES[:2]:
             assert not any(map(len, graph(input=np.zeros(size[::-1], np.uint8)).values()))
+
+
+@pytest.mark.parametrize("max_gap", [0, 3, 9])
+def test_the_shortest_dashed_segments_are_found_wherever_they_begin(max_gap):
+    """Only places where a segment may begin are searched, in sections of 64 steps."""
+    length = 4 * (max_gap + 1) + 1
+    image = np.zeros((70 * 24, 200), np.uint8)
+    for row in range(70):
+        image[24 * row + 5, 30 + row : 30 + row + length : max_gap + 1] = 255
+    values = {"min_length": length - 1, "max_gap": max_gap, "min_fill": 0, "angle_step": 90}
+    for picture, order in (image, 1), (image.T.copy(), -1):
+        found = run("HoughLines", input=picture, **values)["segments"]
+        starts = sorted(tuple(start[::order]) for start in found["start"].tolist())
+        assert starts == [(30 + row, 24 * row + 5) for row in range(70)]

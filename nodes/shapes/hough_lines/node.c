@@ -43,20 +43,38 @@ static void plan_lines(ph_node *node, ph_shape size, int32_t angles)
               &(ph_kernel_pass){.kernel = "list_lines", .grid = {max_count}, .bind = {width}});
 }
 
+/* See bands.cl. */
+static ph_shape windows_for(int32_t pixels, int32_t steps)
+{
+    return ph_image(PH_FORMAT_RG32F, 2 * ph_pieces(pixels + 2 * RIM, 32), steps + STRIDE);
+}
+
 static void plan_segments(ph_node *node, ph_shape size, int32_t angles)
 {
     const int32_t max_count = ph_int(node, "max_count");
     const int32_t bands = size.width + size.height + 2;
-    const ph_shape padded =
-        ph_image(PH_FORMAT_R8, size.width + 1 + 2 * RIM, size.height + 1 + 2 * RIM);
+    const int32_t side = size.width > size.height ? size.width : size.height;
+    const int32_t words = ph_pieces(bands, 32);
+    const int32_t section_steps = ph_pieces(side, MOST_SECTIONS * 4 * STRIDE) * 4 * STRIDE;
+    const ph_binding word_count = {"words", ph_constant_int(node, words)};
+    const ph_binding section = {"section_steps", ph_constant_int(node, section_steps)};
     declare_normals(node, angles, 1);
-    ph_scratch(node, "row_pairs", ph_image(PH_FORMAT_R8, padded.width, size.height + STRIDE));
-    ph_scratch(node, "column_pairs", ph_image(PH_FORMAT_R8, padded.height, size.width + STRIDE));
+    ph_scratch(node, "row_windows", windows_for(size.width, size.height));
+    ph_scratch(node, "column_windows", windows_for(size.height, size.width));
+    ph_scratch(node, "promises", ph_array(angles * MOST_SECTIONS * words, sizeof(uint32_t)));
     ph_scratch(node, "owners", ph_image(PH_FORMAT_R32I, size.width, size.height));
     ph_scratch(node, "bids", ph_image(PH_FORMAT_R32I, bands, angles));
-    ph_launch(node,
-              &(ph_kernel_pass){.kernel = "pair_pixels", .grid = {padded.width, padded.height}});
-    ph_launch(node, &(ph_kernel_pass){.kernel = "bid", .grid = {bands, angles}, .group = {64, 1}});
+    const ph_shape longest = windows_for(side, side);
+    ph_launch(node, &(ph_kernel_pass){.kernel = "cut_windows",
+                                      .grid = {longest.height, longest.width / 2}});
+    ph_launch(node, &(ph_kernel_pass){.kernel = "screen",
+                                      .grid = {words, ph_pieces(side, section_steps), angles},
+                                      .group = {64, 1, 1},
+                                      .bind = {word_count, section}});
+    ph_launch(node, &(ph_kernel_pass){.kernel = "bid",
+                                      .grid = {bands, angles},
+                                      .group = {64, 1},
+                                      .bind = {word_count, section}});
 
     ph_scratch(node, "ends", ph_image(PH_FORMAT_R32I, size.width, size.height));
     const struct top_k ranking = begin_top_k(node, size.width * size.height / 2, 1);

@@ -1,67 +1,19 @@
-/* Segments, with no random order. A work-item walks along each band of the picture that is two
- * pixels wide, and bids for the pixels of each long enough stretch. The stretch with the most
- * pixels wins them. A second walk, over what each band has won, gives the segments.
- *
- * A steep band takes a step for each row, and a shallow one for each column. Each kind has its own
- * copy of the mask, laid out so that neighbouring work-items read neighbouring bytes. */
-#include "blobs/is_set.cl"
+/* Segments, with no random order. A work-item walks along each band, and bids for the pixels of
+ * each long enough stretch. The stretch with the most pixels wins them. A second walk, over what
+ * each band has won, gives the segments. */
+#include "bands.cl"
+#include "screening.cl"
 
 /* A bid is a stretch's pixels, and then its band's angle and whether that is an odd one. The two
  * tell apart all bands that cross one pixel. */
 #define BAND_BITS 12
-#define SLOPE_BITS 15
 
 #define OWNERS_AT_ONCE 4 /* so that their loads overlap */
 
-/* A pair has two bits: the pixel before its place, and the pixel at it. */
-kernel void pair_pixels(const Image bits, Image row_pairs, Image column_pairs, Image owners)
+/* The low bits of the bids of the work-item's band. */
+uint own_name(void)
 {
-    const int x = get_global_id(0) - RIM;
-    const int y = get_global_id(1) - RIM;
-    const uint own = is_set(bits, (int2)(x, y));
-    if (is_inside(row_pairs, x + RIM, y))
-        ROW(uchar, row_pairs, y)[x + RIM] = is_set(bits, (int2)(x - 1, y)) | own << 1;
-    if (is_inside(column_pairs, y + RIM, x))
-        ROW(uchar, column_pairs, x)[y + RIM] = is_set(bits, (int2)(x, y - 1)) | own << 1;
-    if (own)
-        ROW(int, owners, y)[x] = 0;
-}
-
-typedef struct {
-    Image pairs; /* with a row for each step, and STRIDE more */
-    bool is_steep;
-    int start, slope; /* the place in the first row, and its change, which is in fixed point */
-    int first_step, end_step;
-    int name; /* the low bits of its bids */
-} Band;
-
-Band own_band(Image row_pairs, Image column_pairs, float2 normal)
-{
-    Band band = {.is_steep = fabs(normal.x) >= fabs(normal.y)};
-    band.pairs = band.is_steep ? row_pairs : column_pairs;
-    const float slope = band.is_steep ? -normal.y / normal.x : -normal.x / normal.y;
-    band.slope = convert_int_rte(slope * (1 << SLOPE_BITS));
-    const int places = band.pairs.width - 2 * RIM, steps = band.pairs.height - STRIDE;
-    band.start = get_global_id(0) - max(band.slope * steps >> SLOPE_BITS, 0);
-    band.name = get_global_id(1) * 2 + get_global_id(0) % 2;
-    /* A little more than the steps in which it is inside the picture. */
-    const float2 crossings = (float2)(-2 - band.start, places + 2 - band.start) *
-                             (band.slope ? (float)(1 << SLOPE_BITS) / band.slope : 1e6f);
-    band.first_step = clamp(fmin(crossings.x, crossings.y), 0.0f, (float)steps);
-    band.end_step = clamp(fmax(crossings.x, crossings.y) + 1, 0.0f, (float)steps);
-    return band;
-}
-
-int place_at(Band band, int step)
-{
-    return band.start + (step * band.slope >> SLOPE_BITS);
-}
-
-/* `side` is 0 or 1, as the bits of a pair. */
-int2 pixel_at(Band band, int step, int side)
-{
-    const int2 pixel = (int2)(place_at(band, step) + side - 1, step);
-    return band.is_steep ? pixel : pixel.yx;
+    return get_global_id(1) * 2 + get_global_id(0) % 2;
 }
 
 global uint *owner_at(Image owners, Band band, int step, int side)
@@ -70,16 +22,7 @@ global uint *owner_at(Image owners, Band band, int step, int side)
     return ROW(uint, owners, pixel.y) + pixel.x;
 }
 
-uint pairs_from(Band band, int first)
-{
-    uint pairs = 0;
-    UNROLL
-    for (int i = 0; i < STRIDE; i++)
-        pairs |= (uint)ROW(uchar, band.pairs, first + i)[place_at(band, first + i) + RIM] << 2 * i;
-    return pairs;
-}
-
-/* Those of them that the band has won. */
+/* The pairs that the band has won. */
 uint won_pairs_from(Band band, int first, Image owners)
 {
     const uint pairs = pairs_from(band, first);
@@ -89,7 +32,7 @@ uint won_pairs_from(Band band, int first, Image owners)
         for (int i = 0; i < OWNERS_AT_ONCE; i++) {
             const int bit = lowest_bit(left ? left : pairs);
             const uint bid = *owner_at(owners, band, first + bit / 2, bit % 2);
-            won |= (uint)((bid != 0) & (bid % (1 << BAND_BITS) == band.name)) << bit;
+            won |= (uint)((bid != 0) & (bid % (1 << BAND_BITS) == own_name())) << bit;
             left &= left - 1;
         }
     }
@@ -150,7 +93,7 @@ Stretch extend(Stretch *stretch, Stretch run, int max_gap)
 
 void bid_for(Band band, Stretch stretch, Image owners)
 {
-    const uint own_bid = stretch.filled << BAND_BITS | band.name;
+    const uint own_bid = stretch.filled << BAND_BITS | own_name();
     for (int step = stretch.first / 2; step <= stretch.last / 2; step += STRIDE)
         FOR_BITS (bit, pairs_from(band, step))
             if (2 * step + bit <= stretch.last)
@@ -160,16 +103,30 @@ void bid_for(Band band, Stretch stretch, Image owners)
 /* A step far beyond the end. A pixel there ends a band's last stretch. */
 #define BEYOND (1 << 20)
 
+/* That step or the next at which a segment may begin on the work-item's band. */
+int skip_to_promise(Band band, int step, global const uint *promises, int words, int section_steps)
+{
+    const int number = get_global_id(0), angle = get_global_id(1);
+    for (int section = step / section_steps; step < band.end_step; step = ++section * section_steps)
+        if (promises[promise_index(number / 32, words, angle, section)] >> number % 32 & 1)
+            break;
+    return step;
+}
+
 /* `bids` gets each band's first step with a bid, and the step after its last. */
-kernel void bid(const Image row_pairs, const Image column_pairs, global const float2 *normals,
-                float min_length, int max_gap, float min_fill, Image owners, Image bids)
+kernel void bid(const Image row_windows, const Image column_windows, global const float2 *normals,
+                float min_length, int max_gap, float min_fill, global const uint *promises,
+                int words, int section_steps, Image owners, Image bids)
 {
     if (!is_inside(bids, get_global_id(0), get_global_id(1)))
         return;
-    const Band band = own_band(row_pairs, column_pairs, normals[get_global_id(1)]);
+    const Band band =
+        band_of(get_global_id(0), row_windows, column_windows, normals[get_global_id(1)]);
     Stretch stretch = {0, 0, 0};
     int2 span = 0;
     for (int step = band.first_step; step < band.end_step + STRIDE; step += STRIDE) {
+        if (stretch.filled == 0 || step - stretch.last / 2 > max_gap + 1)
+            step = skip_to_promise(band, step, promises, words, section_steps);
         const bool is_over = step >= band.end_step;
         for (uint pairs = is_over ? 1 : pairs_from(band, step); pairs;) {
             const Stretch ended =
@@ -184,9 +141,9 @@ kernel void bid(const Image row_pairs, const Image column_pairs, global const fl
 }
 
 /* A segment's id is its first pixel, which is its alone. `ends` gets its last one there. */
-kernel void collect(const Image row_pairs, const Image column_pairs, global const float2 *normals,
-                    float min_length, int max_gap, float min_fill, const Image owners,
-                    const Image bids, Image ends, global ulong *candidates,
+kernel void collect(const Image row_windows, const Image column_windows,
+                    global const float2 *normals, float min_length, int max_gap, float min_fill,
+                    const Image owners, const Image bids, Image ends, global ulong *candidates,
                     global int *candidate_count)
 {
     if (!is_inside(bids, get_global_id(0), get_global_id(1)))
@@ -194,7 +151,8 @@ kernel void collect(const Image row_pairs, const Image column_pairs, global cons
     const ushort2 span = ROW(ushort2, bids, get_global_id(1))[get_global_id(0)];
     if (span.y == 0)
         return;
-    const Band band = own_band(row_pairs, column_pairs, normals[get_global_id(1)]);
+    const Band band =
+        band_of(get_global_id(0), row_windows, column_windows, normals[get_global_id(1)]);
     Stretch stretch = {0, 0, 0};
     for (int step = span.x; step < span.y + STRIDE; step += STRIDE) {
         const bool is_over = step >= span.y;
