@@ -48,6 +48,12 @@ def display():
         yield name
 
 
+@pytest.fixture
+def software_vulkan(monkeypatch):
+    """For Pinhole's windows: NVIDIA's Vulkan can show none on a virtual display."""
+    monkeypatch.setenv("VK_LOADER_DRIVERS_SELECT", "*lvp*")
+
+
 @pytest.fixture(scope="session")
 def wine(tmp_path_factory, display, worker_id):
     """The environment of a Windows of its own, which is too large to leave behind. One in

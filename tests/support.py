@@ -33,6 +33,10 @@ BORDERS = {
 }
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs FFmpeg")
+# A copy of the build, taken to a machine with a GPU, comes without the means to build.
+needs_build_tree = pytest.mark.skipif(
+    not (BUILD / "build.ninja").exists(), reason="needs the build tree"
+)
 
 
 def data_file(name):

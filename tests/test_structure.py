@@ -10,7 +10,9 @@ from itertools import pairwise
 
 import pytest
 
-from support import BUILD, execute
+from support import BUILD, execute, needs_build_tree
+
+pytestmark = needs_build_tree
 
 FOLDERS = [
     *(

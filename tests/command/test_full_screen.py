@@ -14,7 +14,7 @@ from screen import screen_pixels, virtual_display, wait_for, xdotool
 from support import command
 
 pytestmark = [
-    pytest.mark.usefixtures("in_tmp_path"),
+    pytest.mark.usefixtures("in_tmp_path", "software_vulkan"),
     pytest.mark.skipif(not shutil.which("openbox"), reason="needs openbox"),
 ]
 

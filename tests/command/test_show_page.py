@@ -13,7 +13,7 @@ from osc_support import free_port, number
 from screen import wait_for
 from support import BUILD, ROOT, execute, needs_ffmpeg
 
-pytestmark = pytest.mark.usefixtures("in_tmp_path")
+pytestmark = pytest.mark.usefixtures("in_tmp_path", "software_vulkan")
 
 UNIT = (ROOT / "docs/show.md").read_text().split("```ini\n")[1].split("```")[0]
 

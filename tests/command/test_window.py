@@ -12,9 +12,13 @@ import pytest
 
 from media_support import ffmpeg, make_video
 from screen import find_window, wait_for, window_pixels, xdotool
-from support import BUILD, BUILT_NODES, chain, command, needs_ffmpeg, noise, read_image
+from support import BUILD, BUILT_NODES, chain, command, context, needs_ffmpeg, noise, read_image
 
-pytestmark = [needs_ffmpeg, pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool")]
+pytestmark = [
+    needs_ffmpeg,
+    pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool"),
+    pytest.mark.usefixtures("software_vulkan"),
+]
 
 
 class Window:
@@ -40,6 +44,7 @@ class Window:
                 assert "Validation" not in self.log.read_text()
         finally:
             self.process.kill()
+            print(self.log.read_text())
 
     def do(self, *words):
         return xdotool(self.display, *words)
@@ -67,7 +72,7 @@ WORDS = "graph.json", "--in", "image=in.npy", "--nodes", "nodes"
 
 def test_aspect_ratio_resizing_and_bypass(display, folder):
     with Window(display, folder, *WORDS) as window:
-        assert "host-memory" in window.title() or "shared-image" in window.title()
+        assert ("| copy |" if context().device.is_gpu else "host-memory") in window.title()
         for width, height in (1280, 720), (300, 500), (641, 200):
             window.do("windowsize", window.id, width, height)
             side = min(width, height)

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import BUILD, ROOT, execute, node, read_image
+from support import BUILD, ROOT, execute, needs_build_tree, node, read_image
 
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.usefixtures("in_tmp_path"),
-    pytest.mark.skipif(not (BUILD / "build.ninja").exists(), reason="needs the build tree"),
+    needs_build_tree,
     pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs dpkg-dev"),
 ]
 

@@ -26,6 +26,7 @@ from support import (
     command,
     execute,
     graph_of,
+    needs_build_tree,
     needs_ffmpeg,
     node,
     noise,
@@ -44,7 +45,7 @@ def test_gst_inspect_describes_it(tool):
         assert part in text
 
 
-@pytest.mark.skipif(not (BUILD / "build.ninja").exists(), reason="needs the build tree")
+@needs_build_tree
 def test_it_is_installed_where_gstreamer_looks(tool, tmp_path):
     for part in "runtime", "gstreamer":
         execute("cmake", "--install", BUILD, "--prefix", tmp_path / "usr", "--component", part)

@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pytest
 
-from support import BUILD, chain, execute
+from support import BUILD, chain, execute, needs_build_tree
 
-pytestmark = pytest.mark.skipif(not (BUILD / "build.ninja").exists(), reason="needs the build tree")
+pytestmark = needs_build_tree
 
 PROGRAM = """
 #include <pinhole/pinhole.h>

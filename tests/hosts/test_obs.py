@@ -1,6 +1,7 @@
 """The filter in real libobs, whose render thread draws a scene through it."""
 
 import json
+import re
 import shutil
 import time
 from ctypes import c_double, c_int64
@@ -12,7 +13,18 @@ import pytest
 from hosts.obs import PLUGIN, Scene, call, let_frames_pass, running_obs, ticks
 from network.people import portraits, use_models
 from screen import wait_for
-from support import BUILD, assert_close, chain, execute, graph_of, node, noise, run
+from support import (
+    BUILD,
+    assert_close,
+    chain,
+    context,
+    execute,
+    graph_of,
+    needs_build_tree,
+    node,
+    noise,
+    run,
+)
 
 pytestmark = pytest.mark.skipif(
     not (PLUGIN.exists() and shutil.which("obs")), reason="needs OBS Studio"
@@ -50,6 +62,12 @@ def as_obs_has_it(picture):
     light = alpha * np.where(color > 0.04045, ((color + 0.055) / 1.055) ** 2.4, color / 12.92)
     color = np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
     return np.rint(np.dstack([color, alpha]) * 255).astype(np.uint8)
+
+
+def complaint_of(scene):
+    """The virtual display's OpenGL is not on the GPU, if there is one, and the filter says so."""
+    notice = r"<p>Every picture is read back[^<]*(<br>(shared|host)-\w+: [^<]*)+(<br>)?</p>"
+    return re.sub(notice, "", scene.message()) if context().device.is_gpu else scene.message()
 
 
 def comes_to_show(scene, expected, levels=0):
@@ -96,7 +114,7 @@ def test_pixels_a_property_a_resize_and_a_saved_scene(scene):
     call("obs_data_release", settings)
     scene.set({})
     comes_to_show(scene, run("Threshold", input=larger, threshold=0.75))
-    assert not scene.message()
+    assert not complaint_of(scene)
 
 
 def test_a_graph_sees_colour_apart_from_alpha(scene):
@@ -143,7 +161,7 @@ def test_a_broken_graph_is_told_and_the_picture_goes_on(scene, tmp_path):
     save(path, chain("Invert"))
     scene.press("reload")
     comes_to_show(scene, INVERTED)
-    assert not scene.message()
+    assert not complaint_of(scene)
     save(path, chain(("Expression", {"expression": "input < nonsense"})))
     scene.press("reload")
     says(scene, "nonsense")
@@ -278,7 +296,7 @@ def test_the_default_removes_the_background(scene, monkeypatch):
     comes_to_show(scene, expected, levels=2)
 
 
-@pytest.mark.skipif(not (BUILD / "build.ninja").exists(), reason="needs the build tree")
+@needs_build_tree
 def test_it_is_installed_where_obs_looks(tmp_path):
     for part in "runtime", "obs":
         execute("cmake", "--install", BUILD, "--prefix", tmp_path / "usr", "--component", part)

@@ -14,10 +14,11 @@ import numpy as np
 import pytest
 
 from screen import find_window, wait_for, window_pixels
-from support import BUILD, BUILT_NODES, chain, execute, graph_of, node, noise, run
+from support import BUILD, BUILT_NODES, chain, execute, graph_of, needs_build_tree, node, noise, run
 from text_support import AWKWARD_TEXT, code_of
 
 EXTERNALS = BUILD / "lib/pd/extra"
+MESA = {"__GLX_VENDOR_LIBRARY_NAME": "mesa"}
 SIDE = 128  # of the window; it spans 8 of Gem's units
 
 pytestmark = pytest.mark.skipif(
@@ -147,7 +148,7 @@ def opaque(size, seed=0):
 
 @pytest.mark.parametrize("is_copy", [False, True])
 def test_exact_pixels_the_right_way_up_as_the_size_changes(pd, is_copy):
-    env = {"MESA_EXTENSION_OVERRIDE": "-GL_EXT_memory_object_fd"} if is_copy else {}
+    env = MESA | {"MESA_EXTENSION_OVERRIDE": "-GL_EXT_memory_object_fd"} if is_copy else {}
     start_filter(pd, "Invert", env=env)
     for rectangle, size in enumerate([(60, 60), (61, 60), (60, 61), (61, 61), (1, 1), (128, 64)]):
         pd.send(f"texture rectangle {rectangle % 2}")
@@ -255,13 +256,13 @@ def test_a_fader_is_rounded_and_clamped(pd):
     [
         ("Blobs", "max_count 9", "connectivity 5", "connectivity (int) 8"),
         ("Resize", "interpolation linear", "size 32768 32768", "size (vec2) 0 0"),
-        ("Resize", "", "size 32768 1", "size (vec2) 0 0"),  # too wide only for a texture
+        ("Resize", "", "size 32768 1", "size (vec2) 0 0"),  # too wide only for Mesa's textures
         ("Expression", "a 0.5", "expression oops(", "expression (string) smoothstep"),
     ],
 )
 def test_a_value_that_fails_warns_once_and_the_old_one_stays(pd, node, good, message, kept):
     objects = {"it": f"pinhole {node}", "each": "bang", "frame": "print frame"}
-    pd.start(SOURCE | objects, f"{SOURCE_CORDS}, texture:1 it, it each, each frame")
+    pd.start(SOURCE | objects, f"{SOURCE_CORDS}, texture:1 it, it each, each frame", env=MESA)
     if good:
         pd.send(f"it {good}")
 
@@ -435,7 +436,7 @@ def test_mistakes_are_told_once_and_pd_lives(pd):
     assert sum("not a texture" in line for line in pd.errors()) == 2
 
 
-@pytest.mark.skipif(not (BUILD / "build.ninja").exists(), reason="needs the build tree")
+@needs_build_tree
 def test_the_installed_help_patch(display, tmp_path):
     prefix = tmp_path / ".local"
     for component in "runtime", "pure-data":

@@ -125,6 +125,7 @@ def test_each_texture_of_the_ring_is_written_even_if_nothing_changed(route):
     assert (graph.stats["passes"], graph.stats["downloads"]) == (1, 0)
 
 
+@pytest.mark.alone  # a GPU that other processes use makes each round wait for its turn
 def test_sharing_and_destroying_keeps_descriptors_steady(route):
     interop, graph = Interop(context(), route), open_graph(chain())
     graph.feed("image", noise("rgba8", (16, 16)))

@@ -16,7 +16,7 @@ from osc_support import free_port, packet
 from panel_support import OTHER_ADDRESS
 from support import BUILD, ROOT, command, execute, run, write_photo_and_video
 
-pytestmark = pytest.mark.usefixtures("in_tmp_path")
+pytestmark = pytest.mark.usefixtures("in_tmp_path", "software_vulkan")
 
 DEV = f"PINHOLE_PREBUILT=1 {shlex.quote(str(ROOT / 'dev'))}"
 # What must differ from the page, so that a command ends, and stays on this machine.

@@ -16,7 +16,7 @@ from panel_support import Client, serving, write_graph
 from screen import screen_pixels, virtual_display, wait_for
 from support import ROOT, chain, command, from_unit, graph_of, node
 
-pytestmark = pytest.mark.usefixtures("in_tmp_path")
+pytestmark = pytest.mark.usefixtures("in_tmp_path", "software_vulkan")
 
 FED = "--in", "image=in.npy"
 RAMP = np.dstack(

@@ -8,9 +8,9 @@ import sysconfig
 import cv2
 import pytest
 
-from support import ROOT, execute, write_photo_and_video
+from support import ROOT, execute, needs_build_tree, write_photo_and_video
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, needs_build_tree]
 
 README = (ROOT / "README.md").read_text()
 TYPED = """
