@@ -22,8 +22,10 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${PINHOLE_WERROR}>:-Werror>)
 # The build tree is laid out as an installation is, and either can be moved.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# Otherwise CMake pads the path with empty entries, which load libraries from the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(PINHOLE_DATA_DIRECTORY ${PROJECT_BINARY_DIR}/lib/pinhole)
 if(WIN32) # a DLL counts as a program, and has to lie beside that folder
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -239,3 +239,10 @@ def test_a_mistake_in_json_data_is_told_with_its_place(tmp_path, pin, text, mess
     (tmp_path / "data.json").write_text(text)
     done = command("run", "graph.json", "--in", f"{pin}=data.json", cwd=tmp_path, status=2)
     assert f"data.json: {message}" in done.stderr
+
+
+def test_no_library_is_loaded_from_the_current_folder(tmp_path):
+    for name in "libcjson.so.1", "libvulkan.so.1", "libvips.so.42":
+        (tmp_path / name).write_text("not a library")
+    command("run", "TestScene", "--frames=1", "--out=output=scene.png", cwd=tmp_path)
+    assert (tmp_path / "scene.png").exists()

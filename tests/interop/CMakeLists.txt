@@ -18,7 +18,7 @@ add_library(cuda SHARED cuda/library.c ${faults}/cuda.c ${faults}/injection.c ${
 add_library(nvcuvid SHARED cuda/decoder.c)
 foreach(library cuda nvcuvid)
     set_target_properties(${library} PROPERTIES SOVERSION 1 C_VISIBILITY_PRESET default
-        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/stand-ins)
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/stand-ins INSTALL_RPATH $ORIGIN)
     target_compile_options(${library} PRIVATE -Wno-unused-parameter)
     target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/interop/include)
 endforeach()

@@ -29,6 +29,6 @@ pkg_get_variable(prefix gstreamer-1.0 prefix)
 pkg_get_variable(folder gstreamer-1.0 pluginsdir)
 file(RELATIVE_PATH folder ${prefix} ${folder})
 file(RELATIVE_PATH library /${folder} /lib)
-set_target_properties(gstpinhole PROPERTIES INSTALL_RPATH $ORIGIN/${library}
+set_target_properties(gstpinhole PROPERTIES INSTALL_RPATH "$ORIGIN/${library};$ORIGIN/.."
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gstreamer-1.0)
 install(TARGETS gstpinhole DESTINATION ${folder} COMPONENT gstreamer)

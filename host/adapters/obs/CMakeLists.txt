@@ -18,6 +18,6 @@ pkg_get_variable(prefix libobs prefix)
 pkg_get_variable(folder libobs libdir)
 file(RELATIVE_PATH folder ${prefix} ${folder}/obs-plugins)
 file(RELATIVE_PATH library /${folder} /lib)
-set_target_properties(obs-pinhole PROPERTIES PREFIX "" INSTALL_RPATH $ORIGIN/${library}
+set_target_properties(obs-pinhole PROPERTIES PREFIX "" INSTALL_RPATH "$ORIGIN/${library};$ORIGIN/.."
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/obs-plugins)
 install(TARGETS obs-pinhole DESTINATION ${folder} COMPONENT obs)
