@@ -58,7 +58,13 @@ static bool recreate(const ph_interop *interop, struct swapchain *swapchain, VkE
     };
     const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     uint32_t count = 0;
-    TRY_CREATE(vkCreateSwapchainKHR, device, &info, &swapchain->handle);
+    VkSwapchainKHR made = VK_NULL_HANDLE;
+    const VkResult result = vkCreateSwapchainKHR(device, &info, NULL, &made);
+    if (result == VK_ERROR_UNKNOWN) /* NVIDIA's answer, after it has said that it can */
+        return fail("%s cannot draw in this window; is the display a virtual or remote one?",
+                    interop->properties.deviceName);
+    REQUIRE(vulkan_ok(result, "vkCreateSwapchainKHR"));
+    swapchain->handle = made;
     TRY_VK(vkGetSwapchainImagesKHR(device, swapchain->handle, &count, NULL));
     if (count > MAX_SWAPCHAIN_IMAGES)
         return fail("the window has %u images, past the limit of %d", count, MAX_SWAPCHAIN_IMAGES);
