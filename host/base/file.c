@@ -58,13 +58,6 @@ char *file_read_text(struct arena *arena, const char *path, file_stamps *stamps)
     return NULL;
 }
 
-const char *file_name_of(const char *path)
-{
-    for (const char *slash; (slash = strpbrk(path, OS_SLASHES));)
-        path = slash + 1;
-    return path;
-}
-
 bool has_ending(const char *path, const char *ending)
 {
     const char *dot = strrchr(path, '.');
@@ -75,8 +68,8 @@ const char *file_holding(const char *path, char holder[OS_PATH_BYTES])
 {
     if (os_is_file(path) || snprintf(holder, OS_PATH_BYTES, "%s", path) >= OS_PATH_BYTES)
         return path;
-    while (file_name_of(holder) != holder) {
-        holder[file_name_of(holder) - holder - 1] = '\0';
+    while (os_file_name_of(holder) != holder) {
+        holder[os_file_name_of(holder) - holder - 1] = '\0';
         if (os_is_file(holder))
             return holder;
     }

@@ -21,8 +21,6 @@ void file_note(struct arena *arena, file_stamps *stamps, const char *path);
 /* The file's text without a byte-order mark, or NULL and an error. `stamps` may be NULL. */
 char *file_read_text(struct arena *arena, const char *path, file_stamps *stamps);
 
-/* What follows the last slash. */
-const char *file_name_of(const char *path);
 /* In any letter case. `ending` includes the dot. */
 bool has_ending(const char *path, const char *ending);
 /* `path` itself, unless it goes on into a file as into a folder, as "bundle.zip/member" does. Then

@@ -135,25 +135,23 @@ const char *os_absolute_path(struct arena *arena, const char *path)
                                 : arena_format(arena, "%s/%s", os_real_path(arena, "."), path);
 }
 
-static const char *last_slash(const char *path)
+const char *os_file_name_of(const char *path)
 {
-    const char *last = NULL;
-    for (; (path = strpbrk(path, OS_SLASHES)); path++)
-        last = path;
-    return last;
+    for (const char *slash; (slash = strpbrk(path, OS_SLASHES));)
+        path = slash + 1;
+    return path;
 }
 
 const char *os_folder_of(struct arena *arena, const char *path)
 {
-    const char *slash = last_slash(path);
-    return !slash ? "." : slash == path ? "/" : arena_string(arena, path, slash - path);
+    const size_t before = os_file_name_of(path) - path;
+    return !before ? "." : before == 1 ? "/" : arena_string(arena, path, before - 1);
 }
 
 static bool name_beside(const char *path, const char *prefix, char temporary[OS_PATH_BYTES])
 {
     static atomic_uint serial;
-    const char *slash = last_slash(path);
-    const char *name = slash ? slash + 1 : path;
+    const char *name = os_file_name_of(path);
     const size_t excess = strlen(name) > KEPT_NAME_BYTES ? strlen(name) - KEPT_NAME_BYTES : 0;
     return fits(snprintf(temporary, OS_PATH_BYTES, "%.*s%s%ld-%u-%s", (int)(name - path), path,
                          prefix, platform_process_id(), serial++,
@@ -247,8 +245,7 @@ bool os_write_file_durably(const char *path, const void *data, size_t size)
     char folder[OS_PATH_BYTES];
     if (!os_output_open(&output, path))
         return false;
-    const char *slash = last_slash(output.path);
-    snprintf(folder, sizeof(folder), "%.*s.", slash ? (int)(slash + 1 - output.path) : 0,
+    snprintf(folder, sizeof(folder), "%.*s.", (int)(os_file_name_of(output.path) - output.path),
              output.path);
     if (fwrite(data, 1, size, output.file) < size || fflush(output.file) != 0 ||
         !platform_sync(output.file)) {

@@ -44,6 +44,8 @@ bool os_make_folder(const char *path);
 const char *os_real_path(struct arena *arena, const char *path);
 /* Links stay as they are, and the file need not be there. */
 const char *os_absolute_path(struct arena *arena, const char *path);
+/* What follows the last slash. */
+const char *os_file_name_of(const char *path);
 const char *os_folder_of(struct arena *arena, const char *path);
 
 /* A file that is written under another name, and gets its own only when it is whole. A link is

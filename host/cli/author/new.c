@@ -51,9 +51,9 @@ ph_status command_new(const struct options *options)
 {
     struct arena *arena = options->arena;
     const char *folder = options->subject;
-    while (*folder && !*file_name_of(folder))
+    while (*folder && !*os_file_name_of(folder))
         folder = arena_string(arena, folder, strlen(folder) - 1);
-    const char *name = file_name_of(folder);
+    const char *name = os_file_name_of(folder);
     const char *templates = arena_format(arena, "%s/pinhole/templates", library_folder(arena));
     const string_list kinds = os_list_folder(arena, templates);
     struct guess guess = {.wanted = options->kind ? options->kind : "pointwise"};

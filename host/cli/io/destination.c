@@ -43,7 +43,7 @@ const char *final_name(struct arena *arena, const char *name, bool is_cut_short)
 {
     if (!is_cut_short || same(name, "-") || !os_is_file(name))
         return name;
-    const char *dot = strrchr(file_name_of(name), '.');
+    const char *dot = strrchr(os_file_name_of(name), '.');
     const char *ending = dot ? dot : name + strlen(name);
     const char *stem = arena_string(arena, name, ending - name);
     const char *spare = arena_format(arena, "%s.partial%s", stem, ending);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "cli/io/overwrite.h"
 #include "cli/io/pattern.h"
@@ -72,7 +73,7 @@ const struct job *job_for(struct arena *arena, const struct options *options, co
         INVALID("%s is not in %s", file, base);
         return NULL;
     }
-    const char *dot = strrchr(file_name_of(file), '.');
+    const char *dot = strrchr(os_file_name_of(file), '.');
     const char *start = file + strlen(base);
     const char *name = dot ? arena_string(arena, start, dot - start) : start;
     const char *ending = dot ? dot + 1 : "";

@@ -119,7 +119,7 @@ static const cJSON *describe_host(const struct options *options)
     const char *host = OSC_LOOPBACK;
     const char *port = NULL;
     cJSON *info = json_own(arena, cJSON_CreateObject());
-    const char *name = options->subject ? file_name_of(options->subject) : "";
+    const char *name = options->subject ? os_file_name_of(options->subject) : "";
     split_place(arena, options->listen, &host, &port);
     json_put_text(arena, info, "NAME", arena_format(arena, "Pinhole %s", name));
     /* Without it, a controller takes the address that it has reached the server at. */

@@ -103,10 +103,10 @@ static bool collide(struct arena *arena, const char *a, const char *b)
     char late_a[OS_PATH_BYTES];
     char late_b[OS_PATH_BYTES];
     /* Sequences that differ only in their padding meet once the numbers are long. */
-    sequence_name(file_name_of(a), UINT64_MAX, late_a);
-    sequence_name(file_name_of(b), UINT64_MAX, late_b);
-    const bool names_meet = same(late_a, late_b) || sequence_has(file_name_of(a), late_b) ||
-                            sequence_has(file_name_of(b), late_a);
+    sequence_name(os_file_name_of(a), UINT64_MAX, late_a);
+    sequence_name(os_file_name_of(b), UINT64_MAX, late_b);
+    const bool names_meet = same(late_a, late_b) || sequence_has(os_file_name_of(a), late_b) ||
+                            sequence_has(os_file_name_of(b), late_a);
     return (os_is_file(a) && os_same_file(a, b)) ||
            (names_meet && os_same_file(os_folder_of(arena, a), os_folder_of(arena, b)));
 }

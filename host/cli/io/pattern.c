@@ -1,6 +1,6 @@
 #include "cli/io/pattern.h"
 
-#include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "cli/io/sequence.h"
 #include "media/media.h"
@@ -19,11 +19,12 @@ bool is_pattern(const char *name)
 const char *pattern_base(struct arena *arena, const char *pattern)
 {
     if (os_is_folder(pattern))
-        return arena_format(arena, "%s%s", pattern, *file_name_of(pattern) ? "/" : "");
+        return arena_format(arena, "%s%s", pattern, *os_file_name_of(pattern) ? "/" : "");
     const size_t plain = os_is_file(pattern) ? strlen(pattern) : strcspn(pattern, WILDCARDS);
     const char *start = arena_string(arena, pattern, plain);
-    return file_name_of(start) == start ? "./"
-                                        : arena_string(arena, start, file_name_of(start) - start);
+    return os_file_name_of(start) == start
+               ? "./"
+               : arena_string(arena, start, os_file_name_of(start) - start);
 }
 
 /* After a mismatch, only the last * has to take one more byte. */

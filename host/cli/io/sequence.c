@@ -1,6 +1,7 @@
 #include "cli/io/sequence.h"
 
 #include "base/file.h"
+#include "base/os.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ struct pattern {
 static struct pattern find_pattern(const char *name)
 {
     struct pattern pattern = {0};
-    for (const char *at = file_name_of(name); (at = strchr(at, '%')); at++) {
+    for (const char *at = os_file_name_of(name); (at = strchr(at, '%')); at++) {
         const size_t length = strspn(at + 1, DIGITS);
         const bool is_width = length <= 1 || (at[1] == '0' && length <= 3);
         const char *after = at + length + 2;
@@ -69,7 +70,7 @@ string_list sequence_files(struct arena *arena, const char *name)
     }
     const string_list names = os_list_folder(arena, os_folder_of(arena, name));
     EACH (candidate, names)
-        if (sequence_has(file_name_of(name), candidate))
+        if (sequence_has(os_file_name_of(name), candidate))
             APPEND(arena, files, file_beside(arena, name, candidate));
     if (files.count)
         qsort(files.items, files.count, sizeof(*files.items), compare_numbered);
@@ -81,7 +82,7 @@ void sequence_warn_of_older_files(struct arena *arena, const char *name, uint64_
     if (!is_sequence(name) || !count)
         return;
     char path[OS_PATH_BYTES];
-    sequence_name(file_name_of(name), count, path);
+    sequence_name(os_file_name_of(name), count, path);
     const char *unwritten = file_beside(arena, name, path);
     const string_list files = sequence_files(arena, name);
     int first = 0;

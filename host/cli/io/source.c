@@ -138,7 +138,7 @@ static ph_status find_files(struct arena *arena, struct source *source)
     if (os_is_folder(files.items[0]))
         return INVALID("%s is a folder; name its images by their numbers, as in %s/%%04d.png",
                        files.items[0], files.items[0]);
-    const bool is_numbered = !ends_with(source->name, file_name_of(files.items[0]));
+    const bool is_numbered = !ends_with(source->name, os_file_name_of(files.items[0]));
     source->wanted.name = is_numbered ? source->name : files.items[0];
     source->wanted.files = files.items;
     source->wanted.file_count = is_numbered ? files.count : 0;

@@ -80,7 +80,7 @@ const char *write_calibration(const struct calibration *calibration, const char 
 
 void check_calibration_path(ph_node *node, const char *path)
 {
-    const size_t length = file_name_of(path) - path;
+    const size_t length = os_file_name_of(path) - path;
     char *folder = memcpy(ph_allocate(node, length + 1), path, length);
     if (!has_ending(path, ".yml") && !has_ending(path, ".yaml"))
         ph_fail(node, "a calibration is saved as YAML, so \"%s\" must end in .yml or .yaml", path);

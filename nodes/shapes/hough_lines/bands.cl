@@ -34,7 +34,7 @@ kernel void cut_windows(const Image bits, Image row_windows, Image column_window
     }
     if (is_inside(column_windows, 2 * pair, step))
         ROW(ulong2, column_windows, step)
-        [pair] = windows_of(word_down(bits, word, step), word_down(bits, word + 1, step));
+    [pair] = windows_of(word_down(bits, word, step), word_down(bits, word + 1, step));
 }
 
 typedef struct {
