@@ -181,10 +181,13 @@ static const char *read_codes(const ph_call *call)
     struct reader *readers = *call->instance;
     pthread_t thread;
     take_pixels(readers, &call->reads[0]);
-    if (pthread_create(&thread, NULL, scan_aside, &readers[NEGATIVE].for_bytes) != 0)
-        return "out of threads";
+    const bool is_aside =
+        pthread_create(&thread, NULL, scan_aside, &readers[NEGATIVE].for_bytes) == 0;
     scan(&readers[POSITIVE].for_bytes);
-    pthread_join(thread, NULL);
+    if (is_aside)
+        pthread_join(thread, NULL);
+    else
+        scan(&readers[NEGATIVE].for_bytes);
 
     int32_t *count = call->writes[CODES].count;
     count[0] = count[1] = 0;
