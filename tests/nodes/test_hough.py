@@ -150,3 +150,12 @@ def test_the_shortest_dashed_segments_are_found_wherever_they_begin(max_gap):
         found = run("HoughLines", input=picture, **values)["segments"]
         starts = sorted(tuple(start[::order]) for start in found["start"].tolist())
         assert starts == [(30 + row, 24 * row + 5) for row in range(70)]
+
+
+def test_the_shortest_diagonal_segments_are_found_wherever_they_begin():
+    image = np.zeros((100, 70 * 60), np.uint8)
+    for index in range(70):
+        image[index + np.arange(0, 25, 4), 60 * index + np.arange(0, 25, 4)] = 255
+    values = {"min_length": 24 * 2**0.5 - 0.01, "max_gap": 3, "min_fill": 0, "angle_step": 45}
+    found = run("HoughLines", input=image, **values)["segments"]
+    assert sorted(found["start"].tolist()) == [[60 * index, index] for index in range(70)]
