@@ -12,8 +12,6 @@ import pytest
 
 from support import BUILD, execute, needs_build_tree
 
-pytestmark = needs_build_tree
-
 FOLDERS = [
     *(
         f"host/{name}"
@@ -72,6 +70,7 @@ def circles(graph):
         del graph[user][used]
 
 
+@needs_build_tree
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_no_two_source_files_call_each_other(folder):
     found = [lines for lines in circles(uses()) if any(line.startswith(folder) for line in lines)]
@@ -79,6 +78,7 @@ def test_no_two_source_files_call_each_other(folder):
         pytest.fail("\n\n".join(map("\n".join, found)), pytrace=False)
 
 
+@needs_build_tree
 def test_every_source_is_in_one_of_those_folders_and_its_calls_are_seen():
     assert [source for source in uses() if not source.startswith(tuple(FOLDERS))] == []
     assert "fail" in uses()["interop/share.c"]["interop/error.c"]

@@ -46,10 +46,11 @@ static void name_words(struct text *text, const char *type, int n, const char *p
                        int *word)
 {
     const bool is_matrix = same(type, "Mat3");
+    const bool is_whole = same(type, "int") || same(type, "int4");
     text_add(text, "    const %s ph_%d_%s = ", type, n, part);
     text_add(text, is_matrix ? "{{" : "(%s)(", type);
     for (int i = 0; i < count; i++, ++*word)
-        text_add(text, "%s%s(ph_words%d.s%x)", i ? ", " : "", type[0] == 'i' ? "" : "as_float",
+        text_add(text, "%s%s(ph_words%d.s%x)", i ? ", " : "", is_whole ? "" : "as_float",
                  *word / WORDS_IN_A_VECTOR, *word % WORDS_IN_A_VECTOR);
     text_add(text, is_matrix ? "}};\n" : ");\n");
 }

@@ -21,9 +21,9 @@ struct resource_state {
 
 struct pass_state {
     cl_kernel kernel;
-    cl_int *words; /* of its arguments, in so many vectors */
-    int vectors;
-    bool has_new_words; /* that the kernel lacks */
+    cl_int *words;      /* the numbers among its arguments; see compile/signature.h */
+    int vectors;        /* that those fill */
+    bool has_new_words; /* since the kernel was last given them */
     bool reports;       /* as progress_bind() keeps it */
     void *instance;     /* of a pass that is a C function */
     struct deferral *deferral;

@@ -17,9 +17,11 @@ uint word_down(Image bits, int word, int x)
     return pixels;
 }
 
-ulong2 windows_of(uint word, uint next)
+/* The two windows that begin in `word`. */
+void store_windows(Image windows, int pair, int step, uint word, uint next)
 {
-    return (ulong2)(upsample(next, word), upsample(next, word) >> 16);
+    const ulong pixels = upsample(next, word);
+    ROW(ulong2, windows, step)[pair] = (ulong2)(pixels, pixels >> 16);
 }
 
 kernel void cut_windows(const Image bits, Image row_windows, Image column_windows, Image owners)
@@ -27,14 +29,14 @@ kernel void cut_windows(const Image bits, Image row_windows, Image column_window
     const int step = get_global_id(0), pair = get_global_id(1);
     const int word = pair - RIM / 32;
     if (is_inside(row_windows, 2 * pair, step)) {
-        ROW(ulong2, row_windows, step)
-        [pair] = windows_of(word_at(bits, word, step), word_at(bits, word + 1, step));
+        store_windows(row_windows, pair, step, word_at(bits, word, step),
+                      word_at(bits, word + 1, step));
         FOR_BITS (bit, word_at(bits, word, step))
             ROW(int, owners, step)[32 * word + bit] = 0;
     }
     if (is_inside(column_windows, 2 * pair, step))
-        ROW(ulong2, column_windows, step)
-    [pair] = windows_of(word_down(bits, word, step), word_down(bits, word + 1, step));
+        store_windows(column_windows, pair, step, word_down(bits, word, step),
+                      word_down(bits, word + 1, step));
 }
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 enum {
     MOST_SHORT_ITEMS = 3 * GPU_ITEMS,
-    MOST_STEPS = 64, /* all of them run with the registers of the one that needs most */
+    MOST_STEPS = 64, /* a chain's steps all get the registers of the one that needs most */
 };
 
 /* A long bundle hides its launch, and is faster with registers for itself alone. */

@@ -38,15 +38,15 @@ static const char *own_number(struct kernel *kernel, int number)
     return arena_format(kernel->arena, "own[%d]", kernel->own.count - 1);
 }
 
-const char *kernel_size(struct kernel *kernel, int number)
+const char *kernel_own(struct kernel *kernel, int number)
 {
     return kernel->is_chained ? own_number(kernel, number) : kernel_int(kernel, number);
 }
 
-const char *kernel_sizes(struct kernel *kernel, int down, int across)
+const char *kernel_own_pair(struct kernel *kernel, int down, int across)
 {
-    return arena_format(kernel->arena, "(int2)(%s, %s)", kernel_size(kernel, across),
-                        kernel_size(kernel, down));
+    return arena_format(kernel->arena, "(int2)(%s, %s)", kernel_own(kernel, across),
+                        kernel_own(kernel, down));
 }
 
 const char *kernel_pair(struct kernel *kernel, int down, int across)
@@ -105,7 +105,7 @@ const char *kernel_axis(struct kernel *kernel, const struct view *view, int axis
     const bool is_packed = view->buffer->kind != BUFFER_MATRIX_IN &&
                            view->buffer->kind != BUFFER_MATRIX_OUT && view_is_packed(view, axis);
     return arena_format(kernel->arena, "axis_of(%s, %s, %s, %s, %s)",
-                        kernel_size(kernel, along.size), kernel_int(kernel, along.step),
+                        kernel_own(kernel, along.size), kernel_int(kernel, along.step),
                         kernel_int(kernel, along.inner), kernel_int(kernel, along.outer_step),
                         kernel_int(kernel, is_packed));
 }
@@ -115,13 +115,13 @@ const char *kernel_lanes(struct kernel *kernel, const struct step *step, int axi
     if (axis != step->lane_axis)
         return arena_format(kernel->arena, "(int4)(i%d)", axis);
     return arena_format(kernel->arena, "lanes_from(i%d, %s)", axis,
-                        kernel_size(kernel, step->layout.axes[axis].size));
+                        kernel_own(kernel, step->layout.axes[axis].size));
 }
 
 const char *kernel_offset(struct kernel *kernel, const struct view *view, unsigned skipped)
 {
     struct text sum = {.arena = kernel->arena};
-    text_add(&sum, "(%s", kernel_size(kernel, view->offset));
+    text_add(&sum, "(%s", kernel_own(kernel, view->offset));
     if (view->buffer->kind != BUFFER_TABLE)
         text_add(&sum, " + entry * %s", kernel_int(kernel, entry_step(view->buffer)));
     for (int i = 0; i < view->rank; i++) {
@@ -130,7 +130,7 @@ const char *kernel_offset(struct kernel *kernel, const struct view *view, unsign
         if (view->axes[i].inner)
             text_add(&sum, " + offset_at(%s, i%d)", kernel_axis(kernel, view, i), i);
         else
-            text_add(&sum, " + i%d * %s", i, kernel_size(kernel, view->axes[i].step));
+            text_add(&sum, " + i%d * %s", i, kernel_own(kernel, view->axes[i].step));
     }
     text_add(&sum, ")");
     return sum.data;

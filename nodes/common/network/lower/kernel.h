@@ -50,13 +50,13 @@ void kernel_share_memory(struct kernel *kernel, int count);
 /* The rest give expressions. */
 const char *kernel_int(struct kernel *kernel, int number);
 const char *kernel_float(struct kernel *kernel, float number);
-/* A number that decides nothing about the code's form. The steps of a chain that differ only in
- * these have one text. */
-const char *kernel_size(struct kernel *kernel, int number);
+/* A size, step or offset that the code's form does not depend on. The steps of a chain that differ
+ * only in these have one text. */
+const char *kernel_own(struct kernel *kernel, int number);
 /* An int2 of (across, down), from a graph's (down, across). */
 const char *kernel_pair(struct kernel *kernel, int down, int across);
-/* The same, of two sizes. */
-const char *kernel_sizes(struct kernel *kernel, int down, int across);
+/* The same, of two numbers like those of kernel_own(). */
+const char *kernel_own_pair(struct kernel *kernel, int down, int across);
 /* Makes it or its pool a parameter, if that is none yet. */
 const char *kernel_buffer(struct kernel *kernel, struct buffer *buffer, bool writes);
 /* An Axis. */

@@ -42,10 +42,9 @@ static void convolve_blocks(struct kernel *kernel)
     const struct step *step = kernel->step;
     const int rounds = count_rounds(step);
     kernel_line(kernel, "_Pragma(\"unroll %d\") for (int turn = 0; turn < %s; turn++) {",
-                rounds_at_once(kernel),
-                kernel_size(kernel, ph_pieces(rounds, kernel->share.parts)));
+                rounds_at_once(kernel), kernel_own(kernel, ph_pieces(rounds, kernel->share.parts)));
     kernel_line(kernel, "const Round round = round_of(turn, %s, item);",
-                kernel_size(kernel, rounds));
+                kernel_own(kernel, rounds));
     kernel_line(kernel, "float4 inputs[MAX_BLOCKS];");
     kernel_line(kernel, "{");
     if (step->inner_step)
@@ -67,11 +66,11 @@ static void store_blocks(struct kernel *kernel)
              first_row_axis(step));
     if (step->layer != LAYER_MULTIPLY)
         text_add(&place, " const int i3 = take_coordinate(&i2, %s);",
-                 kernel_size(kernel, axes[3].size));
+                 kernel_own(kernel, axes[3].size));
     kernel_line(kernel, "if (item.is_live && item.part == 0) {");
     kernel_line(
         kernel, "const int2 last = %s;",
-        kernel_sizes(kernel, count_rows(step) - 1, (axes[step->lane_axis].size - 1) / 4 * 4));
+        kernel_own_pair(kernel, count_rows(step) - 1, (axes[step->lane_axis].size - 1) / 4 * 4));
     write_tile_stores(kernel, place.data);
     kernel_line(kernel, "}");
 }
@@ -84,11 +83,11 @@ void place_blocks(struct kernel *kernel)
     kernel_line(kernel,
                 "const Blocks blocks = blocks_of(%d, %d, take_coordinate(&place, %s), item);",
                 share->tall, share->wide,
-                kernel_size(kernel, ph_pieces(count_rows(step), BLOCK_SIDE * share->tall)));
+                kernel_own(kernel, ph_pieces(count_rows(step), BLOCK_SIDE * share->tall)));
     for (int i = first_row_axis(step) - 1; i >= 0; i--)
         if (i != step->lane_axis)
             kernel_line(kernel, "const int i%d = take_coordinate(&place, %s);", i,
-                        kernel_size(kernel, axes[i].size));
+                        kernel_own(kernel, axes[i].size));
     kernel_line(kernel, "float4 sums[%d];", share->tile);
     if (step->layer == LAYER_MULTIPLY)
         return;
@@ -96,7 +95,7 @@ void place_blocks(struct kernel *kernel)
     kernel_line(kernel, "start_blocks(sums, blocks, weights, item);");
     kernel_line(kernel, "int2 pixels[MAX_BLOCKS];");
     kernel_line(kernel, "find_pixels(pixels, blocks, %s);",
-                kernel_sizes(kernel, axes[2].size, axes[3].size));
+                kernel_own_pair(kernel, axes[2].size, axes[3].size));
 }
 
 void write_blocks(struct kernel *kernel)

@@ -14,18 +14,18 @@ void declare_weights(struct kernel *kernel, const struct step *step)
         gating =
             arena_format(kernel->arena, "true, %s, %s", kernel_address(kernel, gates, ~1U, false),
                          kernel_axis(kernel, gates, 1));
-    kernel_line(
-        kernel, "const Weights weights = {(global const float4 *)%s, %s, %s, %s, %s, %s};",
-        kernel_buffer(kernel, step->weights, false), kernel_size(kernel, ph_pieces(sizes[0], 4)),
-        kernel_size(kernel, weights_span(step)), kernel_int(kernel, groups > 1 ? sizes[1] : 0),
-        kernel_size(kernel, sizes[0] / groups), gating);
+    kernel_line(kernel, "const Weights weights = {(global const float4 *)%s, %s, %s, %s, %s, %s};",
+                kernel_buffer(kernel, step->weights, false),
+                kernel_own(kernel, ph_pieces(sizes[0], 4)), kernel_own(kernel, weights_span(step)),
+                kernel_int(kernel, groups > 1 ? sizes[1] : 0),
+                kernel_own(kernel, sizes[0] / groups), gating);
 }
 
 static void write_tile(struct kernel *kernel)
 {
     const int axis = kernel->share.tile_axis;
     kernel_line(kernel, "const int tile_start = i%d, last = %s;", axis,
-                kernel_size(kernel, kernel->step->layout.axes[axis].size - 1));
+                kernel_own(kernel, kernel->step->layout.axes[axis].size - 1));
     write_tile_stores(kernel, arena_format(kernel->arena,
                                            "const int i%d = min(tile_start + t, last), "
                                            "is_inside = tile_start + t <= last;",

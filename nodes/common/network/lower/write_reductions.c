@@ -108,11 +108,11 @@ void write_standing(struct kernel *kernel)
 {
     const struct step *step = kernel->step;
     declare_shared(kernel);
-    kernel_line(kernel, "const float4 rival = %s;",
+    kernel_line(kernel, "const float4 subject = %s;",
                 kernel_load(kernel, &step->inputs[1], step->lane_axis));
-    kernel_line(kernel, "const int4 rival_index = %s;", kernel_lanes(kernel, step, 1));
-    write_sweep(
-        kernel, "value", REDUCTION_SUM,
-        "convert_float4(-select(element > rival, element >= rival, (int4)(index) < rival_index))");
+    kernel_line(kernel, "const int4 subject_index = %s;", kernel_lanes(kernel, step, 1));
+    write_sweep(kernel, "value", REDUCTION_SUM,
+                "convert_float4(-select(element > subject, element >= subject, (int4)(index) < "
+                "subject_index))");
     store_once(kernel);
 }

@@ -7,8 +7,8 @@ void declare_picture(struct kernel *kernel, const struct step *step)
     const struct view *input = &step->inputs[0];
     kernel_line(kernel, "const Picture input = {%s, %s, %s, %s};",
                 kernel_address(kernel, input, ~1U, false), kernel_axis(kernel, input, 1),
-                kernel_sizes(kernel, input->axes[2].size, input->axes[3].size),
-                kernel_sizes(kernel, input->axes[2].step, input->axes[3].step));
+                kernel_own_pair(kernel, input->axes[2].size, input->axes[3].size),
+                kernel_own_pair(kernel, input->axes[2].step, input->axes[3].step));
 }
 
 void declare_taps(struct kernel *kernel, const struct step *step)
@@ -16,9 +16,9 @@ void declare_taps(struct kernel *kernel, const struct step *step)
     const struct window *window = &step->window;
     kernel_line(kernel, "const Taps taps = {%s, %s, %s, %s};",
                 kernel_pair(kernel, window->size[0], window->size[1]),
-                kernel_sizes(kernel, window->stride[0], window->stride[1]),
+                kernel_own_pair(kernel, window->stride[0], window->stride[1]),
                 kernel_pair(kernel, window->dilation[0], window->dilation[1]),
-                kernel_sizes(kernel, window->before[0], window->before[1]));
+                kernel_own_pair(kernel, window->before[0], window->before[1]));
 }
 
 void write_image(struct kernel *kernel, const struct step *step)
@@ -53,7 +53,7 @@ void write_resize(struct kernel *kernel)
     kernel_line(
         kernel,
         "const float4 value = resize_pixel(input, %d, %s + (%s + i3) * %d, %s + i2 * %d, i1);",
-        reach, table, kernel_size(kernel, step->layout.axes[2].size), 1 + reach, table, 1 + reach);
+        reach, table, kernel_own(kernel, step->layout.axes[2].size), 1 + reach, table, 1 + reach);
 }
 
 void write_gather(struct kernel *kernel)

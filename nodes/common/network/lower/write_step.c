@@ -11,10 +11,10 @@ static void write_item(struct kernel *kernel)
     const struct share *share = &kernel->share;
     const bool has_parts = share->parts > 1;
     kernel_line(kernel, "const Item item = item_of(group, %d, %s, %s, %s, %s, %s);",
-                share->group_size, kernel_size(kernel, share->quads),
-                kernel_size(kernel, share->places), kernel_size(kernel, share->across),
-                has_parts ? kernel_size(kernel, share->parts) : "1",
-                has_parts ? kernel_size(kernel, share->spacing) : "1");
+                share->group_size, kernel_own(kernel, share->quads),
+                kernel_own(kernel, share->places), kernel_own(kernel, share->across),
+                has_parts ? kernel_own(kernel, share->parts) : "1",
+                has_parts ? kernel_own(kernel, share->spacing) : "1");
     kernel_line(kernel, "int place = item.place;");
 }
 
@@ -26,7 +26,7 @@ static void write_coordinates(struct kernel *kernel)
     for (int i = step->layout.rank - 1; i >= 0; i--)
         if (i != step->lane_axis)
             kernel_line(kernel, "const int i%d = take_coordinate(&place, %s) * %d;", i,
-                        kernel_size(kernel, places_along(step, share, i)),
+                        kernel_own(kernel, places_along(step, share, i)),
                         i == share->tile_axis ? share->tile : 1);
 }
 
