@@ -49,7 +49,7 @@ static void check_group(const struct check *check, const char *name, const cJSON
              MAX_GROUP_DEPTH);
 }
 
-/* The host writes every kernel's parameters, and uses only these types. */
+/* The host writes every kernel's parameters: int16s first, and then those of eight bytes. */
 static int argument_bytes(cl_kernel kernel)
 {
     cl_uint count = 0;
@@ -58,9 +58,7 @@ static int argument_bytes(cl_kernel kernel)
     for (cl_uint i = 0; i < count; i++) {
         char type[64] = "";
         clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_NAME, sizeof(type), type, NULL);
-        const bool is_mat3 = same(type, "Mat3");
-        const int alignment = has_word("int float Mat3", type) ? 4 : ends_with(type, "4") ? 16 : 8;
-        total = (total + alignment - 1) / alignment * alignment + (is_mat3 ? 9 : 1) * alignment;
+        total += same(type, "int16") ? (int)sizeof(cl_int16) : 8;
     }
     return total;
 }
