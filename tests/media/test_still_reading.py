@@ -466,6 +466,15 @@ def test_a_file_that_cannot_be_read_rightly_is_refused(kind):
     assert complaint.startswith("a.tga: ") and message in complaint
 
 
+def test_damaged_files_are_refused_every_time_on_many_cores():
+    Path("in").mkdir()
+    for index in range(60):
+        Path(f"in/{index}.jpg").write_bytes(scrambled(encoded(NOISE, "JPEG")))
+    done = copy("in/", "{name}.npy", env={"VIPS_CONCURRENCY": 16}, status=2)
+    assert done.stderr.count("damaged") == 60
+    assert not list(Path().glob("*.npy"))
+
+
 def test_each_file_of_a_sequence_is_one_frame():
     Path("0.tif").write_bytes(tiff(NOISE))
     Path("1.tif").write_bytes(tiff(STACK, photometric="rgb"))

@@ -16,6 +16,10 @@ static void start(void)
 {
     g_log_set_default_handler(say_nothing, NULL);
     has_started = VIPS_INIT("pinhole") == 0;
+    /* Until 8.16, a pool of threads may report success before one of them fails, and so pass a
+     * damaged file. A loader works on one thread anyway. */
+    if (vips_version(0) == 8 && vips_version(1) < 16)
+        vips_concurrency_set(1);
     /* The cache would hold on to pictures that are read only once. */
     vips_cache_set_max(0);
     /* Loaders are only ever called by name. This keeps ImageMagick, PDF and the like out of reach
