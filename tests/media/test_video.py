@@ -178,7 +178,7 @@ def test_a_still_repeats_beside_a_video(ending):
     make_video("a.mp4")
     make_video(f"mask.{ending}", "-pix_fmt", "gray", frames=1)
     words = "--in", f"mask=mask.{ending}", "--in", "input=a.mp4", "--stats", "-"
-    stats = json.loads(command("run", "CopyMasked", *words).stdout)
+    stats = json.loads(command("run", "CopyMasked", *words, "--decoder=software").stdout)
     assert (stats["frames"], stats["uploads"], stats["downloads"]) == (12, 13, 0)
 
 
