@@ -44,7 +44,7 @@ static ph_status put_operands(struct executor *executor, const struct pass *pass
                               cl_uint *next)
 {
     struct pass_state *state = &executor->passes[pass->index];
-    struct cursor at = {0, state->vectors + signature_has_block(pass)};
+    struct cursor at = {0, state->first_memory};
     EACH (operand, pass->operands) {
         if (varies(operand->resource) == varying)
             TRY_CL(put_operand(executor, state, operand->resource, at), pass->where);
@@ -60,8 +60,9 @@ ph_status arguments_set(struct executor *executor, const struct pass *pass)
     struct pass_state *state = &executor->passes[pass->index];
     cl_uint next = 0;
     state->has_new_words = true;
+    state->first_memory = state->vectors;
     if (signature_has_block(pass))
-        TRY_CL(clSetKernelArg(state->kernel, state->vectors, sizeof(cl_mem),
+        TRY_CL(clSetKernelArg(state->kernel, state->first_memory++, sizeof(cl_mem),
                               (cl_mem[]){executor_block(executor)}),
                pass->where);
     TRY(put_operands(executor, pass, false, &next));

@@ -21,11 +21,12 @@ struct resource_state {
 
 struct pass_state {
     cl_kernel kernel;
-    cl_int *words;      /* the numbers among its arguments; see compile/signature.h */
-    int vectors;        /* that those fill */
-    bool has_new_words; /* since the kernel was last given them */
-    bool reports;       /* as progress_bind() keeps it */
-    void *instance;     /* of a pass that is a C function */
+    cl_int *words;        /* the numbers among its arguments; see compile/signature.h */
+    int vectors;          /* that those fill */
+    cl_uint first_memory; /* the index of the first operand's memory */
+    bool has_new_words;   /* since the kernel was last given them */
+    bool reports;         /* as progress_bind() keeps it */
+    void *instance;       /* of a pass that is a C function */
     struct deferral *deferral;
     ph_argument *arguments;
     float (*values)[PH_MAX_NUMBERS];
