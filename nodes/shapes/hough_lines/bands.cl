@@ -4,7 +4,7 @@
  *
  * A copy is made of windows that overlap: each has 48 pixels as bits, and begins 16 after the last.
  * So one load has a step of any 32 neighbouring bands. */
-#include "union_find.cl"
+#include "blobs/is_set.cl"
 
 #define SLOPE_BITS 15
 
@@ -13,7 +13,7 @@ uint word_down(Image bits, int word, int x)
 {
     uint pixels = 0;
     for (int i = 0; i < 32; i++)
-        pixels |= (word_at(bits, x >> 5, 32 * word + i) >> (x & 31) & 1) << i;
+        pixels |= (uint)is_set(bits, (int2)(x, 32 * word + i)) << i;
     return pixels;
 }
 

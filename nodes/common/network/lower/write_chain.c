@@ -59,7 +59,7 @@ static void write_branch(struct kernel *kernel, const struct branch *branch, boo
 void write_chain(struct kernel *kernel, const struct chain *chain, ph_device_profile device)
 {
     struct launch *launch = kernel->launch;
-    const bool waits = kernel->is_chained = chain->bundles.count > 1;
+    kernel->is_chained = chain->bundles.count > 1;
     branch_list branches = {0};
     EACH (bundle, chain->bundles) {
         const int earlier_groups = launch->groups;
@@ -74,12 +74,12 @@ void write_chain(struct kernel *kernel, const struct chain *chain, ph_device_pro
         }
     }
     kernel_line(kernel, "const int is_used = entry < count;");
-    if (waits)
+    if (kernel->is_chained)
         kernel_line(kernel, "local uint drawn;");
     kernel_line(kernel, "const uint ticket = %s;",
-                waits ? "draw_ticket(counters, is_used, &drawn)" : "get_group_id(0)");
+                kernel->is_chained ? "draw_ticket(counters, is_used, &drawn)" : "get_group_id(0)");
     for (int i = 0; i < branches.count; i++)
         write_branch(kernel, branches.items[i], i == branches.count - 1);
-    if (waits)
+    if (kernel->is_chained)
         kernel_line(kernel, "finish_group(counters);");
 }
