@@ -127,6 +127,13 @@ def larger_tensors_after_two_that_end_at_once(net, x):
     return net.Add(net.conv(wide, 24, 4, 3), residual)
 
 
+@case("read_matrix pointwise pointwise pointwise pointwise pointwise", x=(1, 8, 6, 5))
+def one_layer_with_several_endings(net, x):
+    """On a GPU they share their code, but for what follows the sums."""
+    ends = net.Relu(net.conv(x, 8, 8)), net.Add(net.conv(x, 8, 8), x), net.Relu(net.conv(x, 8, 8))
+    return net.conv(net.Concat(*ends, net.Tanh(net.conv(x, 8, 8)), axis=1), 32, 8)
+
+
 @case("read_matrix", x=(5, 7))
 def functions(net, x):
     positive = net.Add(net.Abs(x), 0.5)

@@ -11,6 +11,13 @@ void kernel_line(struct kernel *kernel, const char *format, ...)
     text_add(&kernel->body, "    %s\n", line);
 }
 
+void kernel_cut_ending(struct kernel *kernel, size_t start)
+{
+    text_add(&kernel->ending, "%s", kernel->body.data + start);
+    kernel->ending_at = kernel->body.length = start;
+    kernel->body.data[start] = '\0';
+}
+
 void kernel_share_memory(struct kernel *kernel, int count)
 {
     if (kernel->shared_count < count * kernel->share.group_size)
@@ -32,7 +39,7 @@ const char *kernel_float(struct kernel *kernel, float number)
     return arena_format(kernel->arena, "as_float((int)%s)", kernel_int(kernel, bits));
 }
 
-static const char *own_number(struct kernel *kernel, int number)
+const char *kernel_always_own(struct kernel *kernel, int number)
 {
     APPEND(kernel->arena, kernel->own, arena_copy(kernel->arena, &number, sizeof(number)));
     return arena_format(kernel->arena, "own[%d]", kernel->own.count - 1);
@@ -40,7 +47,7 @@ static const char *own_number(struct kernel *kernel, int number)
 
 const char *kernel_own(struct kernel *kernel, int number)
 {
-    return kernel->is_chained ? own_number(kernel, number) : kernel_int(kernel, number);
+    return kernel->is_chained ? kernel_always_own(kernel, number) : kernel_int(kernel, number);
 }
 
 const char *kernel_own_pair(struct kernel *kernel, int down, int across)
@@ -95,7 +102,15 @@ const char *kernel_buffer(struct kernel *kernel, struct buffer *buffer, bool wri
         return parameter_for(kernel, buffer, writes);
     return arena_format(kernel->arena, "(%s + %s)",
                         parameter_for(kernel, buffer->pool, buffer->kind == BUFFER_SCRATCH),
-                        own_number(kernel, buffer->start));
+                        kernel_always_own(kernel, buffer->start));
+}
+
+const char *kernel_table(struct kernel *kernel, const int *numbers, int count)
+{
+    struct buffer *table = NEW(kernel->arena, struct buffer, BUFFER_TABLE, count, .data = numbers);
+    pool_table(kernel->arena, kernel->constants, table);
+    return arena_format(kernel->arena, "(global const int *)%s + %d",
+                        parameter_for(kernel, table->pool, false), table->start);
 }
 
 const char *kernel_axis(struct kernel *kernel, const struct view *view, int axis)

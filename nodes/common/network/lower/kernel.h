@@ -30,6 +30,8 @@ struct kernel {
     const struct step *step;
     struct share share;
     struct text parameters, body;
+    struct text ending; /* the step's lines that belong at `ending_at` in the body */
+    size_t ending_at;
     struct launch *launch;
     struct buffer *constants; /* the pool for tables that have none yet */
     number_list own;          /* what sets the step apart from others with the same text */
@@ -44,6 +46,9 @@ struct kernel {
 /* Adds a line to the body. */
 void kernel_line(struct kernel *kernel, const char *format, ...) PRINTF_LIKE(2);
 
+/* Moves the lines from `start` on to the ending, in which steps that share code may differ. */
+void kernel_cut_ending(struct kernel *kernel, size_t start);
+
 /* Makes `shared` hold at least so many float4s for each work-item. */
 void kernel_share_memory(struct kernel *kernel, int count);
 
@@ -53,12 +58,16 @@ const char *kernel_float(struct kernel *kernel, float number);
 /* A size, step or offset that the code's form does not depend on. The steps of a chain that differ
  * only in these have one text. */
 const char *kernel_own(struct kernel *kernel, int number);
+/* The same, also where steps only run side by side. */
+const char *kernel_always_own(struct kernel *kernel, int number);
 /* An int2 of (across, down), from a graph's (down, across). */
 const char *kernel_pair(struct kernel *kernel, int down, int across);
 /* The same, of two numbers like those of kernel_own(). */
 const char *kernel_own_pair(struct kernel *kernel, int down, int across);
 /* Makes it or its pool a parameter, if that is none yet. */
 const char *kernel_buffer(struct kernel *kernel, struct buffer *buffer, bool writes);
+/* A pointer to these ints, which must last. */
+const char *kernel_table(struct kernel *kernel, const int *numbers, int count);
 /* An Axis. */
 const char *kernel_axis(struct kernel *kernel, const struct view *view, int axis);
 /* An int4 of each lane's coordinate along one of a step's axes. */

@@ -1,76 +1,87 @@
 #include "network/lower/write_chain.h"
 
+#include "network/lower/write_own.h"
 #include "network/lower/write_step.h"
-
-/* What sets a step apart from others with the same text. */
-struct use {
-    int first_group, groups, awaited_groups;
-    number_list own;
-};
-
-/* Networks repeat their blocks, in several sizes. With one text for all, they take less time to
- * compile. A number in which the uses agree is still a constant to the compiler. */
-struct branch {
-    const char *text;
-    LIST(struct use) uses;
-};
 
 typedef LIST(struct branch) branch_list;
 
-static struct branch *branch_for(struct kernel *kernel, branch_list *branches)
+/* Networks repeat their blocks, in several sizes and with several endings. With one text for all,
+ * they take less time to compile. */
+struct branch {
+    const char *text;
+    use_list uses;
+    branch_list endings;
+    size_t ending_at; /* in the text */
+};
+
+static struct branch *add_use(struct arena *arena, branch_list *branches, const char *text,
+                              struct use *use)
 {
-    const struct text body = kernel->body;
-    kernel->body = (struct text){.arena = kernel->arena};
-    kernel->own = (number_list){0};
-    write_step(kernel);
-    const char *text = kernel->body.data;
-    kernel->body = body;
+    struct branch *found = NULL;
     EACH (branch, *branches)
-        if (same(branch->text, text))
-            return branch;
-    APPEND(kernel->arena, *branches, NEW(kernel->arena, struct branch, .text = text));
-    return branches->items[branches->count - 1];
+        found = same(branch->text, text) ? branch : found;
+    if (!found) {
+        found = NEW(arena, struct branch, .text = text);
+        APPEND(arena, *branches, found);
+    }
+    APPEND(arena, found->uses, use);
+    return found;
 }
 
-static void write_branch(struct kernel *kernel, const struct branch *branch, bool is_last)
+static void add_step(struct kernel *kernel, branch_list *branches, int awaited_groups)
 {
-    const int numbers = branch->uses.items[0]->own.count;
+    struct arena *arena = kernel->arena;
+    const struct text body = kernel->body;
+    const int first_group = kernel->launch->groups;
+    kernel->body = kernel->ending = (struct text){.arena = arena};
+    kernel->ending_at = 0;
+    kernel->own = (number_list){0};
+    kernel_line(kernel, "const int group = ticket - %s;", kernel_always_own(kernel, first_group));
+    write_step(kernel, awaited_groups);
+
+    struct use *use = NEW(arena, struct use, first_group, kernel->share.groups, kernel->own);
+    struct branch *branch = add_use(arena, branches, kernel->body.data, use);
+    add_use(arena, &branch->endings, text_string(&kernel->ending), use);
+    branch->ending_at = kernel->ending_at;
+    kernel->launch->groups += kernel->share.groups;
+    kernel->body = body;
+}
+
+/* Opens the block of one of the branches, for the groups of its uses. */
+static void open_branch(struct kernel *kernel, branch_list branches, const struct branch *branch)
+{
+    const char *otherwise = branch == branches.items[0] ? "" : "else ";
     struct text condition = {.arena = kernel->arena};
     EACH (use, branch->uses)
         text_add(&condition, "%sticket - %d < %d", condition.length ? " | " : "", use->first_group,
                  use->groups);
-    kernel_line(kernel, is_last ? "{" : "if (%s) {", condition.data);
-    kernel_line(kernel, "int group, awaited, own[%d];", numbers + 1);
-    EACH (use, branch->uses) {
-        kernel_line(kernel, "if (%s) {",
-                    use == branch->uses.items[0]
-                        ? "true"
-                        : arena_format(kernel->arena, "ticket >= %d", use->first_group));
-        kernel_line(kernel, "group = ticket - %d; awaited = %d;", use->first_group,
-                    use->awaited_groups);
-        for (int i = 0; i < numbers; i++)
-            kernel_line(kernel, "own[%d] = %s;", i, kernel_int(kernel, *use->own.items[i]));
-        kernel_line(kernel, "}");
+    if (branch == branches.items[branches.count - 1])
+        kernel_line(kernel, "%s{", otherwise);
+    else
+        kernel_line(kernel, "%sif (%s) {", otherwise, condition.data);
+}
+
+static void write_branch(struct kernel *kernel, const struct branch *branch)
+{
+    write_own(kernel, branch->uses);
+    text_append(&kernel->body, branch->text, branch->ending_at);
+    EACH (ending, branch->endings) {
+        open_branch(kernel, branch->endings, ending);
+        text_add(&kernel->body, "%s    }\n", ending->text);
     }
-    text_add(&kernel->body, "%s", branch->text);
-    kernel_line(kernel, is_last ? "}" : "} else");
+    text_add(&kernel->body, "%s", branch->text + branch->ending_at);
 }
 
 void write_chain(struct kernel *kernel, const struct chain *chain, ph_device_profile device)
 {
-    struct launch *launch = kernel->launch;
     kernel->is_chained = chain->bundles.count > 1;
     branch_list branches = {0};
     EACH (bundle, chain->bundles) {
-        const int earlier_groups = launch->groups;
+        const int earlier_groups = kernel->launch->groups;
         EACH (step, bundle->steps) {
             kernel->step = step;
             kernel->share = share_step(step, device, chain->group_size);
-            struct branch *branch = branch_for(kernel, &branches);
-            APPEND(kernel->arena, branch->uses,
-                   NEW(kernel->arena, struct use, launch->groups, kernel->share.groups,
-                       earlier_groups, kernel->own));
-            launch->groups += kernel->share.groups;
+            add_step(kernel, &branches, earlier_groups);
         }
     }
     kernel_line(kernel, "const int is_used = entry < count;");
@@ -78,8 +89,11 @@ void write_chain(struct kernel *kernel, const struct chain *chain, ph_device_pro
         kernel_line(kernel, "local uint drawn;");
     kernel_line(kernel, "const uint ticket = %s;",
                 kernel->is_chained ? "draw_ticket(counters, is_used, &drawn)" : "get_group_id(0)");
-    for (int i = 0; i < branches.count; i++)
-        write_branch(kernel, branches.items[i], i == branches.count - 1);
+    EACH (branch, branches) {
+        open_branch(kernel, branches, branch);
+        write_branch(kernel, branch);
+        kernel_line(kernel, "}");
+    }
     if (kernel->is_chained)
         kernel_line(kernel, "finish_group(counters);");
 }

@@ -64,7 +64,7 @@ static bool can_skip_entries(const struct kernel *kernel)
     return !kernel->is_for_cpu || (kernel->share.parts == 1 && kernel->step->layer != LAYER_FIRST);
 }
 
-void write_step(struct kernel *kernel)
+void write_step(struct kernel *kernel, int awaited_groups)
 {
     if (can_skip_entries(kernel))
         kernel_line(kernel, "if (!is_used) return;");
@@ -79,7 +79,8 @@ void write_step(struct kernel *kernel)
     else
         write_coordinates(kernel);
     if (kernel->is_chained)
-        kernel_line(kernel, "wait_for_groups(counters, is_used, awaited);");
+        kernel_line(kernel, "wait_for_groups(counters, is_used, %s);",
+                    kernel_own(kernel, awaited_groups));
     kernel_line(kernel, kernel->share.parts > 1 ? "{" : "if (item.is_live) {");
     if (kernel->share.tall)
         write_blocks(kernel);

@@ -4,7 +4,7 @@
 
 #include "network/lower/kernel.h"
 
-/* For the step's `group`. In a chain it loads no tensor until the `awaited` groups are done. */
-void write_step(struct kernel *kernel);
+/* For the step's `group`. In a chain it loads no tensor until so many groups are done. */
+void write_step(struct kernel *kernel, int awaited_groups);
 
 #endif

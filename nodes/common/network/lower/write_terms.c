@@ -35,7 +35,7 @@ static const char *padded_load(struct kernel *kernel, const struct step *step,
     for (int i = 0; i < term->view.rank; i++)
         kernel_line(kernel, "offsets%d += padded_offsets(%s, %s - %s, %d, &is_filled%d);", n,
                     kernel_axis(kernel, &term->view, i), kernel_lanes(kernel, step, i),
-                    kernel_int(kernel, term->before[i]), (int)term->pad->padding, n);
+                    kernel_own(kernel, term->before[i]), (int)term->pad->padding, n);
     return arena_format(kernel->arena,
                         "select(load_scattered(%s, offsets%d), (float4)(%s), is_filled%d)",
                         kernel_address(kernel, &term->view, ~0U, false), n,
@@ -112,6 +112,7 @@ void write_tile_stores(struct kernel *kernel, const char *place)
     const char *loop =
         arena_format(kernel->arena, "UNROLL_ON_GPU for (int t = 0; t < %d; t++) { %s",
                      kernel->share.tile, place);
+    const size_t start = kernel->body.length;
     kernel_line(kernel, "float4 results[%d][%d];", step->stores.count, kernel->share.tile);
     kernel_line(kernel, "%s const float4 value = sums[t];", loop);
     for (int i = 0; i < step->stores.count; i++)
@@ -122,4 +123,5 @@ void write_tile_stores(struct kernel *kernel, const char *place)
         write_store(kernel, &step->stores.items[i]->view,
                     arena_format(kernel->arena, "results[%d][t]", i));
     kernel_line(kernel, "} }");
+    kernel_cut_ending(kernel, start);
 }
