@@ -176,6 +176,7 @@ def test_a_value_that_cannot_be_planned_is_a_warning(tmp_path):
     assert '"find.connectivity" keeps its value' in (tmp_path / "log").read_text()
 
 
+@pytest.mark.usefixtures("software_vulkan")  # NVIDIA's can show any size that a graph can make
 def test_the_viewer_follows_a_new_size_and_outlives_one_that_it_cannot_show(tmp_path):
     np.save(tmp_path / "in.npy", np.zeros((4, 4), np.uint8))
     document = {
