@@ -14,15 +14,17 @@ bool is_known(float2 position)
 }
 
 /* Least squares over the pixels that are within `tolerance` of the guess, of those that are up to
- * `radius` steps from the centre. */
+ * `radius` steps from the centre, which must be on the image or its edge. */
 Plane fit_plane(Image positions, float2 centre, int radius, int step, Plane guess, float tolerance)
 {
+    /* With AVX-512, PoCL 6 miscompiles the saturating conversion here. */
+    const int2 middle = convert_int2_rte(centre);
     float3 sums = 0;     /* of x, y and 1 */
     float3 products = 0; /* xx, xy and yy */
     float2 miss = 0, miss_x = 0, miss_y = 0;
     for (int j = -radius; j <= radius; j++) {
         for (int i = -radius; i <= radius; i++) {
-            const int2 pixel = convert_int2_sat_rte(centre) + (int2)(i, j) * step;
+            const int2 pixel = middle + (int2)(i, j) * step;
             const float2 at = convert_float2(pixel) - centre;
             const float2 seen = read_bordered(positions, pixel.x, pixel.y, BORDER_REPLICATE).xy;
             const float2 off = seen - (guess.position + at.x * guess.by_x + at.y * guess.by_y);
