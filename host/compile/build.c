@@ -164,6 +164,15 @@ void add_list_copy(struct compiler *compiler, struct resource *from, struct reso
                     (struct resource *[]){from, to}, LIST_COPIERS);
 }
 
+void add_list_delay(struct compiler *compiler, struct resource *list, struct resource *state)
+{
+    const struct source *source = compiler->network->registry->kernels.convert;
+    const int64_t words = shape_planes(&state->shape).bytes / 4;
+    add_host_kernel(compiler, add_host_stage(compiler), source_find(source, "remember_list"),
+                    state->name, (struct resource *[]){list, state},
+                    words < LIST_COPIERS ? (int)words : LIST_COPIERS);
+}
+
 void add_matrix_copy(struct compiler *compiler, struct resource *from, struct resource *to)
 {
     const struct source *source = compiler->network->registry->kernels.convert;

@@ -35,7 +35,10 @@ struct stage *add_host_stage(struct compiler *compiler);
 /* A kernel of the host's own, with a resource for each parameter, on a row of work-items. */
 void add_host_kernel(struct compiler *compiler, struct stage *stage, const struct function *kernel,
                      const char *label, struct resource *const *operands, int items);
+/* Into the application's memory. */
 void add_list_copy(struct compiler *compiler, struct resource *from, struct resource *to);
+/* Into the state that the next frame reads. */
+void add_list_delay(struct compiler *compiler, struct resource *list, struct resource *state);
 /* One of the two is the application's, and has no header. */
 void add_matrix_copy(struct compiler *compiler, struct resource *from, struct resource *to);
 /* The image in an ordinary buffer of this format: itself, if it is that already. */

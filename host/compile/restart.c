@@ -59,12 +59,3 @@ void add_restart(struct planned_node *node, struct resource *reset, int first_st
                     node->node->name, operands, 1);
     move_last_stage(compiler->plan, first_stage);
 }
-
-void add_list_delay(struct compiler *compiler, struct resource *list, struct resource *state)
-{
-    const int64_t words = shape_planes(&state->shape).bytes / (int64_t)sizeof(int32_t);
-    add_host_kernel(compiler, add_host_stage(compiler),
-                    source_find(compiler->network->registry->kernels.restart, "remember_list"),
-                    state->name, (struct resource *[]){list, state},
-                    words < MOST_ITEMS ? (int)words : MOST_ITEMS);
-}

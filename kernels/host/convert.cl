@@ -22,14 +22,29 @@ float4 ph_choose(float4 input, float4 result, bool apply)
     return apply ? result : input;
 }
 
-/* Any list, word by word, behind the two indirect draws that pinhole.h describes. */
+/* Copies any list word by word, and returns how many records it has. */
+int copy_records(Matrix from, Matrix to)
+{
+    const int count = clamp(*from.count, 0, from.rows);
+    for (int i = get_global_id(0); i < count * (from.pitch / 4); i += get_global_size(0))
+        ROW(uint, to, 0)[i] = ROW(uint, from, 0)[i];
+    return count;
+}
+
+/* For the application, behind the two indirect draws that pinhole.h describes. */
 kernel void share_list(const Matrix list, Matrix shared)
 {
-    const int count = clamp(*list.count, 0, list.rows);
+    const int count = copy_records(list, shared);
     if (get_global_id(0) == 0)
         vstore8((int8)(count, 1, 0, 0, 4, count, 0, 0), 0, shared.count);
-    for (int i = get_global_id(0); i < count * (list.pitch / 4); i += get_global_size(0))
-        ROW(uint, shared, 0)[i] = ROW(uint, list, 0)[i];
+}
+
+/* For the next frame, behind a list's two counts. */
+kernel void remember_list(const Matrix list, Matrix state)
+{
+    const int count = copy_records(list, state);
+    if (get_global_id(0) == 0)
+        state.count[0] = state.count[1] = count;
 }
 
 /* The rows from `filled` on become zeros. An application's rows may be aligned to nothing. */

@@ -1,4 +1,4 @@
-/* What the host does for `reset`, where only the device knows of it, and for a delayed list. */
+/* What the host does for `reset`, where only the device knows of it. */
 
 /* A list's or matrix's `header` lies in front of its data, and begins with its two counts. */
 kernel void clear_state(bool reset, global uint *words, int header, int bytes, int rows)
@@ -23,14 +23,4 @@ kernel void count_age(bool reset, int frames, bool is_new, global int *last_rese
         *last_reset = reset ? frames : frames / 2;
     *age = frames - *last_reset;
     *new_frame = reset || is_new;
-}
-
-/* Any list, word by word, behind its two counts. */
-kernel void remember_list(const Matrix list, Matrix state)
-{
-    const int count = clamp(*list.count, 0, list.rows);
-    if (get_global_id(0) == 0)
-        state.count[0] = state.count[1] = count;
-    for (int i = get_global_id(0); i < count * (list.pitch / 4); i += get_global_size(0))
-        ROW(uint, state, 0)[i] = ROW(uint, list, 0)[i];
 }
