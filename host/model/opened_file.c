@@ -95,14 +95,21 @@ static struct opened_file *open_anew(struct arena *arena, const struct node_type
     return opened;
 }
 
+/* Where models are looked for if they are not beside the graph, listed as in PATH. */
+static const char *model_folders(struct arena *arena)
+{
+    const char *listed = os_environment(arena, "PINHOLE_MODELS");
+    const char *user = os_user_data_folder(arena);
+    const char *fetched = user ? arena_format(arena, "%s/models", user) : "";
+    return listed && *listed ? arena_format(arena, "%s" OS_PATH_SEPARATOR "%s", listed, fetched)
+                             : fetched;
+}
+
 static const char *find_file(struct arena *arena, const char *name, const char *place)
 {
     if (file_is_there(place) || os_is_absolute(name))
         return place;
-    const char *listed = os_environment(arena, "PINHOLE_MODELS");
-    const char *user = os_user_data_folder(arena);
-    const char *folders = arena_format(arena, "%s" OS_PATH_SEPARATOR "%s%s", listed ? listed : "",
-                                       user ? user : "", user ? "/models" : "");
+    const char *folders = model_folders(arena);
     while (*folders) {
         const int length = (int)strcspn(folders, OS_PATH_SEPARATOR);
         const char *path = arena_format(arena, "%.*s/%s", length, folders, name);
@@ -113,16 +120,19 @@ static const char *find_file(struct arena *arena, const char *name, const char *
     return place;
 }
 
-static void report_missing(const char *where, const char *path)
+static void report_missing(struct arena *arena, const char *where, const char *name,
+                           const char *path)
 {
-    INVALID("%s: there is no model %s, nor one of that name in PINHOLE_MODELS or the user's data "
-            "folder; `./dev models` fetches MediaPipe's, as does an installation's "
-            "share/pinhole/fetch_models.py, and docs/models.md says where to get others",
-            where, path);
+    const char *folders = os_is_absolute(name) ? "" : model_folders(arena);
+    INVALID("%s: there is no model %s%s%s; %s", where, path, *folders ? ", nor one in " : "",
+            folders,
+            has_ending(name, ".tflite")
+                ? "to fetch MediaPipe's, run `./dev models` or share/pinhole/fetch_models.py"
+                : "docs/models.md says where to get models");
 }
 
 static struct opened_file *open_once(struct network *network, const struct node_type *opener,
-                                     const char *path, const char *where)
+                                     const char *name, const char *path, const char *where)
 {
     struct opened_file *opened = map_get(&network->opened_files, path);
     if (opened)
@@ -134,7 +144,7 @@ static struct opened_file *open_once(struct network *network, const struct node_
     } else if (file_is_there(path)) {
         opened = open_anew(&network->arena, opener, path);
     } else {
-        report_missing(where, path);
+        report_missing(&network->arena, where, name, path);
         file_note(&network->arena, &network->files, path);
         return NULL;
     }
@@ -182,7 +192,7 @@ const struct node_type *network_open_file(struct network *network, const char *n
         return NULL;
     }
     const char *path = os_absolute_path(&network->arena, find_file(&network->arena, name, place));
-    const struct opened_file *opened = open_once(network, opener, path, where);
+    const struct opened_file *opened = open_once(network, opener, name, path, where);
     if (opened && opened->alias)
         return type_of_alias(network, opened);
     return opened ? opened->type : NULL;
@@ -235,7 +245,7 @@ bool open_file_of_pin(struct arena *arena, struct registry *registry, struct ter
             return false;
         add_planned(registry, opened);
     } else {
-        report_missing(origin->where, path);
+        report_missing(arena, origin->where, origin->value.text, path);
         return false;
     }
     *handle = opened->handle;

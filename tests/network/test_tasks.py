@@ -21,12 +21,22 @@ def models(monkeypatch):
 
 
 @pytest.mark.parametrize("name", TASKS)
-def test_without_its_model_a_task_is_listed_and_says_how_to_get_it(name, monkeypatch):
-    monkeypatch.delenv("PINHOLE_MODELS", raising=False)
+def test_without_its_model_a_task_is_listed_and_says_how_to_get_it(name, monkeypatch, tmp_path):
+    monkeypatch.setenv("PINHOLE_MODELS", str(tmp_path / "mine"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     [listed] = [each for each in context().catalogue if each["name"] == name]
     assert "problem" not in listed and listed["outputs"]
     message = command("check", name, status=2).stderr
-    assert listed["inputs"]["model"]["default"] in message and "./dev models" in message
+    assert listed["inputs"]["model"]["default"] in message
+    assert f"nor one in {tmp_path}/mine:{tmp_path}/pinhole/models;" in message
+    is_fetched = name not in ("DetectObjects", "EstimateDepth")
+    assert ("./dev models" in message) == is_fetched
+    assert is_fetched or "docs/models.md" in message
+
+
+def test_a_missing_model_with_a_full_path_was_looked_for_only_there(tmp_path):
+    message = command("check", "DetectObjects", "--set", f"model={tmp_path}/no.onnx", status=2)
+    assert f"there is no model {tmp_path}/no.onnx;" in message.stderr
 
 
 def couple():
