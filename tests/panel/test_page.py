@@ -184,6 +184,21 @@ def touch_and_drag(page, start, end):
         session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 
 
+def test_a_growing_patch_stays_in_sight(visit):
+    with serving("edit", *FED) as run:
+        page = visit(run)
+        wait_for(lambda: page.evaluate("performance.getEntriesByName(location + 'catalogue')"))
+        for count in range(3, 8):
+            page.mouse.dblclick(*centre(page.locator('[data-wire="=output"] .reach')))
+            page.get_by_label("Find a node").fill("gamma")
+            page.keyboard.press("Enter")
+            expect(page.locator(".box")).to_have_count(count)
+        surface = page.locator(".surface").bounding_box()
+        for each in page.locator(".box").all():
+            area = each.bounding_box()
+            assert surface["x"] <= area["x"] <= surface["x"] + surface["width"] - area["width"]
+
+
 def test_a_finger_sets_a_corner_and_a_zone_from_another_address(visit):
     graph = json.loads((ROOT / "examples/corner-pin.json").read_text())
     zone = [[100, 50], [160, 50], [130, 100]]

@@ -65,6 +65,23 @@ function Finder({ boxes }) {
   );
 }
 
+/**
+ * Brings a new box into sight, and keeps in sight those that it has pushed aside.
+ * @param {ReturnType<typeof useView>} view
+ * @param {Box[]} boxes
+ * @param {Map<string, Point>} places
+ */
+function useNewBoxesInSight(view, boxes, places) {
+  const lastPlaces = useRef(places);
+  useLayoutEffect(() => {
+    const before = lastPlaces.current;
+    lastPlaces.current = places;
+    if (!view.frame.current?.clientWidth || boxes.every(({ id }) => before.has(id))) return;
+    const wanted = boxes.filter((box) => !before.has(box.id) || view.showsWhole(box, before));
+    if (!wanted.every((box) => view.showsWhole(box, places))) view.fit(wanted, places);
+  });
+}
+
 /** @param {{patch: Patch, level: string, scene: Scene}} props */
 export function Canvas({ patch, level, scene }) {
   const graph = patch.outline.graphs[level];
@@ -83,6 +100,7 @@ export function Canvas({ patch, level, scene }) {
   const inSight = new Set(isShown ? boxesTouching(scene.boxes, places, from, to) : []);
   const side = 32 * Math.ceil((BOX_WIDTH * Math.min(scale * window.devicePixelRatio, 2)) / 32);
   const fit = () => view.fit(scene.boxes, resting);
+  useNewBoxesInSight(view, scene.boxes, resting);
   const isArranged = !graph.editor?.places;
   const fitted = useRef({ isShown: false, isArranged });
   useLayoutEffect(() => {

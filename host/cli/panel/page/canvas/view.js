@@ -68,6 +68,19 @@ export function useView() {
     },
 
     /**
+     * @param {Box} box
+     * @param {Map<string, Point>} places
+     */
+    showsWhole({ id, width, height }, places) {
+      const transform = zoomTransform(element());
+      const [x, y] = places.get(id) ?? [0, 0];
+      const [left, top] = transform.apply([x, y]);
+      const [right, bottom] = transform.apply([x + width, y + height]);
+      const { clientWidth, clientHeight } = element();
+      return left >= 0 && top >= 0 && right <= clientWidth && bottom <= clientHeight;
+    },
+
+    /**
      * @param {Box[]} boxes
      * @param {Map<string, Point>} places
      */
