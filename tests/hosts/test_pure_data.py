@@ -252,17 +252,17 @@ def test_a_fader_is_rounded_and_clamped(pd):
 
 
 @pytest.mark.parametrize(
-    ("node", "good", "message", "kept"),
+    ("node", "good", "message", "kept", "env"),
     [
-        ("Blobs", "max_count 9", "connectivity 5", "connectivity (int) 8"),
-        ("Resize", "interpolation linear", "size 32768 32768", "size (vec2) 0 0"),
-        ("Resize", "", "size 32768 1", "size (vec2) 0 0"),  # too wide only for Mesa's textures
-        ("Expression", "a 0.5", "expression oops(", "expression (string) smoothstep"),
+        ("Blobs", "max_count 9", "connectivity 5", "connectivity (int) 8", {}),
+        ("Resize", "interpolation linear", "size 32768 32768", "size (vec2) 0 0", {}),
+        ("Resize", "", "size 32768 1", "size (vec2) 0 0", MESA),  # too wide only for its textures
+        ("Expression", "a 0.5", "expression oops(", "expression (string) smoothstep", {}),
     ],
 )
-def test_a_value_that_fails_warns_once_and_the_old_one_stays(pd, node, good, message, kept):
+def test_a_value_that_fails_warns_once_and_the_old_one_stays(pd, node, good, message, kept, env):
     objects = {"it": f"pinhole {node}", "each": "bang", "frame": "print frame"}
-    pd.start(SOURCE | objects, f"{SOURCE_CORDS}, texture:1 it, it each, each frame", env=MESA)
+    pd.start(SOURCE | objects, f"{SOURCE_CORDS}, texture:1 it, it each, each frame", env=env)
     if good:
         pd.send(f"it {good}")
 
