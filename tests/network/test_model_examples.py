@@ -60,6 +60,12 @@ def hands(monkeypatch):
 
 
 @pytest.fixture
+def pose(monkeypatch):
+    use_models(monkeypatch)
+    return ROOT / "examples/models/pose.json"
+
+
+@pytest.fixture
 def objects(tmp_path):
     shutil.copy(data_file("models/FastestDet.onnx"), tmp_path)
     return Path(shutil.copy(ROOT / "examples/models/objects.json", tmp_path))
@@ -130,7 +136,15 @@ def test_a_fingertip_is_sent_over_osc(hands):
     assert (id_, index) == (1, 8) and (x, y) == pytest.approx((108, 134), abs=6)
 
 
-@pytest.mark.parametrize("example", ["background", "hands", "objects"])
+def test_only_a_raised_hand_is_counted(pose):
+    waving = photo("hands/four-06aa70cc.jpg")  # with the other hand on his hip
+    outputs = run(pose, image=waving)
+    assert outputs["raised"] == 1 and len(outputs["wrists"]) == 2
+    assert run(pose, image=photo("photos/camera.png"))["raised"] == 0
+    assert run(pose, image=np.zeros_like(waving))["raised"] == 0
+
+
+@pytest.mark.parametrize("example", ["background", "hands", "objects", "pose"])
 def test_steady_frames_allocate_build_and_read_nothing(example, request):
     env = {
         "LD_PRELOAD": BUILD / "tests/libcount-calls.so",

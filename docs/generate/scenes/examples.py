@@ -43,12 +43,13 @@ def stills() -> dict[str, dict[str, Any]]:
         "marker-table": {"image": space.table()},
         "objects": {"image": photos.astronaut(scale)},
         "planar-tracking": {"image": finding.poster_on_a_wall(), "poster": photos.astronaut(2)},
+        "pose": {"image": photos.original("camera.png")[:, ::-1]},
         "shapes": {"image": photos.coffee(scale)},
     }
 
 
 @scene("background", "chroma-key", "corner-pin", "edges", "find-template", "hands")
-@scene("marker-table", "objects", "planar-tracking", "shapes")
+@scene("marker-table", "objects", "planar-tracking", "pose", "shapes")
 def on_a_still(name: str) -> list[Panel]:
     return [("output", picture(example(name)(**stills()[name])))]
 
