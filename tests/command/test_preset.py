@@ -88,6 +88,17 @@ def test_an_edit_by_hand_survives_and_a_broken_file_is_left_alone(tmp_path):
         wait_for(lambda: saved() == {"other": 1, "value": 2, "mark": 1})
 
 
+def test_an_edit_of_a_saved_pin_stays_until_that_pin_is_set_again(tmp_path):
+    with show(tmp_path, graph(), *KEPT) as send:
+        send(number("/value", 2))
+        wait_for(lambda: saved() == {"value": 2, "mark": 1})
+        PRESET.write_text('{"value": 9}')
+        send()
+        wait_for(lambda: saved() == {"value": 9, "mark": 2})
+        send(number("/value", 2))
+    assert saved() == {"value": 2, "mark": 3}
+
+
 def test_a_value_that_the_graph_takes_back_is_not_kept(tmp_path):
     np.save("in.npy", np.eye(8, dtype=np.uint8) * 255)
     document = {

@@ -61,14 +61,16 @@ ph_status control_open(struct control *control, const struct options *options, p
 }
 
 /* A pin that an edit has removed keeps its last value. */
-static ph_status keep_value(const struct control *control, const char *name)
+static ph_status keep_value(const struct control *control, const char *name, bool is_just_set)
 {
     ph_pin_info pin;
     if (ph_graph_find_pin(control->graph, PH_INPUTS, name, &pin) != PH_OK)
         return PH_OK;
     cJSON *value = input_to_json(&pin);
-    const ph_status status =
-        value ? preset_file_put(control->preset, name, value) : error_out_of_memory();
+    if (!value)
+        return error_out_of_memory();
+    const ph_status status = is_just_set ? preset_file_put(control->preset, name, value)
+                                         : preset_file_follow(control->preset, name, value);
     cJSON_Delete(value);
     return status;
 }
@@ -80,7 +82,7 @@ static ph_status note_change(struct control *control, const ph_pin_info *pin)
         return PH_OK;
     if (index_of(pin->name, pins->items, pins->count) < 0)
         APPEND(control->arena, *pins, arena_format(control->arena, "%s", pin->name));
-    return keep_value(control, pin->name);
+    return keep_value(control, pin->name, true);
 }
 
 ph_status control_set(struct control *control, const char *pin, struct control_value value)
@@ -110,7 +112,7 @@ static void keep_changed_values(struct control *control)
 {
     control->followed = os_seconds();
     EACH (pin, control->changed_pins)
-        keep_value(control, pin);
+        keep_value(control, pin, false);
 }
 
 void control_follow(struct control *control)

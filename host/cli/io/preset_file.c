@@ -16,8 +16,9 @@ struct preset_file {
     pthread_t thread;
     bool has_thread;
     atomic_bool is_stopping, is_changed;
-    pthread_mutex_t lock; /* for `values` */
-    cJSON *values;        /* that have been put */
+    pthread_mutex_t lock; /* for `unsaved` */
+    cJSON *latest;        /* each pin's last value that was put */
+    cJSON *unsaved; /* those that the file has yet to get; the user may have edited the others */
 };
 
 /* Gives the text too. NULL and an error if it is no preset. */
@@ -48,6 +49,16 @@ static bool is_writable(const char *path)
     return file || !os_file_stamp(path);
 }
 
+/* A pin may have got another value meanwhile. */
+static void note_saved(struct preset_file *file, const cJSON *values)
+{
+    pthread_mutex_lock(&file->lock);
+    JSON_EACH (value, values)
+        if (cJSON_Compare(value, json_get(file->unsaved, value->string), true))
+            cJSON_DeleteItemFromObjectCaseSensitive(file->unsaved, value->string);
+    pthread_mutex_unlock(&file->lock);
+}
+
 struct saving {
     struct arena arena;
     struct preset_file *file;
@@ -60,7 +71,7 @@ static void write_values(void *argument)
     struct preset_file *file = saving->file;
     const char *text = NULL;
     pthread_mutex_lock(&file->lock);
-    cJSON *values = cJSON_Duplicate(file->values, true);
+    cJSON *values = cJSON_Duplicate(file->unsaved, true);
     pthread_mutex_unlock(&file->lock);
     json_own(arena, values);
     const cJSON *stored = read_preset(arena, file->path, &text);
@@ -69,8 +80,11 @@ static void write_values(void *argument)
     cJSON *merged = json_own(arena, cJSON_Duplicate(stored, true));
     JSON_EACH (value, values)
         json_put(arena, merged, value->string, cJSON_Duplicate(value, true));
-    text = json_rewrite(arena, text, stored, merged);
-    if (!is_writable(file->path) || !os_write_file_durably(file->path, text, strlen(text)))
+    const char *new_text = json_rewrite(arena, text, stored, merged);
+    if (same(new_text, text) ||
+        (is_writable(file->path) && os_write_file_durably(file->path, new_text, strlen(new_text))))
+        note_saved(file, values);
+    else
         file_error(PH_ERROR_WRITE, file->path);
 }
 
@@ -135,26 +149,36 @@ ph_status preset_file_open(struct arena *arena, const char *path, struct preset_
         fprintf(stderr, "there is no preset %s yet; the first change will make it\n", path);
     os_remove_abandoned_outputs(folder);
     struct preset_file *file = *result =
-        NEW(arena, struct preset_file, path, .values = json_own(arena, cJSON_CreateObject()));
+        NEW(arena, struct preset_file, path, .latest = json_own(arena, cJSON_CreateObject()),
+            .unsaved = json_own(arena, cJSON_CreateObject()));
     pthread_mutex_init(&file->lock, NULL);
     arena_own(arena, file, close_file);
     return PH_OK;
 }
 
+static bool put_copy(cJSON *values, const char *pin, const cJSON *value)
+{
+    cJSON *copy = cJSON_Duplicate(value, true);
+    return json_get(values, pin) ? cJSON_ReplaceItemInObjectCaseSensitive(values, pin, copy)
+                                 : cJSON_AddItemToObject(values, pin, copy);
+}
+
 ph_status preset_file_put(struct preset_file *file, const char *pin, const cJSON *value)
 {
-    if (cJSON_Compare(value, json_get(file->values, pin), true))
-        return PH_OK;
-    cJSON *copy = cJSON_Duplicate(value, true);
     pthread_mutex_lock(&file->lock);
-    const bool is_put = json_get(file->values, pin)
-                            ? cJSON_ReplaceItemInObjectCaseSensitive(file->values, pin, copy)
-                            : cJSON_AddItemToObject(file->values, pin, copy);
+    const bool is_put = put_copy(file->latest, pin, value) && put_copy(file->unsaved, pin, value);
     pthread_mutex_unlock(&file->lock);
     file->is_changed = true;
     file->has_thread =
         file->has_thread || pthread_create(&file->thread, NULL, keep_saving, file) == 0;
     return is_put && file->has_thread ? PH_OK : error_out_of_memory();
+}
+
+ph_status preset_file_follow(struct preset_file *file, const char *pin, const cJSON *value)
+{
+    return cJSON_Compare(value, json_get(file->latest, pin), true)
+               ? PH_OK
+               : preset_file_put(file, pin, value);
 }
 
 ph_status preset_file_finish(struct preset_file *file)
