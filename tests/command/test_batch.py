@@ -121,6 +121,113 @@ def test_what_is_refused_before_any_file_is_written(source, destination, more, m
     assert files(".") == ["in/a.bmp", "in/a.png", "in/a2.png"]
 
 
+def contents():
+    return {name: Path(name).read_bytes() for name in files(".")}
+
+
+CLASHES = [
+    (["scan.png", "scan_0.png"], "in/{name}_%d.png", "in/scan_0.png is also an input"),
+    (["scan.png", "scan_007.png"], "./in/../in/{name}_%03d.png", "scan_007.png is also an input"),
+    (["a.png", "a_inv.png"], "in/{name}_inv.png", "in/a_inv.png is also an input"),
+    (["a.png", "a.jpg"], "out/{name}.png", "put {ext} in its name"),
+    (["a.png", "a.jpg"], "out/{name}/%d.png", "put {ext} in its name"),
+    (["clip1.png", "clip11.png"], "out/{name}%d.png", "can be the same files"),
+    (["clip.png", "clip2.png"], "out/{name}%04d.png", "can be the same files"),
+]
+
+
+@pytest.mark.parametrize(("names", "destination", "message"), CLASHES)
+def test_no_file_is_written_over_an_input_or_another_result(names, destination, message):
+    for seed, name in enumerate(names):
+        picture(f"in/{name}", seed)
+    before = contents()
+    assert message in invert("in", destination, status=2).stderr
+    for resume in (), ("--resume",):
+        done = invert("in", destination, "--queue", *resume, input=f"in/{names[0]}\n")
+        answer = json.loads(done.stdout)
+        assert answer["outcome"] == "bad" and message in answer["error"]
+    assert contents() == before
+
+
+@pytest.mark.parametrize(
+    ("names", "destination", "written"),
+    [
+        (["1", "11"], "{name}_%d.png", ["11_0.png", "1_0.png"]),
+        (["1", "10"], "{name}%d.png", ["10.png", "100.png"]),
+    ],
+)
+def test_sequences_that_cannot_meet_are_written(names, destination, written):
+    for name in names:
+        picture(f"in/{name}.png")
+    invert("in", f"out/{destination}")
+    assert files("out") == written
+
+
+def test_a_paired_sequence_or_a_linked_input_is_not_written_over():
+    picture("in/a.png"), picture("in/a_x.png"), picture("m/a_0.png"), picture("m/a_x_0.png")
+    words = "--in=input=in", "--in=input2=m/{name}_%d.png", "--out=output=m/{name}_x_%d.png"
+    assert "m/a_x_%d.png is also an input" in command("run", "Add", *words, status=2).stderr
+    os.symlink("../in/a_x.png", "m/a.png")
+    assert "in/a_x.png is also an input" in invert("in", "m/{name}.png", status=2).stderr
+    os.symlink("../m/a_0.png", "in/z.png")
+    assert "in/z.png is also an input" in invert("in", "m/{name}_%d.png", status=2).stderr
+
+
+@pytest.mark.parametrize(("suffix", "rival"), [("inv", "in/b_inv.png"), ("%d", "in/b_0.png")])
+def test_a_queue_guards_files_that_come_while_it_runs(suffix, rival):
+    picture("in/a.png"), picture("in/b.png")
+    words = "--in=input=in", f"--out=output=in/{{name}}_{suffix}.png", "--queue"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([BUILD / "bin/pinhole", "run", "Invert", *words], **pipes) as run:
+
+        def outcome(path):
+            print(path, file=run.stdin, flush=True)
+            return json.loads(run.stdout.readline())["outcome"]
+
+        assert outcome("in/a.png") == "written"
+        own = picture(rival, 3)
+        assert outcome("in/b.png") == "bad"
+        picture("in/c.png"), picture("in/deep/d.png"), picture("in/deep/d.jpg")
+        assert (outcome("in/c.png"), outcome("in/deep/d.png")) == ("written", "bad")
+        os.remove("in/deep/d.jpg")
+        assert outcome("in/deep/d.png") == "written"
+    assert_same(read(rival), own)
+
+
+@pytest.mark.parametrize("source", ["in", "./in/", "{here}/in", "in/**/*.png"])
+def test_a_queued_path_may_be_spelt_in_any_way(source):
+    picture("in/x/a.png"), picture("inner/a.png")
+    here = os.getcwd()
+    paths = (
+        "in/x/a.png",
+        "./in/x/a.png",
+        f"{here}/in/x/a.png",
+        "in/./x//a.png",
+        "inner/../in/x/a.png",
+    )
+    lines = "\n".join([*paths, f"{here}/inner/a.png", "in/none/../../inner/a.png"])
+    done = invert(source.format(here=here), "out/{name}.png", "--queue", input=lines)
+    answers = [json.loads(line)["outcome"] for line in done.stdout.splitlines()]
+    assert answers == ["written"] * len(paths) + ["bad"] * 2 and files("out") == ["x/a.png"]
+
+
+def test_sidecars_among_pictures_are_passed_over_unless_they_are_asked_for():
+    picture("in/IMG_1.JPG"), picture("in/IMG_2")
+    for name in "IMG_1.AAE", "IMG_1.xmp", "IMG_1.JPG.json", "Thumbs.db", "README.md":
+        Path("in", name).write_text("no picture")
+    for source in "in", "in/IMG*":
+        assert invert(source, "out/{name}.png").stderr == ""
+    assert files("out") == ["IMG_1.png", "IMG_2.png"]
+    assert "IMG_1.xmp" in invert("in/*.xmp", "out/{name}.png", status=2).stderr
+
+
+def test_the_sequence_that_is_suggested_has_the_files():
+    picture("in/left01.jpg"), picture("in/left02.jpg")
+    assert invert("in/*.jpg", "out.npy", status=2).stderr.endswith("as in in/left%02d.jpg\n")
+    invert("in/left%02d.jpg", "out%d.npy")
+    assert Path("out1.npy").exists()
+
+
 def test_a_queue_drops_no_part_of_a_line():
     picture("in/a.png"), picture("in/b.png")
     done = invert("in", "{name}.png", "--queue", input=b"in/a.png\rin/b.png\r")

@@ -4,7 +4,7 @@
 #include "cli/commands/frames.h"
 #include "cli/interrupts.h"
 #include "cli/io/gpu_frames.h"
-#include "cli/io/jobs.h"
+#include "cli/io/listing.h"
 #include "cli/io/sequence.h"
 #include "cli/status.h"
 
@@ -15,6 +15,7 @@ static const char *const outcome_names[] = {"written", "skipped", "bad", "failed
 struct batch {
     const struct options *options;
     struct session *shared; /* has the graph, and no sources */
+    struct listing *listing;
     struct gpu_frames *gpu_frames;
     struct map known_folders;
     string_list folders; /* that have been written to */
@@ -84,10 +85,14 @@ static ph_status run_job(struct turn *turn, const struct job *job)
 static void take_turn(void *argument)
 {
     struct turn *turn = argument;
-    const struct job *job = job_for(&turn->arena, turn->batch->options, turn->file);
-    if (job && turn->batch->options->resume && job_is_finished(job))
+    const struct batch *batch = turn->batch;
+    const struct job *job = job_for(&turn->arena, batch->options, turn->file);
+    if (!job ||
+        (batch->options->queue && listing_check_one(batch->listing, &turn->arena, job) != PH_OK))
+        return;
+    if (batch->options->resume && job_is_finished(job))
         turn->outcome = SKIPPED;
-    else if (job)
+    else
         run_job(turn, job);
 }
 
@@ -179,15 +184,20 @@ static ph_status sum_up(const struct batch *batch)
 ph_status run_batch(const struct options *options)
 {
     struct batch batch = {.options = options};
-    job_list jobs = {0};
     ph_pin_info pin;
     TRY(check_batch(options));
     TRY(session_open_graph(options, 0, &batch.shared));
+    bool is_of_pictures = false;
     EACH (input, options->inputs)
-        from_library(ph_graph_find_pin(batch.shared->graph, PH_INPUTS, input->pin, &pin));
+        if (from_library(ph_graph_find_pin(batch.shared->graph, PH_INPUTS, input->pin, &pin)) ==
+                PH_OK &&
+            input == batch_source(options))
+            is_of_pictures = pin.type == PH_TYPE_IMAGE;
     TRY(error_status());
+    batch.listing = listing_create(options, is_of_pictures);
     if (!options->queue || options->list)
-        TRY(jobs_list(options, &jobs));
+        TRY(listing_check_all(batch.listing));
+    const job_list jobs = batch.listing->jobs; /* none for a queue */
     if (options->list) {
         list(options, &jobs);
         return PH_OK;

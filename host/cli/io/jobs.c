@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/text.h"
-#include "cli/io/overwrite.h"
 #include "cli/io/pattern.h"
 #include "cli/io/sequence.h"
 
@@ -20,6 +19,18 @@ const struct assignment *batch_source(const struct options *options)
         if (strstr(output->text, NAME) && options->inputs.count)
             return options->inputs.items[0];
     return NULL;
+}
+
+/* After the first of the pattern's files that has a number. */
+static const char *suggest_sequence(struct arena *arena, const char *pattern)
+{
+    const string_list files = pattern_files(arena, pattern);
+    EACH (file, files) {
+        const char *sequence = sequence_like(arena, file);
+        if (sequence)
+            return sequence;
+    }
+    return arena_format(arena, "%s%%04d.png", pattern_base(arena, pattern));
 }
 
 ph_status check_batch(const struct options *options)
@@ -39,8 +50,8 @@ ph_status check_batch(const struct options *options)
     if (!are_named)
         INVALID("%s stands for many files; to run on them one by one, each --out needs " NAME
                 ", as in out/" NAME ".png; to take them together, as the frames of one run, name "
-                "them by their numbers, as in %s%%04d.png",
-                source->text, pattern_base(options->arena, source->text));
+                "them by their numbers, as in %s",
+                source->text, suggest_sequence(options->arena, source->text));
     return error_status();
 }
 
@@ -62,20 +73,42 @@ static const char *filled(struct arena *arena, const char *text, const char *nam
     return text_string(&result);
 }
 
+static bool is_plain_path(const char *path)
+{
+    return !starts_with(path, "./") && !starts_with(path, "../") && !os_is_absolute(path) &&
+           !strstr(path, "/./") && !strstr(path, "/../") && !strstr(path, "//");
+}
+
+/* The way from `base` to the file, however that is spelt; NULL if it lies elsewhere. */
+static const char *path_from(struct arena *arena, const char *base, const char *file)
+{
+    if (starts_with(file, base) && is_plain_path(file + strlen(base)))
+        return file + strlen(base);
+    if (same(base, "./") && is_plain_path(file))
+        return file;
+    const char *top = os_real_path(arena, base);
+    const char *folder = os_real_path(arena, os_folder_of(arena, file));
+    if (same(folder, top))
+        return os_file_name_of(file);
+    if (!starts_with(folder, top) || !strchr(OS_SLASHES, folder[strlen(top)]))
+        return NULL;
+    const char *path =
+        arena_format(arena, "%s/%s", folder + strlen(top) + 1, os_file_name_of(file));
+    return is_plain_path(path) ? path : NULL;
+}
+
 const struct job *job_for(struct arena *arena, const struct options *options, const char *file)
 {
     const struct assignment *source = batch_source(options);
     const char *base = pattern_base(arena, source->text);
-    if (same(base, "./") && !starts_with(file, base) && !os_is_absolute(file))
-        file = arena_format(arena, "%s%s", base, file);
-    if (!starts_with(file, base) || starts_with(file + strlen(base), "../") ||
-        strstr(file + strlen(base), "/../")) {
+    const char *path = path_from(arena, base, file);
+    if (!path) {
         INVALID("%s is not in %s", file, base);
         return NULL;
     }
-    const char *dot = strrchr(os_file_name_of(file), '.');
-    const char *start = file + strlen(base);
-    const char *name = dot ? arena_string(arena, start, dot - start) : start;
+    file = arena_format(arena, "%s%s", base, path);
+    const char *dot = strrchr(os_file_name_of(path), '.');
+    const char *name = dot ? arena_string(arena, path, dot - path) : path;
     const char *ending = dot ? dot + 1 : "";
 
     struct job *job = NEW(arena, struct job, .file = file);
@@ -88,45 +121,6 @@ const struct job *job_for(struct arena *arena, const struct options *options, co
             arena, job->outputs,
             NEW(arena, struct assignment, output->pin, filled(arena, output->text, name, ending)));
     return job;
-}
-
-static ph_status check_apart(struct arena *arena, const job_list *jobs)
-{
-    struct map read = {0};
-    struct map written = {0};
-    EACH (job, *jobs)
-        EACH (input, job->inputs)
-            map_put(arena, &read, identity_of(arena, input->text), (void *)job);
-    EACH (job, *jobs) {
-        EACH (output, job->outputs) {
-            const struct job *other = map_get(&written, output->text);
-            if (other && other != job)
-                return INVALID("%s and %s would both be written to %s; put " ENDING " in its name",
-                               other->file, job->file, output->text);
-            if (os_is_file(output->text) && map_get(&read, identity_of(arena, output->text)))
-                return INVALID("%s is also an input, and would be overwritten; write to another "
-                               "folder",
-                               output->text);
-            map_put(arena, &written, output->text, (void *)job);
-        }
-    }
-    return PH_OK;
-}
-
-ph_status jobs_list(const struct options *options, job_list *jobs)
-{
-    struct arena *arena = options->arena;
-    const char *pattern = batch_source(options)->text;
-    const string_list files = pattern_files(arena, pattern);
-    if (!files.count)
-        return INVALID("%s: there are no such files", pattern);
-    EACH (file, files) {
-        const struct job *job = job_for(arena, options, file);
-        if (!job)
-            return error_status();
-        APPEND(arena, *jobs, job);
-    }
-    return check_apart(arena, jobs);
 }
 
 bool job_is_finished(const struct job *job)

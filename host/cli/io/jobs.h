@@ -18,8 +18,6 @@ ph_status check_batch(const struct options *options);
 
 /* NULL and an error if the file is not where the batch's are. */
 const struct job *job_for(struct arena *arena, const struct options *options, const char *file);
-/* All of them. Refuses two that would write one file, and one that would write another's input. */
-ph_status jobs_list(const struct options *options, job_list *jobs);
 /* Whether each destination is there, and no older than the sources. A sequence never counts. */
 bool job_is_finished(const struct job *job);
 

@@ -40,6 +40,25 @@ void sequence_name(const char *name, uint64_t number, char path[OS_PATH_BYTES])
         snprintf(path, OS_PATH_BYTES, "%s", name);
 }
 
+const char *sequence_unpadded(struct arena *arena, const char *name)
+{
+    const struct pattern pattern = find_pattern(name);
+    return arena_format(arena, "%.*s%%d%s", pattern.start, name, pattern.after);
+}
+
+const char *sequence_like(struct arena *arena, const char *file)
+{
+    const char *ending = strrchr(os_file_name_of(file), '.');
+    const char *number = ending;
+    while (number && number > file && strchr(DIGITS, number[-1]))
+        number--;
+    if (number == ending)
+        return NULL;
+    const char *width =
+        ending - number > 1 ? arena_format(arena, "0%d", (int)(ending - number)) : "";
+    return arena_format(arena, "%.*s%%%sd%s", (int)(number - file), file, width, ending);
+}
+
 bool sequence_has(const char *name, const char *path)
 {
     const struct pattern pattern = find_pattern(name);
