@@ -19,6 +19,7 @@ declare module "d3-zoom" {
     k: number;
     translate(x: number, y: number): Transform;
     scale(k: number): Transform;
+    apply(point: Point): Point;
     invert(point: Point): Point;
   }
   export interface Zoom {
