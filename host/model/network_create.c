@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/os.h"
+#include "base/text.h"
 #include "model/network_check.h"
 #include "model/network_expand.h"
 
@@ -11,6 +12,15 @@ struct creation {
     struct network *network;
     const struct network_recipe *recipe;
 };
+
+/* A document that was made from the last one still came from that one's file. */
+static void inherit_own_file(struct network *network, const struct network *base)
+{
+    EACH (file, base->files)
+        if (same(file->path, base->location))
+            APPEND(&network->arena, network->files,
+                   NEW(&network->arena, struct file_stamp, network->location, file->stamp));
+}
 
 static void fill_network(void *argument)
 {
@@ -23,6 +33,8 @@ static void fill_network(void *argument)
         base ? arena_format(arena, "%s", base->location) : os_absolute_path(arena, network->path);
     network->opened_before = base && !recipe->registry ? &base->opened_files : NULL;
     network->document = recipe->make(network, recipe->argument);
+    if (base && !network->files.count)
+        inherit_own_file(network, base);
     if (!network->document)
         return;
     network_expand(network, base && !recipe->registry ? &base->nested_files : &(struct map){0});

@@ -88,10 +88,6 @@ static cJSON *apply_changes(struct network *network, void *argument)
     EACH (change, edit->changes)
         if (change->kind != CHANGE_SET || edit->knows_words)
             document_change(&network->arena, document, change, network->path);
-    EACH (file, old->files)
-        if (same(file->path, old->location))
-            APPEND(&network->arena, network->files,
-                   NEW(&network->arena, struct file_stamp, network->location, file->stamp));
     return error_count() ? NULL : document;
 }
 
