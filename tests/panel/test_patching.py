@@ -128,6 +128,30 @@ def test_saving_asks_before_it_replaces_other_work_and_the_end_loses_no_edit():
     command("check", "new.unsaved.json")
 
 
+def test_watching_files_loses_no_edit():
+    inner = graph_of({"own": node("Invert", input="@image")}, "own.output", image="image")
+    outer = graph_of({"part": node("inner.json", image="@image")}, "part.output", image="image")
+    write_graph(inner, "inner.json")
+    words = "view", write_graph(outer), "--offscreen", "--frames", 10**9, "--watch", *FED
+
+    def after_writing(name, text, outcome="reloaded"):
+        before = Path("log").read_text().count(outcome)
+        Path(name).write_text(text)
+        wait_for(lambda: Path("log").read_text().count(outcome) > before)
+        return list(run.graph()["nodes"])
+
+    with serving(*words) as run:
+        run.ask("edit", patch={"nodes": {"late": {"type": "Invert"}}})
+        assert after_writing("inner.json", json.dumps(inner, indent=1)) == ["part", "late"]
+        assert after_writing("g.json", "{,", "g.json:1") == ["part", "late"]
+        assert after_writing("g.json", json.dumps(outer, indent=1)) == ["part"]
+        assert "g.unsaved.json" in run.look({})["notices"][0]["message"]
+        assert run.ask("patch")["is_saved"] and "question" not in run.ask("save")
+        run.stop()
+    assert list(map(str, Path().glob("*unsaved*"))) == ["g.unsaved.json"]
+    assert "late" in json.loads(Path("g.unsaved.json").read_text())["nodes"]
+
+
 def test_values_reach_the_preset():
     words = "run", write_graph(graph_of({}, "level", level="float")), "--preset", "preset.json"
     with serving(*words) as run:

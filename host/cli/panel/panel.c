@@ -260,8 +260,32 @@ void panel_note(struct panel *panel, const ph_diagnostic *diagnostic)
     notices_add(panel->notices, diagnostic);
 }
 
+static ph_status rescue_edits(struct panel *panel)
+{
+    const char *message = NULL;
+    if (panel->was_edited)
+        TRY(saving_rescue(&panel->saving, panel->options->arena, &message));
+    if (message) {
+        fprintf(stderr, "%s\n", message);
+        panel_note(panel, &(ph_diagnostic){.severity = PH_SEVERITY_WARNING, .message = message});
+    }
+    return PH_OK;
+}
+
+ph_status panel_reload(struct panel *panel)
+{
+    if (!saving_source_has_changed(&panel->saving))
+        return from_library(
+            ph_graph_reload(panel->graph, panel->was_edited ? PH_RELOAD_KEEP_EDITS : 0));
+    TRY(rescue_edits(panel));
+    TRY(from_library(ph_graph_reload(panel->graph, 0)));
+    saving_note_reloaded(&panel->saving);
+    panel->was_edited = false;
+    return PH_OK;
+}
+
 ph_status panel_finish(struct panel *panel)
 {
     server_stop(&panel->server);
-    return panel->was_edited ? saving_rescue(&panel->saving, panel->options->arena) : PH_OK;
+    return rescue_edits(panel);
 }

@@ -18,6 +18,10 @@ bool panel_serve(struct panel *panel);
 void panel_count_pass(struct panel *panel, const ph_pass_time *time);
 void panel_note(struct panel *panel, const ph_diagnostic *diagnostic);
 
+/* For --watch. Edits stay, unless the graph's own file has changed; then those that were not saved
+ * go into a file of their own first. */
+ph_status panel_reload(struct panel *panel);
+
 /* Stops listening. Edits that were not saved go into a file of their own. */
 ph_status panel_finish(struct panel *panel);
 

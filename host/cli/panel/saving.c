@@ -17,12 +17,25 @@ static void note_saved(struct saving *saving, const char *path)
     snprintf(saving->path, sizeof(saving->path), "%s", path);
     saving->file_stamp = os_file_stamp(path);
     saving->saved_hash = document_hash(saving->graph);
+    if (os_same_file(path, saving->source))
+        saving->source_stamp = saving->file_stamp;
 }
 
 void saving_open(struct saving *saving, ph_graph *graph, const char *subject)
 {
     saving->graph = graph;
-    note_saved(saving, subject && has_ending(subject, ENDING) ? subject : "");
+    saving->source = subject && has_ending(subject, ENDING) ? subject : "";
+    note_saved(saving, saving->source);
+}
+
+bool saving_source_has_changed(const struct saving *saving)
+{
+    return os_file_stamp(saving->source) != saving->source_stamp;
+}
+
+void saving_note_reloaded(struct saving *saving)
+{
+    note_saved(saving, saving->source);
 }
 
 ph_status saving_save(struct saving *saving, struct request *request)
@@ -48,9 +61,11 @@ ph_status saving_save(struct saving *saving, struct request *request)
     return PH_OK;
 }
 
-ph_status saving_rescue(const struct saving *saving, struct arena *arena)
+ph_status saving_rescue(struct saving *saving, struct arena *arena, const char **message)
 {
-    if (document_hash(saving->graph) == saving->saved_hash)
+    const uint64_t hash = document_hash(saving->graph);
+    *message = NULL;
+    if (hash == saving->saved_hash || hash == saving->rescued_hash)
         return PH_OK;
     const char *own = *saving->path ? saving->path : "patch" ENDING;
     const char *stem = arena_string(arena, own, strlen(own) - strlen(ENDING));
@@ -58,6 +73,8 @@ ph_status saving_rescue(const struct saving *saving, struct arena *arena)
     for (int number = 2; os_is_file(path); number++)
         path = arena_format(arena, "%s.unsaved-%d" ENDING, stem, number);
     TRY(from_library(ph_graph_save(saving->graph, path)));
-    fprintf(stderr, "The patch had changes that were not saved, so they are in %s\n", path);
+    saving->rescued_hash = hash;
+    *message =
+        arena_format(arena, "The patch had changes that were not saved, so they are in %s", path);
     return PH_OK;
 }

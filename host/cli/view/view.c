@@ -82,6 +82,7 @@ static void update_titles(struct viewer *viewer)
 static void follow_files(struct viewer *viewer)
 {
     ph_graph *graph = viewer->session->graph;
+    struct panel *panel = viewer->session->panel;
     ph_status status = PH_BUSY;
     if (os_seconds() > viewer->checked + watch_interval) {
         viewer->checked = os_seconds();
@@ -89,15 +90,16 @@ static void follow_files(struct viewer *viewer)
         const bool was_changing = viewer->is_changing;
         viewer->is_changing = ph_graph_files_changed(graph);
         if (was_changing && !viewer->is_changing) {
-            status = ph_graph_reload(graph, 0);
+            status = panel ? panel_reload(panel) : from_library(ph_graph_reload(graph, 0));
             viewer->is_building = status == PH_OK;
         }
     }
     if (viewer->is_building)
-        status = ph_graph_prepare(graph);
+        status = from_library(ph_graph_prepare(graph));
     if (status == PH_BUSY)
         return;
-    fprintf(stderr, "%s\n", status == PH_OK ? "reloaded" : ph_error());
+    fprintf(stderr, "%s\n", status == PH_OK ? "reloaded" : error_text());
+    error_clear();
     viewer->is_building = false;
     viewer->is_broken = status != PH_OK;
     viewer->needs_frame |= status == PH_OK;
@@ -151,7 +153,7 @@ static ph_status take_turn(struct viewer *viewer)
     /* Controllers are heard while a camera is away too, but only a pause gets frames of its own. */
     if (!can_advance)
         viewer->needs_frame |= session_listen(viewer->session) && viewer->is_paused;
-    if (viewer->options->watch && viewer->session->frames > 0)
+    if (viewer->options->watch && viewer->session->frames > 0 && error_status() == PH_OK)
         follow_files(viewer);
     if (viewer->is_over)
         return PH_OK;
