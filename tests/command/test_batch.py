@@ -112,6 +112,8 @@ def test_other_inputs_pair_by_name_and_each_file_starts_afresh():
         ("in/*.png", "in/{name}2.png", (), "a2.png is also an input"),
         ("in/*.png", "{name}.png", ("--loop",), "a batch takes none of"),
         ("in/*.png", "{name}.png", ("--in", "inptu=x.png"), 'did you mean "input"'),
+        ("in/*.png", "o/{name}.png", ("--out", "output=./o//x/../{name}2.png"), "its own folder"),
+        ("in/*.png", "{name}.png", ("--set", "apply={name}"), "the same for all files"),
         ("in/a.png", "a.png", ("--resume",), "a folder or a pattern"),
     ],
 )
@@ -218,7 +220,17 @@ def test_sidecars_among_pictures_are_passed_over_unless_they_are_asked_for():
     for source in "in", "in/IMG*":
         assert invert(source, "out/{name}.png").stderr == ""
     assert files("out") == ["IMG_1.png", "IMG_2.png"]
+    words = "--in=input=in", "--out=count=in/{name}.{ext}.json"
+    assert "among the batch's files" in command("run", "CountNonZero", *words, status=2).stderr
+    assert "only sidecars" in invert("in/READ*", "out/{name}.png", status=2).stderr
     assert "IMG_1.xmp" in invert("in/*.xmp", "out/{name}.png", status=2).stderr
+
+
+def test_a_dead_link_is_reported():
+    picture("in/a.png")
+    os.symlink("../unmounted/b.png", "in/b.png")
+    assert "in/b.png" in invert("in", "out/{name}.png", status=2).stderr
+    assert files("out") == ["a.png"]
 
 
 def test_the_sequence_that_is_suggested_has_the_files():

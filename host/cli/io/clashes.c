@@ -7,9 +7,9 @@
 
 /* A name that a job reads or writes. */
 struct claim {
-    const struct job *job;
-    const char *name; /* as the user spelt it */
-    const char *path; /* with links followed, even if only its folder is there */
+    const struct job *job; /* NULL for a sidecar */
+    const char *name;      /* as the user spelt it */
+    const char *path;      /* the same for every way to spell it */
     bool writes, is_sequence;
 };
 
@@ -26,15 +26,25 @@ struct search {
     struct map clashes;
 };
 
+/* Neither the file nor its folders need be there yet. */
+static const char *resolved(struct arena *arena, const char *path)
+{
+    if (os_file_stamp(path) || same(path, "."))
+        return os_real_path(arena, path);
+    const char *folder = resolved(arena, os_folder_of(arena, path));
+    const char *name = os_file_name_of(path);
+    if (same(name, ".."))
+        return os_folder_of(arena, folder);
+    return !*name || same(name, ".") ? folder : arena_format(arena, "%s/%s", folder, name);
+}
+
 static void add_claim(struct search *search, const struct job *job, const char *name, bool writes)
 {
     struct arena *arena = search->arena;
-    const char *real = os_real_path(arena, name);
-    const char *path = arena_format(arena, "%s/%s", os_real_path(arena, os_folder_of(arena, real)),
-                                    os_file_name_of(real));
+    const char *path = resolved(arena, name);
     /* A file that has %d in its own name is refused when its turn comes. */
     struct claim *claim = NEW(arena, struct claim, job, name, path, writes,
-                              is_sequence(path) && !is_sequence(job->file));
+                              is_sequence(path) && job && !is_sequence(job->file));
     struct side *side = writes ? &search->written : &search->read;
     struct map *map = claim->is_sequence ? &side->sequences : &side->files;
     const char *key = claim->is_sequence ? sequence_unpadded(arena, path) : path;
@@ -54,13 +64,21 @@ static void blame(struct search *search, const struct job *job, const char *mess
 static const char *describe(struct arena *arena, const struct claim *writer,
                             const struct claim *other)
 {
+    if (!other->job)
+        return arena_format(arena,
+                            "%s is among the batch's files, and would be overwritten; write to "
+                            "another folder, or name the pictures alone, as in *.jpg",
+                            other->name);
     if (!other->writes)
         return arena_format(
             arena, "%s is also an input, and would be overwritten; write to another folder",
             other->name);
-    if (same(writer->name, other->name))
-        return arena_format(arena, "%s and %s would both be written to %s; put {ext} in its name",
-                            other->job->file, writer->job->file, writer->name);
+    if (same(writer->path, other->path))
+        return arena_format(arena, "%s and %s would both be written to %s; %s", other->job->file,
+                            writer->job->file, writer->name,
+                            same(writer->job->name, other->job->name)
+                                ? "put {ext} in its name"
+                                : "give each output its own folder");
     return arena_format(arena,
                         "%s and %s would be written to %s and %s, which can be the same files; "
                         "give each a folder, as in {name}/%%04d.png",
@@ -109,9 +127,11 @@ static void meet_side(struct search *search, const struct claim *claim, const st
     meet_sequences(search, claim, path, &side->sequences);
 }
 
-struct map find_clashes(struct arena *arena, const job_list *jobs)
+struct map find_clashes(struct arena *arena, const job_list *jobs, const string_list *sidecars)
 {
     struct search search = {.arena = arena};
+    EACH (sidecar, *sidecars)
+        add_claim(&search, NULL, sidecar, false);
     EACH (job, *jobs) {
         EACH (input, job->inputs)
             add_claim(&search, job, input->text, false);

@@ -44,6 +44,11 @@ ph_status check_batch(const struct options *options)
             INVALID("--in %s=%s: %s names the batch's files already; pair others with them by " NAME
                     ", as in masks/" NAME ".png",
                     input->pin, input->text, source->text);
+    EACH (value, options->values)
+        if (strstr(value->text, NAME))
+            INVALID("--set %s=%s: a value is the same for all files; " NAME
+                    " is filled in only in --in and --out",
+                    value->pin, value->text);
     bool are_named = options->outputs.count;
     EACH (output, options->outputs)
         are_named &= strstr(output->text, NAME) && !strstr(output->text, "://");
@@ -111,7 +116,7 @@ const struct job *job_for(struct arena *arena, const struct options *options, co
     const char *name = dot ? arena_string(arena, path, dot - path) : path;
     const char *ending = dot ? dot + 1 : "";
 
-    struct job *job = NEW(arena, struct job, .file = file);
+    struct job *job = NEW(arena, struct job, .file = file, .name = name);
     EACH (input, options->inputs)
         APPEND(arena, job->inputs,
                NEW(arena, struct assignment, input->pin,

@@ -6,6 +6,7 @@
 
 struct job {
     const char *file;
+    const char *name;                /* what {name} stands for */
     assignment_list inputs, outputs; /* with that file, and with {name} and {ext} filled in */
 };
 

@@ -46,7 +46,9 @@ static void add_files(struct listing *listing, const char *pattern)
     const bool takes_any_ending = os_is_folder(pattern) || ends_with(pattern, "*");
     const string_list files = pattern_files(&listing->arena, pattern);
     EACH (file, files)
-        if (!(listing->is_of_pictures && takes_any_ending && is_sidecar(file)))
+        if (listing->is_of_pictures && takes_any_ending && is_sidecar(file))
+            APPEND(&listing->arena, listing->sidecars, file);
+        else
             add_file(listing, file);
 }
 
@@ -64,7 +66,7 @@ static void list_files(void *argument)
         add_files(listing, os_folder_of(&listing->arena, request->queued));
         add_file(listing, request->queued);
     }
-    listing->clashes = find_clashes(&listing->arena, &listing->jobs);
+    listing->clashes = find_clashes(&listing->arena, &listing->jobs, &listing->sidecars);
 }
 
 static void empty(void *argument)
@@ -102,18 +104,24 @@ ph_status listing_check_all(struct listing *listing)
 {
     TRY(list_anew(listing, NULL));
     if (!listing->jobs.count)
-        return INVALID("%s: there are no such files", batch_source(listing->options)->text);
+        return INVALID(
+            "%s: there are no such files%s", batch_source(listing->options)->text,
+            listing->sidecars.count
+                ? ", only sidecars and notes; to take those, name their ending, as in *.json"
+                : "");
     EACH (job, listing->jobs)
         TRY(refuse_clash(listing, job));
     return PH_OK;
 }
 
-/* A sequence's files are too many to be noted, so any that is there may be new. */
+/* A sequence's files are too many to be noted, so any that lies among the inputs may be new. */
 static bool is_as_listed(const struct listing *listing, struct arena *scratch,
                          const struct job *job)
 {
     EACH (output, job->outputs)
-        if (is_sequence(output->text) && sequence_files(scratch, output->text).count)
+        if (is_sequence(output->text) &&
+            os_same_file(os_folder_of(scratch, output->text), os_folder_of(scratch, job->file)) &&
+            sequence_files(scratch, output->text).count)
             return false;
     const char *before = map_get(&listing->destinations, job->file);
     return before && same(before, state_of_destinations(scratch, job));

@@ -9,6 +9,7 @@ struct listing {
     const struct options *options;
     bool is_of_pictures; /* so a folder's sidecars and notes are passed over */
     job_list jobs;
+    string_list sidecars;
     struct map destinations; /* from each job's file to the state that they were in */
     struct map clashes;
 };

@@ -60,6 +60,12 @@ static bool is_own_folder(struct arena *arena, const char *parent, const char *p
            os_same_file(os_folder_of(arena, os_real_path(arena, path)), parent);
 }
 
+/* A link to a disk that is not mounted is to be reported, not passed over. */
+static bool is_file_or_dead_link(const char *listed)
+{
+    return os_is_file(listed) || !os_file_stamp(listed);
+}
+
 /* `folder` ends in a slash. */
 static void gather(struct arena *arena, const char *folder, const char *rest, string_list *files)
 {
@@ -75,7 +81,7 @@ static void gather(struct arena *arena, const char *folder, const char *rest, st
         const char *path = arena_format(arena, "%s%s", folder, name);
         if (is_any_depth ? is_own_folder(arena, folder, path) : further && os_is_folder(path))
             gather(arena, arena_format(arena, "%s/", path), is_any_depth ? rest : further, files);
-        else if (!is_any_depth && !further && os_is_file(path))
+        else if (!is_any_depth && !further && is_file_or_dead_link(path))
             APPEND(arena, *files, path);
     }
 }
