@@ -244,13 +244,14 @@ def test_a_picture_that_is_held_keeps_its_length(ending):
 @pytest.mark.parametrize("order", ["tff", "bff"])
 def test_interlacing_is_undone(order):
     """An edge that moves four pixels between fields makes a comb."""
-    edge = "color=size=96x48:rate=50:duration=0.4,geq=lum='16+219*lt(X,4*N+8)':cb=128:cr=128"
+    # FFmpeg 7.1 sometimes crashes in coding interlaced MPEG-2 of 48 rows, so this has 64.
+    edge = "color=size=96x64:rate=50:duration=0.4,geq=lum='16+219*lt(X,4*N+8)':cb=128:cr=128"
     woven = "-vf", f"interlace=scan={order}:lowpass=0", "-flags", "+ilme+ildct"
     ffmpeg("-f", "lavfi", "-i", edge, *woven, "-q:v", 1, "-c:v", "mpeg2video", "in.ts")
     copy("in.ts", "out.mp4")
 
     def comb(path):
-        return abs(np.diff(shown(path, (96, 48))[..., 0].astype(int), axis=1)).mean()
+        return abs(np.diff(shown(path, (96, 64))[..., 0].astype(int), axis=1)).mean()
 
     assert comb("in.ts") > 8 and comb("out.mp4") < 1
     stream = probe("out.mp4")
